@@ -1,0 +1,21 @@
+/* How --memory is shared out. Each part keeps within its share, peaks included. */
+#pragma once
+
+#include "base/memory.h"
+
+#define BUDGET_BYTES_MIN (128 * MIB)
+#define BUDGET_FIXED_BYTES (40 * MIB) /* Code, ICU's tables, BLAS buffers and thread stacks. */
+
+/* Percentages of what is left. */
+typedef enum {
+    SHARE_MODEL = 72, /* Vocabulary, pair counts, vectors, atoms, the open round and one preview. */
+    SHARE_DRIFT = 10,
+    SHARE_REPEATS = 6, /* Fingerprints of stories and furniture. */
+    SHARE_QUEUES = 8,  /* Documents on their way from a file or producer to the learner. */
+    SHARE_STORES = 4,  /* Page caches and samples on their way to disk. */
+} budget_share;
+
+static inline size_t budget_bytes(size_t memory_bytes, budget_share share)
+{
+    return (memory_bytes - BUDGET_FIXED_BYTES) / 100 * share;
+}

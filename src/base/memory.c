@@ -1,0 +1,40 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static void *or_abort(void *memory)
+{
+    if (!memory) {
+        fputs("sensewire: out of memory\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+void *memory_zeroed(size_t count, size_t item_bytes)
+{
+    return or_abort(calloc(MAX(count, 1), item_bytes));
+}
+
+void *memory_resize(void *items, size_t count, size_t item_bytes)
+{
+    return or_abort(reallocarray(items, MAX(count, 1), item_bytes));
+}
+
+void *memory_copy(const void *items, size_t count, size_t item_bytes)
+{
+    void *copy = memory_resize(NULL, count, item_bytes);
+    return count ? memcpy(copy, items, count * item_bytes) : copy;
+}
+
+char *memory_printf(const char *format, ...)
+{
+    char *text;
+    va_list args;
+    va_start(args, format);
+    int written = vasprintf(&text, format, args);
+    va_end(args);
+    return or_abort(written < 0 ? NULL : text);
+}

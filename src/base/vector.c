@@ -1,0 +1,101 @@
+#include "base/vector.h"
+
+#include <math.h>
+#include <string.h>
+
+static float float_of(half h)
+{
+    int exponent = h >> 10 & 31, fraction = h & 1023;
+    float size = (float)fraction * 0x1p-24f;
+    if (exponent) {
+        uint32_t bits = (uint32_t)(exponent == 31 ? 255 : exponent + 112) << 23 | (uint32_t)fraction << 13;
+        memcpy(&size, &bits, sizeof size);
+    }
+    return h >> 15 ? -size : size;
+}
+
+static half half_of(float value)
+{
+    half sign = signbit(value) ? 0x8000 : 0;
+    float size = fabsf(value);
+    if (!(size < 65520))
+        return sign | (isnan(size) ? 0x7e00 : 0x7c00);
+    /* Count in steps of the last place. A carry out of the fraction raises the exponent, as it should. */
+    int exponent = size < 0x1p-14f ? -14 : ilogbf(size);
+    return sign | (half)(((exponent + 14) << 10) + (int)rintf(ldexpf(size, 10 - exponent)));
+}
+
+static float dot(const float *a, const float *b, size_t n)
+{
+    float sum = 0;
+    for (size_t i = 0; i < n; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+static float dot_half(const float *a, const half *b, size_t n)
+{
+    float sum = 0;
+    for (size_t i = 0; i < n; i++)
+        sum += a[i] * float_of(b[i]);
+    return sum;
+}
+
+static void add(float *sum, float scale, const float *v, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        sum[i] += scale * v[i];
+}
+
+static void add_half(float *sum, float scale, const half *v, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        sum[i] += scale * float_of(v[i]);
+}
+
+static void from_half(float *out, const half *v, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        out[i] = float_of(v[i]);
+}
+
+static void to_half(half *out, const float *v, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        out[i] = half_of(v[i]);
+}
+
+static size_t argmax(const float *v, size_t n)
+{
+    size_t best = 0;
+    for (size_t i = 1; i < n; i++)
+        if (v[i] > v[best])
+            best = i;
+    return best;
+}
+
+const vector_kernels vector_plain = {"plain", dot, dot_half, add, add_half, from_half, to_half, argmax};
+
+const vector_kernels *vector_best(void)
+{
+#if HAVE_AVX2
+    /* Every CPU with AVX2 and FMA has F16C, which not every compiler can ask about. */
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return &vector_avx2;
+#endif
+    return &vector_plain;
+}
+
+void vector_scale(float *v, float scale, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        v[i] *= scale;
+}
+
+float vector_normalise(float *v, size_t n)
+{
+    float length = sqrtf(vector_dot(v, v, n));
+    if (length > 0)
+        vector_scale(v, 1 / length, n);
+    return length;
+}

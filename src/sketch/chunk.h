@@ -1,0 +1,26 @@
+/* The text of one round, as term numbers, with its furniture left out. */
+#pragma once
+
+#include "sketch/term.h"
+
+typedef struct {
+    uint64_t number; /* As given to model_add. */
+    int64_t time_s;  /* Its own date; stream time if it had none; TIME_NONE if there is neither. */
+    uint64_t source; /* hash_bytes of its source. */
+    uint32_t first_sentence, sentence_count;
+} chunk_story;
+
+typedef struct {
+    uint32_t first_token, token_count;
+    uint32_t typed_at, typed_size; /* As in the reading. */
+    uint8_t flags;                 /* SENTENCE_ flags. */
+} chunk_sentence;
+
+typedef struct {
+    chunk_story *stories;
+    chunk_sentence *sentences;
+    uint32_t *words;   /* For each token its word, or TERM_NONE outside the vocabulary. */
+    uint32_t *phrases; /* For each token the phrase that it and the next make, or TERM_NONE. */
+    uint8_t *flags;    /* For each token its TOKEN_ flags. */
+    uint32_t story_count, sentence_count, token_count;
+} chunk;

@@ -1,0 +1,116 @@
+#include "store/database.h"
+
+#include "base/memory.h"
+
+#include <unistd.h>
+
+enum { BUSY_WAIT_MS = 10000 };
+
+status database_fail(sqlite3 *db, error *err)
+{
+    int code = sqlite3_errcode(db);
+    status kind = code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? ERR_CORRUPT : ERR_IO;
+    error_set(err, kind, "%s: %s", sqlite3_db_filename(db, "main"), sqlite3_errmsg(db));
+    return kind;
+}
+
+status database_run(sqlite3 *db, const char *sql, error *err)
+{
+    return sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK ? OK : database_fail(db, err);
+}
+
+status database_prepare(sqlite3 *db, const char *sql, sqlite3_stmt **out, error *err)
+{
+    return sqlite3_prepare_v2(db, sql, -1, out, NULL) == SQLITE_OK ? OK : database_fail(db, err);
+}
+
+status database_step(sqlite3_stmt *statement, error *err)
+{
+    status st =
+        sqlite3_step(statement) == SQLITE_DONE ? OK : database_fail(sqlite3_db_handle(statement), err);
+    sqlite3_reset(statement);
+    return st;
+}
+
+void database_bind_text(sqlite3_stmt *statement, int place, span text)
+{
+    sqlite3_bind_text(statement, place, text.size ? text.data : "", (int)text.size, SQLITE_STATIC);
+}
+
+span database_column(sqlite3_stmt *statement, int column)
+{
+    const char *data = sqlite3_column_blob(statement, column);
+    return (span){data, (size_t)sqlite3_column_bytes(statement, column)};
+}
+
+static status read_version(sqlite3 *db, int *version, error *err)
+{
+    sqlite3_stmt *query;
+    TRY(database_prepare(db, "PRAGMA user_version", &query, err));
+    status st = sqlite3_step(query) == SQLITE_ROW ? OK : database_fail(db, err);
+    *version = sqlite3_column_int(query, 0);
+    sqlite3_finalize(query);
+    return st;
+}
+
+/* Looks again under the write lock, as another process may be making the same file. */
+static status create_tables(sqlite3 *db, const database_schema *schema, error *err)
+{
+    int version;
+    TRY(database_run(db, "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL", err));
+    if (!schema->many_writers)
+        TRY(database_run(db, "PRAGMA journal_mode = WAL", err));
+    TRY(database_run(db, "BEGIN IMMEDIATE", err));
+    TRY(read_version(db, &version, err));
+    char *sql =
+        memory_printf("%s; PRAGMA user_version = %d; COMMIT", version ? "" : schema->sql, schema->version);
+    status st = database_run(db, sql, err);
+    free(sql);
+    return st;
+}
+
+static status set_up(sqlite3 *db, const database_schema *schema, database_access mode, error *err)
+{
+    int version;
+    sqlite3_busy_timeout(db, BUSY_WAIT_MS);
+    TRY(database_run(
+        db, "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 33554432",
+        err));
+    TRY(read_version(db, &version, err));
+    if (version == 0 && mode == DATABASE_READ)
+        return fail(err, ERR_NOT_FOUND, "%s is still empty", schema->file);
+    if (version == 0)
+        return create_tables(db, schema, err);
+    if (version != schema->version)
+        return fail(err, ERR_VERSION, "%s has format version %d; this program reads version %d", schema->file,
+                    version, schema->version);
+    return OK;
+}
+
+status database_open(const char *dir, const database_schema *schema, database_access mode, sqlite3 **out,
+                     error *err)
+{
+    /* Debian's SQLite takes a path that starts with "file:" for a URI. */
+    char *path = memory_printf("%s%s/%s", dir[0] == '/' ? "" : "./", dir, schema->file);
+    int flags = mode == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    sqlite3 *db = NULL;
+    status st;
+    if (mode == DATABASE_READ && access(path, F_OK) != 0)
+        st = fail(err, ERR_NOT_FOUND, "%s is not there yet", path);
+    else if (sqlite3_open_v2(path, &db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+        st = fail(err, ERR_IO, "%s: %s", path, sqlite3_errmsg(db));
+    else
+        st = set_up(db, schema, mode, err);
+    if (st != OK)
+        database_close(db);
+    *out = st == OK ? db : NULL;
+    free(path);
+    return st;
+}
+
+void database_close(sqlite3 *db)
+{
+    for (sqlite3_stmt *statement; db && (statement = sqlite3_next_stmt(db, NULL));)
+        sqlite3_finalize(statement);
+    sqlite3_close(db);
+}

@@ -1,0 +1,48 @@
+/* A document read into sentences and tokens: what an ingest worker hands to the learner. */
+#pragma once
+
+#include "base/buffer.h"
+
+#include <stdint.h>
+
+enum { TOKEN_BYTES_MAX = 64 }; /* A longer word is no token. */
+
+enum {
+    TOKEN_CAPITAL = 1, /* Typed with a capital first letter. */
+    TOKEN_JOINED = 2,  /* Only spaces or a hyphen part it from the token before, in the same sentence. */
+    TOKEN_NUMBER = 4,  /* It has no letter. */
+};
+
+typedef struct {
+    uint64_t hash;        /* hash_bytes of the spelling. */
+    uint32_t spelling_at; /* The normalised spelling, in the reading's `spellings`. It has no space or '_'. */
+    uint32_t typed_at;    /* The word as typed, in the title or text that holds its sentence. */
+    uint16_t typed_size;
+    uint8_t spelling_size;
+    uint8_t flags;
+} token;
+
+enum {
+    SENTENCE_TITLE = 1,     /* It lies in the title, not the text. */
+    SENTENCE_PARAGRAPH = 2, /* It opens a paragraph. */
+    SENTENCE_FURNITURE = 4, /* A footer, byline or template, not to be learned. Set by repeats_admit. */
+};
+
+typedef struct {
+    uint32_t first_token, token_count; /* At least one token. */
+    uint32_t typed_at, typed_size;
+    uint8_t flags;
+} sentence;
+
+/* Start from {0}. Owns its arrays, which keep their memory when it is filled again. */
+typedef struct {
+    token *tokens;
+    sentence *sentences;
+    uint32_t token_count, token_capacity, sentence_count, sentence_capacity;
+    buffer spellings;
+} reading;
+
+static inline span token_spelling(const reading *r, const token *t)
+{
+    return (span){r->spellings.data + t->spelling_at, t->spelling_size};
+}
