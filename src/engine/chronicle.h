@@ -1,0 +1,49 @@
+/* Turns the learner's rounds into stored events. It runs the drift detector under the user's watchlist and
+ * mutes, quotes the evidence, and feeds the webhook. Only the learner's thread calls it. */
+#pragma once
+
+#include "base/pool.h"
+#include "model/round.h"
+
+typedef struct chronicle chronicle;
+typedef struct uses uses;
+
+/* What the user chooses. Either may differ from one run to the next. */
+typedef struct {
+    uint32_t alerts_per_month;
+    const char *webhook; /* An http or https URL, or NULL. */
+} alert_settings;
+
+typedef struct {
+    const char *dir;
+    size_t memory_bytes; /* Drift's own share of the budget. */
+    uint64_t seed;
+    alert_settings alerts;
+} chronicle_config;
+
+typedef struct {
+    uint64_t last_seq; /* Of the events that are stored, and so may be published. */
+    uint64_t alerts, alerts_over_budget, uses_dropped;
+    uint64_t webhook_sent, webhook_retries, webhook_refused; /* In this run. */
+} chronicle_stats;
+
+/* `quotes` and `threads` are borrowed; `threads` may be NULL. On failure *out is NULL. */
+status chronicle_open(const chronicle_config *config, uses *quotes, pool *threads, chronicle **out,
+                      error *err);
+/* Gives the webhook a few seconds to finish. NULL is fine. */
+void chronicle_close(chronicle *c);
+
+/* Takes each round from model_learn, never a preview, after its stories went to uses_add_story. A round that
+ * is replayed after a crash stores nothing again. After a failure the round still counts as taken: its events
+ * wait in memory for the next round or chronicle_sync. */
+status chronicle_round(chronicle *c, const round_view *round, error *err);
+/* Makes all events durable. It must succeed before a checkpoint is written. */
+status chronicle_sync(chronicle *c, error *err);
+
+chronicle_stats chronicle_get_stats(const chronicle *c);
+
+/* Equal states give equal bytes. */
+void chronicle_save(const chronicle *c, sink *s);
+/* Replaces the state. If the bytes make no sense, the source is failed and the state is that of a new folder.
+ */
+void chronicle_load(chronicle *c, source *s);

@@ -1,0 +1,51 @@
+/* events.db: the numbered events, alerts among them, and the senses that were born from uses.
+ * docs/drift.md describes the JSON. One thread at a time for each connection. */
+#pragma once
+
+#include "base/calendar.h"
+#include "store/database.h"
+
+#include <json.h>
+
+typedef struct events events;
+
+/* Only the chronicle writes. Reading a folder that has no events.db yet gives ERR_NOT_FOUND. */
+status events_open(const char *dir, database_access mode, events **out, error *err);
+void events_close(events *e); /* NULL is fine. */
+
+/* Events are numbered from 1 with no gap, and a stored event never changes. 0 if there is none. */
+status events_last(events *e, uint64_t *seq, error *err);
+
+/* Zeros match every event. */
+typedef struct {
+    uint64_t after;           /* Only higher numbers. */
+    span word;                /* A term's spelling, among the event's `words` or `related`. */
+    span sense;               /* A sense id, among the event's `senses`. */
+    span kind;                /* Such as "alert". */
+    bool timed;               /* Whether the next two count. */
+    int64_t since_s, until_s; /* since_s <= time < until_s. */
+    bool newest_first;
+    uint32_t limit;
+} event_filter;
+
+/* `json` is one line, valid during the call. A failure ends the reading and is passed on. */
+typedef status event_fn(void *context, uint64_t seq, span json, error *err);
+status events_read(events *e, const event_filter *filter, event_fn *take, void *context, error *err);
+/* The same as a new JSON array. */
+status events_list(events *e, const event_filter *filter, json_object **out, error *err);
+
+enum { BORN_CUES_MAX = 16 };
+
+/* A sense born from uses. Its id is TERM#nNUMBER. The spans are valid during the call. */
+typedef struct {
+    uint64_t number;
+    int64_t born_s;  /* When it was found. */
+    int64_t first_s; /* The date of its first known use. */
+    uint32_t cue_count;
+    span cues[BORN_CUES_MAX];     /* Spellings of the terms that mark its contexts, heaviest first. */
+    float weights[BORN_CUES_MAX]; /* The weighted sum of their vectors points at those contexts. */
+} born_record;
+
+/* A term's born senses, oldest first: dormant ones too, but none that was merged into another. */
+typedef void born_fn(void *context, const born_record *sense);
+status events_born_senses(events *e, span term, born_fn *take, void *context, error *err);
