@@ -1,0 +1,22 @@
+/* HTML to plain text, in which a newline ends a paragraph. Any thread may call these. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/calendar.h"
+#include "base/error.h"
+
+enum { HTML_BYTES_MAX = 32 << 20, HTML_DEPTH_MAX = 1000, HTML_ATTRIBUTES_MAX = 500 };
+
+/* Appends all the visible text of a fragment of UTF-8. */
+status html_to_text(span html, buffer *text, error *err);
+
+/* Start from {0}. It keeps its memory when it is filled again. Any part may be empty. */
+typedef struct {
+    buffer title, text, url, site;
+    int64_t time_s; /* When it was published, or TIME_NONE. */
+} html_article;
+
+/* A page's main text, without menus, comments and footers, and what it says of itself. The bytes are as a
+ * server sent them, and `content_type` is the HTTP header or NULL. The result is valid UTF-8. */
+status html_read_article(span bytes, const char *content_type, html_article *out, error *err);
+void html_article_free(html_article *article);

@@ -1,0 +1,55 @@
+/* Reads documents from files, folders and stdin, in every format that docs/input.md lists. */
+#pragma once
+
+#include "base/document.h"
+#include "formats/date.h"
+
+typedef enum { FIELD_TEXT, FIELD_TITLE, FIELD_TIME, FIELD_ID, FIELD_SOURCE, FIELD_URL, FIELD_COUNT } field;
+
+typedef enum {
+    FORMAT_AUTO,
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_TEXT,  /* Prose, in paragraphs. */
+    FORMAT_LINES, /* One document a line. */
+    FORMAT_HTML,
+    FORMAT_FEED,
+} input_format;
+
+/* {0} is a usable default. The strings are borrowed. */
+typedef struct {
+    input_format format;
+    const char *field_names[FIELD_COUNT]; /* NULL for the usual names. */
+    const char *encoding;                 /* NULL for what the file declares, or else UTF-8. */
+    date_order date_order;
+    bool keep_order;          /* As the files have them, instead of by time. */
+    size_t memory_bytes;      /* For sorting. Zero is 32 MiB. */
+    const char *spill_folder; /* Holds nameless temporary files, and is never read as input. Or NULL. */
+} input_config;
+
+/* Undated documents flow while the files are read. Dated ones wait for the second stage, which counts its
+ * bytes afresh. */
+typedef enum { INPUT_READING, INPUT_SORTED } input_stage;
+
+typedef struct {
+    input_stage stage;
+    uint64_t done_bytes, total_bytes; /* The total is zero for a pipe. */
+    uint64_t waiting_documents;       /* Read, and held back for sorting. */
+} input_progress;
+
+/* All are called on the reading thread. A failure that one returns ends the reading, and is its result. */
+typedef struct {
+    /* The document passed document_check, and is borrowed until the call returns. */
+    status (*take)(void *context, const document *doc, error *err);
+    /* One document, or the rest of one file, was left out. The message begins with the place. */
+    void (*refuse)(void *context, const error *why);
+    /* Called for each block of input, and ten times a second while a pipe is silent. May be NULL. */
+    status (*progress)(void *context, const input_progress *progress, error *err);
+    /* A pipe has slowed or gone quiet, so pass on what was taken without waiting for more. May be NULL. */
+    status (*idle)(void *context, error *err);
+    void *context;
+} input_handler;
+
+/* "-" is stdin. A missing path fails before anything is read. Refusals do not make the result a failure. */
+status input_read(const char *const *paths, size_t path_count, const input_config *config,
+                  const input_handler *handler, error *err);
