@@ -1,0 +1,24 @@
+/* The one table of queries, which the command line, HTTP and the wire all call. A query takes a JSON object
+ * and gives one; docs/queries.md has their fields. Queries read only files, so they need no engine. */
+#pragma once
+
+#include "base/error.h"
+
+#include <json.h>
+#include <stdbool.h>
+
+typedef struct query query;
+
+/* Cannot fail: files are opened when a query needs them, and a newer snapshot is taken up as it appears.
+ * One thread at a time. */
+query *query_open(const char *dir);
+void query_close(query *q); /* NULL is fine. */
+
+/* `params` stays the caller's, and may be NULL. A number or a flag may be given as text, as in a URL. The
+ * caller releases *result with json_object_put. After a failure it is NULL, or an object with more to say,
+ * such as `suggestions` for an unknown word.
+ * ERR_USAGE: no such query, or a wrong parameter. ERR_NOT_FOUND: no such word or sense, or no model yet. */
+status query_run(query *q, const char *name, json_object *params, json_object **result, error *err);
+
+/* Whether it changes notes.db, so that HTTP must ask for POST. */
+bool query_writes(const char *name);
