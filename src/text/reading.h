@@ -1,7 +1,7 @@
 /* A document read into sentences and tokens: what an ingest worker hands to the learner. */
 #pragma once
 
-#include "base/buffer.h"
+#include "base/codec.h"
 
 #include <stdint.h>
 
@@ -46,3 +46,10 @@ static inline span token_spelling(const reading *r, const token *t)
 {
     return (span){r->spellings.data + t->spelling_at, t->spelling_size};
 }
+
+void reading_free(reading *r);
+
+void reading_put(sink *s, const reading *r);
+/* Refills *out with a reading of a document whose title and text have these sizes. Every count and offset is
+ * checked, since another host may have sent it. A bad one fails the source and leaves *out empty. */
+void reading_get(source *s, size_t title_bytes, size_t text_bytes, reading *out);

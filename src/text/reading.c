@@ -1,0 +1,113 @@
+#include "text/reading.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+enum { TOKEN_STORED_BYTES = 12, SENTENCE_STORED_BYTES = 16 };
+
+void reading_free(reading *r)
+{
+    free(r->tokens);
+    free(r->sentences);
+    buffer_free(&r->spellings);
+    *r = (reading){0};
+}
+
+/* Hashes and each sentence's first token are not stored: they follow from the rest. */
+void reading_put(sink *s, const reading *r)
+{
+    put_span(s, buffer_span(&r->spellings));
+    put_u32(s, r->token_count);
+    for (uint32_t i = 0; i < r->token_count; i++) {
+        const token *t = &r->tokens[i];
+        uint32_t packed = t->typed_size | (uint32_t)t->spelling_size << 16 | (uint32_t)t->flags << 24;
+        uint32_t fields[] = {t->spelling_at, t->typed_at, packed};
+        PUT_ARRAY(s, fields, COUNT_OF(fields));
+    }
+    put_u32(s, r->sentence_count);
+    for (uint32_t i = 0; i < r->sentence_count; i++) {
+        const sentence *line = &r->sentences[i];
+        uint32_t fields[] = {line->token_count, line->typed_at, line->typed_size, line->flags};
+        PUT_ARRAY(s, fields, COUNT_OF(fields));
+    }
+}
+
+static bool lies_within(uint64_t at, uint64_t size, uint64_t start, uint64_t end)
+{
+    return at >= start && at + size <= end;
+}
+
+static bool is_spelling(span spelling)
+{
+    for (size_t i = 0; i < spelling.size; i++)
+        if ((unsigned char)spelling.data[i] <= ' ' || spelling.data[i] == '_')
+            return false;
+    return spelling.size > 0 && spelling.size <= TOKEN_BYTES_MAX;
+}
+
+static void get_tokens(source *s, reading *r)
+{
+    r->token_count = get_count(s, TOKEN_STORED_BYTES);
+    RESERVE(r->tokens, r->token_capacity, (size_t)r->token_count);
+    for (uint32_t i = 0; i < r->token_count; i++) {
+        uint32_t fields[3];
+        GET_ARRAY(s, fields, COUNT_OF(fields));
+        token t = {.spelling_at = fields[0],
+                   .typed_at = fields[1],
+                   .typed_size = (uint16_t)fields[2],
+                   .spelling_size = (uint8_t)(fields[2] >> 16),
+                   .flags = (uint8_t)(fields[2] >> 24)};
+        if (!source_require(s, t.flags <= (TOKEN_CAPITAL | TOKEN_JOINED | TOKEN_NUMBER) &&
+                                   lies_within(t.spelling_at, t.spelling_size, 0, r->spellings.size) &&
+                                   is_spelling(token_spelling(r, &t))))
+            return;
+        t.hash = hash_bytes(token_spelling(r, &t));
+        r->tokens[i] = t;
+    }
+}
+
+/* The tokens of a sentence lie inside it, in order, and the first is joined to nothing. */
+static bool holds_its_tokens(const reading *r, const sentence *line)
+{
+    const token *tokens = r->tokens + line->first_token;
+    uint64_t at = line->typed_at, end = at + line->typed_size;
+    for (uint32_t i = 0; i < line->token_count; i++) {
+        if (!lies_within(tokens[i].typed_at, tokens[i].typed_size, at, end))
+            return false;
+        at = (uint64_t)tokens[i].typed_at + tokens[i].typed_size;
+    }
+    return !(tokens[0].flags & TOKEN_JOINED);
+}
+
+static void get_sentences(source *s, size_t title_bytes, size_t text_bytes, reading *r)
+{
+    r->sentence_count = get_count(s, SENTENCE_STORED_BYTES);
+    RESERVE(r->sentences, r->sentence_capacity, (size_t)r->sentence_count);
+    uint32_t next_token = 0;
+    for (uint32_t i = 0; i < r->sentence_count; i++) {
+        uint32_t fields[4];
+        GET_ARRAY(s, fields, COUNT_OF(fields));
+        sentence line = {next_token, fields[0], fields[1], fields[2], (uint8_t)fields[3]};
+        size_t typed_bytes = line.flags & SENTENCE_TITLE ? title_bytes : text_bytes;
+        if (!source_require(s, fields[3] <= (SENTENCE_TITLE | SENTENCE_PARAGRAPH | SENTENCE_FURNITURE) &&
+                                   line.token_count > 0 &&
+                                   lies_within(next_token, line.token_count, 0, r->token_count) &&
+                                   lies_within(line.typed_at, line.typed_size, 0, typed_bytes) &&
+                                   holds_its_tokens(r, &line)))
+            return;
+        r->sentences[i] = line;
+        next_token += line.token_count;
+    }
+    source_require(s, next_token == r->token_count);
+}
+
+void reading_get(source *s, size_t title_bytes, size_t text_bytes, reading *out)
+{
+    uint32_t spelling_bytes = get_count(s, 1);
+    buffer_truncate(&out->spellings, 0);
+    get_bytes(s, buffer_extend(&out->spellings, spelling_bytes), spelling_bytes);
+    get_tokens(s, out);
+    get_sentences(s, title_bytes, text_bytes, out);
+    if (s->failed)
+        out->token_count = out->sentence_count = 0;
+}
