@@ -1,0 +1,56 @@
+#include "export/csv.h"
+
+#include "base/record.h"
+
+void csv_write_head(sink *s, const char *const *columns)
+{
+    for (; *columns; columns++) {
+        put_bytes(s, *columns, strlen(*columns));
+        put_bytes(s, columns[1] ? "," : "\n", 1);
+    }
+}
+
+/* Always quoted, so that a spreadsheet which parts cells at semicolons cannot start one in mid-text. */
+static void write_text(sink *s, span text)
+{
+    size_t first = 0;
+    while (first < text.size && (unsigned char)text.data[first] <= ' ')
+        first++;
+    put_bytes(s, "\"'", first < text.size && strchr("=+-@", text.data[first]) ? 2 : 1);
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char c = (unsigned char)text.data[i];
+        bool wide_control = c == 0xc2 && i + 1 < text.size && (unsigned char)text.data[i + 1] < 0xa0;
+        i += wide_control;
+        if (c == '"')
+            put_bytes(s, "\"", 1);
+        put_bytes(s, c < ' ' || c == 0x7f || wide_control ? " " : &text.data[i], 1);
+    }
+    put_bytes(s, "\"", 1);
+}
+
+static void write_cell(sink *s, json_object *value)
+{
+    if (json_object_is_type(value, json_type_array)) {
+        buffer joined = {0};
+        for (size_t i = 0; i < json_object_array_length(value); i++) {
+            span item = record_value_text(json_object_array_get_idx(value, i));
+            buffer_printf(&joined, "%s%.*s", i ? " " : "", SPAN_ARGS(item));
+        }
+        write_text(s, buffer_span(&joined));
+        buffer_free(&joined);
+        return;
+    }
+    span text = record_value_text(value);
+    if (json_object_is_type(value, json_type_string))
+        write_text(s, text);
+    else
+        put_bytes(s, text.data, text.size);
+}
+
+void csv_write_row(sink *s, const char *const *columns, json_object *record)
+{
+    for (; *columns; columns++) {
+        write_cell(s, json_object_object_get(record, *columns));
+        put_bytes(s, columns[1] ? "," : "\n", 1);
+    }
+}

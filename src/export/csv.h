@@ -1,0 +1,11 @@
+/* JSON records as rows of CSV (RFC 4180). `columns` names their fields, and ends with NULL. */
+#pragma once
+
+#include "base/codec.h"
+
+#include <json.h>
+
+void csv_write_head(sink *s, const char *const *columns);
+/* A list becomes its items parted by spaces, and null an empty cell. Text that a spreadsheet would run as a
+ * formula gets an apostrophe in front, and control characters become spaces. */
+void csv_write_row(sink *s, const char *const *columns, json_object *record);

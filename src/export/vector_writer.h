@@ -1,0 +1,22 @@
+/* A lexicon's vectors in the formats that other programs load. docs/exports.md describes them. */
+#pragma once
+
+#include "model/lexicon.h"
+
+/* The rows to write. */
+typedef struct {
+    const lexicon *lex;
+    ranked *terms;
+    uint32_t count;
+} term_list;
+
+/* The `limit` most frequent terms, most frequent first. The caller frees `terms`. */
+term_list terms_by_frequency(const lexicon *lex, uint32_t limit);
+
+void write_word2vec_text(sink *s, const term_list *rows);
+void write_word2vec_binary(sink *s, const term_list *rows);
+void write_vectors_npy(sink *s, const term_list *rows);
+/* One spelling a line: the labels of the array's rows. */
+void write_spellings(sink *s, const term_list *rows);
+/* The given rows of lex->atoms. */
+void write_atoms_npy(sink *s, const lexicon *lex, const uint32_t *atoms, uint32_t count);
