@@ -1,0 +1,294 @@
+/* Every sentence is counted against all stories, and those at the edges of a text also against the stories of
+ * their own source, so that a quiet outlet's footer is not lost in a busy stream. */
+#include "text/furniture.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "text/frame.h"
+#include "text/tally.h"
+
+/* Three recent sightings, or a steady presence in about 1% of stories. */
+#define SIGHTINGS_MIN 2.8f
+
+enum { HEAD_SENTENCES = 2, TAIL_SENTENCES = 4, DATELINE_TOKENS_MAX = 8, ENDING_TOKENS = 8, OUTLETS = 4096 };
+
+/* The last words of an outlet's latest title or text, last first. */
+typedef struct {
+    uint32_t words[ENDING_TOKENS];
+    uint32_t shared; /* How many of them the one before also ended with. */
+} ending;
+
+/* Sources whose hashes collide share one. */
+typedef struct {
+    uint32_t stories;
+    ending title, text;
+} outlet;
+
+typedef struct {
+    uint64_t key;
+    bool local;
+} sighting;
+
+struct furniture {
+    tally *everywhere, *local;
+    uint32_t stories;
+    outlet outlets[OUTLETS];
+
+    /* The document that was marked last. */
+    uint64_t source_hash;
+    outlet after;
+    sighting *sightings;
+    size_t sighting_count, sighting_capacity;
+};
+
+_Static_assert(sizeof(furniture) + 2 * (size_t)TALLY_BYTES < FURNITURE_BYTES, "the stated size is too small");
+
+furniture *furniture_new(void)
+{
+    furniture *f = NEW(furniture, 1);
+    f->everywhere = tally_new();
+    f->local = tally_new();
+    return f;
+}
+
+void furniture_free(furniture *f)
+{
+    tally_free(f->everywhere);
+    tally_free(f->local);
+    free(f->sightings);
+    free(f);
+}
+
+/* Cutting sentences */
+
+static span typed_before(span typed, const token *t)
+{
+    uint32_t start = t[-1].typed_at + t[-1].typed_size;
+    return (span){typed.data + start, t->typed_at - start};
+}
+
+static bool has_dash(span gap)
+{
+    static const char *const dashes[] = {" -", "- ", "--", "–", "—", "|"};
+    for (size_t i = 0; i < COUNT_OF(dashes); i++)
+        if (memmem(gap.data, gap.size, dashes[i], strlen(dashes[i])))
+            return true;
+    return false;
+}
+
+/* Cuts sentence `index` in two after `kept` tokens. The marks at the cut go with the first part, as far as
+ * the last space among them. */
+static void cut_sentence(reading *r, span typed, uint32_t index, uint32_t kept)
+{
+    RESERVE(r->sentences, r->sentence_capacity, r->sentence_count + 1);
+    sentence *first = &r->sentences[index], *second = first + 1;
+    memmove(second, first, (r->sentence_count++ - index) * sizeof *first);
+    token *opening = &r->tokens[first->first_token + kept];
+    span gap = typed_before(typed, opening);
+    const char *space = memrchr(gap.data, ' ', gap.size);
+    uint32_t end = space ? (uint32_t)(space - typed.data) : opening->typed_at, start = end + (space != NULL);
+
+    opening->flags &= (uint8_t)~TOKEN_JOINED;
+    *second = (sentence){first->first_token + kept, first->token_count - kept, start,
+                         first->typed_at + first->typed_size - start, first->flags & SENTENCE_TITLE};
+    first->token_count = kept;
+    first->typed_size = end - first->typed_at;
+}
+
+/* Names and then a dash, as in "NEW YORK (Agency) - Shares fell". */
+static void cut_dateline(reading *r, span text, uint32_t index)
+{
+    const token *tokens = r->tokens + r->sentences[index].first_token;
+    uint32_t count = MIN(r->sentences[index].token_count, DATELINE_TOKENS_MAX + 1);
+    for (uint32_t i = 1; i < count && (tokens[i - 1].flags & (TOKEN_CAPITAL | TOKEN_NUMBER)); i++) {
+        if ((tokens[i].flags & TOKEN_CAPITAL) && has_dash(typed_before(text, &tokens[i]))) {
+            cut_sentence(r, text, index, i);
+            return;
+        }
+    }
+}
+
+/* Moves `latest` on to this sentence, and returns how many last words it shares with the two before. */
+static uint32_t follow_ending(ending *latest, const reading *r, const sentence *s)
+{
+    ending now = {0};
+    for (uint32_t i = 0; i < MIN(s->token_count, ENDING_TOKENS); i++) {
+        now.words[i] = (uint32_t)r->tokens[s->first_token + s->token_count - 1 - i].hash | 1;
+        now.shared += now.shared == i && now.words[i] == latest->words[i];
+    }
+    uint32_t shared = MIN(now.shared, latest->shared);
+    *latest = now;
+    return shared;
+}
+
+/* What an outlet appends to everything without a stop: "… Continue reading", or " - Its Name" in a title. */
+static void cut_stock_ending(reading *r, span typed, uint32_t index, ending *latest)
+{
+    const sentence *s = &r->sentences[index];
+    uint32_t shared = follow_ending(latest, r, s);
+    if (shared == s->token_count)
+        return;
+    for (uint32_t kept = s->token_count - shared; kept < s->token_count; kept++) {
+        const token *t = &r->tokens[s->first_token + kept];
+        bool may_open = !(s->flags & SENTENCE_TITLE) && (t->flags & TOKEN_CAPITAL) &&
+                        kept + 1 < s->token_count &&
+                        (!(t->flags & TOKEN_JOINED) || !(t[1].flags & TOKEN_CAPITAL));
+        if (may_open || has_dash(typed_before(typed, t))) {
+            cut_sentence(r, typed, index, kept);
+            r->sentences[index + 1].flags |= SENTENCE_FURNITURE;
+            return;
+        }
+    }
+}
+
+static uint32_t count_title_sentences(const reading *r)
+{
+    uint32_t count = 0;
+    while (count < r->sentence_count && (r->sentences[count].flags & SENTENCE_TITLE))
+        count++;
+    return count;
+}
+
+static void cut_edges(furniture *f, const document *doc, reading *r)
+{
+    uint32_t first = count_title_sentences(r);
+    if (first < r->sentence_count) {
+        cut_dateline(r, doc->text, first);
+        cut_stock_ending(r, doc->text, r->sentence_count - 1, &f->after.text);
+    }
+    if (first > 0)
+        cut_stock_ending(r, doc->title, first - 1, &f->after.title);
+}
+
+/* Counting */
+
+/* Whether the key was common before this document. Notes it for furniture_learn. */
+static bool recurs(furniture *f, uint64_t key, bool local)
+{
+    key = local ? hash_pair(f->source_hash, key) : key;
+    RESERVE(f->sightings, f->sighting_capacity, f->sighting_count + 1);
+    f->sightings[f->sighting_count++] = (sighting){key, local};
+    return tally_get(local ? f->local : f->everywhere, key, local ? f->after.stories : f->stories) >=
+           SIGHTINGS_MIN;
+}
+
+static bool recurs_at_edge(furniture *f, uint64_t key)
+{
+    bool everywhere = recurs(f, key, false);
+    return recurs(f, key, true) || everywhere;
+}
+
+/* Marks the text's sentences, which start at `first`, and returns a hash of all their frames. */
+static uint64_t mark_text(furniture *f, reading *r, uint32_t first)
+{
+    uint64_t layout = 0;
+    for (uint32_t i = first; i < r->sentence_count; i++) {
+        sentence *s = &r->sentences[i];
+        bool tail = i > first && i + TAIL_SENTENCES >= r->sentence_count,
+             edge = tail || i < first + HEAD_SENTENCES;
+        uint64_t frame = frame_of(r, s, tail && first ? &r->sentences[0] : NULL);
+        bool found = edge ? recurs_at_edge(f, frame) : recurs(f, frame, false);
+        bool outermost = r->sentence_count - first > 1 && (i == first || i + 1 == r->sentence_count);
+        uint64_t byline = outermost ? frame_of_byline(r, s) : 0;
+        if (byline && recurs_at_edge(f, byline))
+            found = true;
+        s->flags |= found ? SENTENCE_FURNITURE : 0;
+        layout = hash_pair(layout, frame);
+    }
+    return layout;
+}
+
+static bool is_all_furniture(const reading *r, uint32_t first)
+{
+    for (uint32_t i = first; i < r->sentence_count; i++)
+        if (!(r->sentences[i].flags & SENTENCE_FURNITURE))
+            return false;
+    return first < r->sentence_count;
+}
+
+/* Headlines in title case have no frame to speak of. Over a template, two words at either end will do. */
+static bool title_fits_layout(furniture *f, const reading *r, const sentence *s, uint64_t layout)
+{
+    if (s->token_count < 2)
+        return false;
+    const token *head = &r->tokens[s->first_token], *tail = head + s->token_count - 2;
+    bool by_head = recurs(f, hash_pair(hash_pair(layout, head[0].hash), head[1].hash), true);
+    return recurs(f, hash_pair(hash_pair(tail[0].hash, tail[1].hash), layout), true) || by_head;
+}
+
+void furniture_mark(furniture *f, const document *doc, reading *r)
+{
+    f->source_hash = hash_bytes(doc->source);
+    f->after = f->outlets[f->source_hash % OUTLETS];
+    f->after.stories++;
+    f->sighting_count = 0;
+    cut_edges(f, doc, r);
+
+    uint32_t first = count_title_sentences(r);
+    uint64_t layout = mark_text(f, r, first);
+    bool known_layout = recurs_at_edge(f, layout), template = is_all_furniture(r, first);
+    /* Stock sentences in a new arrangement are what the story says, not what stands around it. */
+    for (uint32_t i = first; template && !known_layout && i < r->sentence_count; i++)
+        r->sentences[i].flags &= (uint8_t)~SENTENCE_FURNITURE;
+
+    for (sentence *s = r->sentences; s < r->sentences + first; s++) {
+        bool found = recurs(f, frame_of(r, s, NULL), true);
+        if ((template && title_fits_layout(f, r, s, layout)) || found)
+            s->flags |= SENTENCE_FURNITURE;
+    }
+}
+
+void furniture_learn(furniture *f)
+{
+    f->stories++;
+    f->outlets[f->source_hash % OUTLETS] = f->after;
+    tally_turn(f->everywhere);
+    tally_turn(f->local);
+    for (const sighting *s = f->sightings; s < f->sightings + f->sighting_count; s++)
+        tally_add(s->local ? f->local : f->everywhere, s->key, s->local ? f->after.stories : f->stories);
+}
+
+/* Saving */
+
+static void put_ending(sink *s, const ending *e)
+{
+    PUT_ARRAY(s, e->words, ENDING_TOKENS);
+    put_u32(s, e->shared);
+}
+
+static void get_ending(source *s, ending *e)
+{
+    GET_ARRAY(s, e->words, ENDING_TOKENS);
+    e->shared = get_u32(s);
+}
+
+void furniture_save(const furniture *f, sink *s)
+{
+    put_u32(s, f->stories);
+    tally_save(f->everywhere, s);
+    tally_save(f->local, s);
+    for (uint32_t i = 0; i < OUTLETS; i++) {
+        if (f->outlets[i].stories == 0)
+            continue;
+        put_u32(s, f->outlets[i].stories);
+        put_u32(s, i);
+        put_ending(s, &f->outlets[i].title);
+        put_ending(s, &f->outlets[i].text);
+    }
+    put_u32(s, 0);
+}
+
+void furniture_load(furniture *f, source *s)
+{
+    f->stories = get_u32(s);
+    tally_load(f->everywhere, s);
+    tally_load(f->local, s);
+    for (uint32_t stories; (stories = get_u32(s)) != 0;) {
+        uint32_t i = get_u32(s);
+        if (!source_require(s, i < OUTLETS))
+            return;
+        f->outlets[i].stories = stories;
+        get_ending(s, &f->outlets[i].title);
+        get_ending(s, &f->outlets[i].text);
+    }
+}

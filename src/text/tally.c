@@ -1,0 +1,105 @@
+#include "text/tally.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+typedef struct {
+    uint32_t tag; /* 0 in an empty entry. */
+    uint32_t clock, turn;
+    float sightings;
+} entry;
+
+enum { WAYS = 4, ENTRIES = TALLY_BYTES / sizeof(entry), ENTRY_STORED_BYTES = 20 };
+enum { TURNS_PER_SIGHTING = 4096, SIGHTINGS_REWARDED = 16 }; /* How much longer a frequent key may stay. */
+
+struct tally {
+    entry entries[ENTRIES];
+    uint32_t turn;
+};
+
+tally *tally_new(void)
+{
+    return NEW(tally, 1);
+}
+
+void tally_free(tally *t)
+{
+    free(t);
+}
+
+void tally_turn(tally *t)
+{
+    t->turn++;
+}
+
+static size_t bucket_of(uint64_t key)
+{
+    return key % (ENTRIES / WAYS) * WAYS;
+}
+
+static uint32_t tag_of(uint64_t key)
+{
+    return (uint32_t)(key >> 32) | 1;
+}
+
+static float faded(const entry *e, uint32_t clock)
+{
+    return e->sightings * exp2f(-(float)(clock - e->clock) / TALLY_HALF_LIFE_STORIES);
+}
+
+float tally_get(const tally *t, uint64_t key, uint32_t clock)
+{
+    const entry *bucket = &t->entries[bucket_of(key)];
+    for (int i = 0; i < WAYS; i++)
+        if (bucket[i].tag == tag_of(key))
+            return faded(&bucket[i], clock);
+    return 0;
+}
+
+static int64_t worth(const tally *t, const entry *e)
+{
+    return (int64_t)MIN(e->sightings, SIGHTINGS_REWARDED) * TURNS_PER_SIGHTING - (t->turn - e->turn);
+}
+
+void tally_add(tally *t, uint64_t key, uint32_t clock)
+{
+    entry *bucket = &t->entries[bucket_of(key)], *weakest = bucket;
+    for (entry *e = bucket; e < bucket + WAYS; e++) {
+        if (e->tag == tag_of(key)) {
+            *e = (entry){e->tag, clock, t->turn, faded(e, clock) + (e->turn != t->turn)};
+            return;
+        }
+        weakest = worth(t, e) < worth(t, weakest) ? e : weakest;
+    }
+    *weakest = (entry){tag_of(key), clock, t->turn, 1};
+}
+
+void tally_save(const tally *t, sink *s)
+{
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < ENTRIES; i++)
+        used += t->entries[i].tag != 0;
+    put_u32(s, t->turn);
+    put_u32(s, used);
+    for (uint32_t i = 0; i < ENTRIES; i++) {
+        const entry *e = &t->entries[i];
+        if (!e->tag)
+            continue;
+        uint32_t fields[] = {i, e->tag, e->clock, e->turn};
+        PUT_ARRAY(s, fields, COUNT_OF(fields));
+        put_f32(s, e->sightings);
+    }
+}
+
+void tally_load(tally *t, source *s)
+{
+    t->turn = get_u32(s);
+    for (uint32_t used = get_count(s, ENTRY_STORED_BYTES); used > 0; used--) {
+        uint32_t fields[4];
+        GET_ARRAY(s, fields, COUNT_OF(fields));
+        float sightings = get_f32(s);
+        if (source_require(s, fields[0] < ENTRIES && sightings >= 0 && isfinite(sightings)))
+            t->entries[fields[0]] = (entry){fields[1], fields[2], fields[3], sightings};
+    }
+}
