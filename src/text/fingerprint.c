@@ -192,11 +192,16 @@ static bool are_within(int64_t a_s, int64_t b_s, int64_t gap_s)
     return a_s == TIME_NONE || b_s == TIME_NONE || llabs(a_s - b_s) <= gap_s;
 }
 
+static bool has_same_source(const suspect *s, const fingerprint *p)
+{
+    return s->print.source_hash && s->print.source_hash == p->source_hash;
+}
+
 /* How much of the suspect's text the original must hold, given the other evidence. Above 1, none will do. */
 static float share_needed(const suspect *s, const fingerprint *p)
 {
     const float never = 2;
-    bool same_source = s->print.source_hash && s->print.source_hash == p->source_hash;
+    bool same_source = has_same_source(s, p), same_title = s->print.title_hash == p->title_hash;
     bool recent = are_within(s->print.time_s, p->time_s, NEWS_CYCLE_S), titled = titles_agree(s, p);
     float lead = true_share(lead_hits(s, p, 0, s->lead_count), s->lead_count, p->lead, BITS_OF(p->lead));
     float count = (float)s->shingle_count;
@@ -204,10 +209,9 @@ static float share_needed(const suspect *s, const fingerprint *p)
         return recent && s->shingle_count >= LEAD_TOKENS_MIN ? 1 : never;
 
     /* Another outlet brings its own footer. One outlet's next edition of a column is another story. */
-    bool next_edition = same_source && (s->print.title_hash == p->title_hash ||
-                                        !are_within(s->print.time_s, p->time_s, SAME_DAY_S));
+    bool next_edition = same_source && (same_title || !are_within(s->print.time_s, p->time_s, SAME_DAY_S));
     bool is_short = s->shingle_count < SHORT_TOKENS;
-    if (is_short && has_new_subject(s, p))
+    if (is_short && (has_new_subject(s, p) || (same_source && !same_title && !recent)))
         return never;
     if (titled && lead >= 0.9f && recent && !next_edition)
         return CLAMP(1 - OWN_TOKENS_MAX / count, 0.2f, 0.7f);
@@ -222,6 +226,13 @@ bool suspect_copies(const suspect *s, const fingerprint *original)
 {
     float needed = share_needed(s, original);
     return needed <= 1 && share_of_text(s, original) >= needed;
+}
+
+bool suspect_may_be_blurb(const suspect *s, const fingerprint *original)
+{
+    return s->shingle_count < SHORT_TOKENS && has_same_source(s, original) &&
+           s->print.title_hash != original->title_hash &&
+           (!titles_agree(s, original) || !are_within(s->print.time_s, original->time_s, SAME_DAY_S));
 }
 
 /* Saving */

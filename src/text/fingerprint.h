@@ -31,6 +31,8 @@ typedef struct {
 void suspect_fill(suspect *s, const document *doc, const reading *r);
 void suspect_free(suspect *s);
 bool suspect_copies(const suspect *s, const fingerprint *original);
+/* Whether a copy might instead be the next article under an outlet's standing blurb. */
+bool suspect_may_be_blurb(const suspect *s, const fingerprint *original);
 
 void fingerprint_put(sink *s, const fingerprint *print);
 fingerprint fingerprint_get(source *s);

@@ -13,7 +13,7 @@ void furniture_free(furniture *f);
 
 /* Sets SENTENCE_FURNITURE, after cutting off a dateline or a stock ending as a sentence of its own. */
 void furniture_mark(furniture *f, const document *doc, reading *r);
-/* Learns from the document that was marked last. Copies are left out, or a much-copied story would become
+/* Learns from the document that was marked last. Leave out true copies, or a much-copied story would become
  * furniture. */
 void furniture_learn(furniture *f);
 

@@ -102,6 +102,8 @@ repeat_verdict repeats_admit(repeats *r, const document *doc, reading *words, ui
     suspect_fill(&r->latest, doc, words);
     fingerprint *original = find_original(r, &r->latest);
     if (original) {
+        if (suspect_may_be_blurb(&r->latest, original))
+            furniture_learn(r->furniture);
         original->time_s = MAX(original->time_s, doc->time_s);
         r->counts.copies++;
         return (repeat_verdict){REPEAT_COPY, original->story};

@@ -195,6 +195,17 @@ static void pages_from_one_template_teach_nothing(void)
     stream_free(&s);
 }
 
+static void a_standing_blurb_does_not_hide_new_headlines(void)
+{
+    stream s = stream_of(8 * MIB);
+    for (unsigned day = 0; day < 30; day++, s.time_s += DAY_S) {
+        uint64_t original = offer(&s, "paper", typed("%s news", invent(&s, 7).text).text,
+                                  "All that our editors think you should know this evening.");
+        CU_ASSERT(day < 3 || (original == 0 && learned(&s, "news") && !learned(&s, "editors")));
+    }
+    stream_free(&s);
+}
+
 static void plain_text_is_left_alone(void)
 {
     stream s = stream_of(8 * MIB);
@@ -259,4 +270,4 @@ SUITE(CASE(a_story_from_200_outlets_counts_once), CASE(light_edits_make_no_new_s
       CASE(the_full_article_is_no_copy_of_its_teaser), CASE(teasers_that_share_a_long_footer_are_all_kept),
       CASE(stock_endings_are_furniture_however_they_are_attached), CASE(datelines_bylines_and_credits_are_furniture),
       CASE(a_quiet_outlets_footer_is_noticed_in_a_busy_stream), CASE(pages_from_one_template_teach_nothing),
-      CASE(plain_text_is_left_alone), CASE(a_loaded_state_carries_on_as_the_saved_one_would));
+      CASE(a_standing_blurb_does_not_hide_new_headlines), CASE(plain_text_is_left_alone), CASE(a_loaded_state_carries_on_as_the_saved_one_would));

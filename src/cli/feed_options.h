@@ -1,0 +1,15 @@
+/* The options of `serve` that poll feeds. */
+#pragma once
+
+#include "cli/args.h"
+#include "client/address.h"
+
+extern const option options_feeds[]; /* --feeds, --full-text, --poll-every */
+
+typedef struct feed_service feed_service;
+
+/* Starts polling on a thread of its own, and sends the items to the engine at `to`, which must hold the lock
+ * on --dir. Without --feeds it does nothing, and *out is NULL. A bad list of feeds fails here. */
+status feed_service_start(const args *a, const address *to, feed_service **out, error *err);
+/* Call it while the engine still runs. NULL is fine. */
+void feed_service_stop(feed_service *service);
