@@ -20,7 +20,7 @@ static struct tm split(int64_t time_s)
 time_text time_format(int64_t time_s)
 {
     time_text out = {""};
-    if (time_s < TIME_MIN || time_s > TIME_MAX)
+    if (!time_is_possible(time_s))
         return out;
     struct tm parts = split(time_s);
     snprintf(out.text, sizeof out.text, "%04u", (unsigned)(parts.tm_year + 1900) % 10000);

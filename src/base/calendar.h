@@ -1,12 +1,18 @@
 /* Times are seconds since 1970, UTC. Nothing here reads the clock. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define TIME_NONE INT64_MIN
 #define TIME_MIN INT64_C(-62135596800) /* 0001-01-01 */
 #define TIME_MAX INT64_C(253402300799) /* The end of 9999. */
 #define DAY_S INT64_C(86400)
+
+static inline bool time_is_possible(int64_t time_s)
+{
+    return time_s >= TIME_MIN && time_s <= TIME_MAX;
+}
 
 typedef struct {
     char text[24];

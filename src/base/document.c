@@ -21,7 +21,7 @@ status document_check(const document *doc, error *err)
     if (bytes > DOCUMENT_TEXT_BYTES_MAX)
         return fail(err, ERR_TOO_LARGE, "title and text are %zu bytes; the limit is %d", bytes,
                     DOCUMENT_TEXT_BYTES_MAX);
-    if (doc->time_s != TIME_NONE && (doc->time_s < TIME_MIN || doc->time_s > TIME_MAX))
+    if (doc->time_s != TIME_NONE && !time_is_possible(doc->time_s))
         return fail(err, ERR_INVALID, "time %lld is outside the years 1 to 9999", (long long)doc->time_s);
     TRY(check_field("id", doc->id, DOCUMENT_LABEL_BYTES_MAX, err));
     TRY(check_field("source", doc->source, DOCUMENT_LABEL_BYTES_MAX, err));

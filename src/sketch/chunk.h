@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sketch/term.h"
+#include "text/reading.h"
 
 typedef struct {
     uint64_t number; /* As given to model_add. */
@@ -24,3 +25,9 @@ typedef struct {
     uint8_t *flags;    /* For each token its TOKEN_ flags. */
     uint32_t story_count, sentence_count, token_count;
 } chunk;
+
+/* Whether a token has a capital that its place does not explain. */
+static inline bool chunk_capital_tells(const chunk *text, const chunk_sentence *s, uint32_t at)
+{
+    return (text->flags[at] & TOKEN_CAPITAL) & (at != s->first_token) & !(s->flags & SENTENCE_TITLE);
+}
