@@ -1,0 +1,35 @@
+/* One vector a term, fitted to the pair counts by mini-batch steps. See step.c for the objective. */
+#pragma once
+
+#include "embed/pull.h"
+#include "sketch/pairs.h"
+
+/* Open to read. Only embedding.c and step.c write. */
+typedef struct {
+    uint32_t count;
+    half *vectors;
+    float *weights; /* The a_j with which each vector stands in `gram`. A phrase has 0. */
+    float *gram;    /* G = Σ a_j v_j v_jᵀ. */
+    uint64_t steps_since_rebuild;
+} embedding;
+
+embedding embedding_new(void);
+embedding embedding_copy(const embedding *e);
+void embedding_free(embedding *e);
+
+/* Gives each new term of the vocabulary a small random vector, which depends only on its hash and the seed.
+ */
+void embedding_grow(embedding *e, const vocabulary *terms, const pairs *counts, uint64_t seed, pool *threads);
+void embedding_renumber(embedding *e, const renumbering *change, pool *threads);
+
+/* Steps each listed term once, in batches of neighbours in the list. No term may be listed twice. Returns how
+ * many steps were refused for not being finite. */
+uint64_t embedding_step(embedding *e, const vocabulary *terms, const pairs *counts, const uint32_t *list,
+                        size_t list_size, pool *threads);
+/* The direction in which the objective falls fastest for one term: minus half its gradient. */
+void embedding_descent(const embedding *e, const vocabulary *terms, const pairs *counts, uint32_t term,
+                       float *out);
+
+void embedding_save(const embedding *e, sink *s);
+/* Fills an empty embedding. */
+void embedding_load(embedding *e, uint32_t term_count, source *s);

@@ -1,0 +1,254 @@
+/* Weighted factorisation of positive pointwise mutual information. With counts x_ij, row totals s_i, their
+ * total N, PMI_ij = ln(x_ij N / (s_i s_j)) and a_i = (s_i / √N)^¼, term i minimises
+ *
+ *     Σ_{j: PMI > 0} √x_ij (v_i·v_j − PMI_ij)²  +  Σ_{all j} a_i a_j (v_i·v_j − max(PMI_ij, 0))²  +  |v_i|²
+ *
+ * The second sum needs only G = Σ a_j v_j v_jᵀ, as in implicit-feedback factorisation (Hu et al. 2008). A
+ * step goes along the gradient preconditioned by G, by a line search, so there is no learning rate to run
+ * down:
+ *
+ *     g = Σ_j [(√x_ij + a_i a_j) PMI_ij − √x_ij (v_i·v_j)] v_j − a_i G v_i − v_i
+ *     p = (G + εI)⁻¹ g
+ *     v_i += damping · p (g·p) / (a_i g·p + Σ_j √x_ij (p·v_j)²)
+ *
+ * Arora et al. fit |v_i + v_j|² to ln x_ij over the non-zero counts alone. That takes tens of epochs, and
+ * gives worse vectors on a corpus of this size, as it never learns from the pairs that did not occur.
+ *
+ * Vectors are written only after a batch, and a batch is cut into the same blocks whatever the number of
+ * threads, so results repeat bit for bit. */
+#include "base/memory.h"
+#include "embed/gram.h"
+
+#include <cblas.h>
+#include <math.h>
+
+enum {
+    BATCH_BLOCKS = 8,
+    BATCHES_PER_SWEEP = 16, /* At least. Terms that move together overshoot if they are much of the whole. */
+    PROBES = 24,            /* The contexts from which a line search judges the curvature. */
+    SWEEPS_PER_REBUILD = 4, /* Rounding errors build up in G. */
+};
+static const float RIDGE = 1, LENGTH_MAX = 1000;
+
+typedef struct {
+    uint32_t contexts[PROBES];
+    size_t count;
+    float weight; /* That of each, standing for its neighbours in the row. */
+} probes;
+
+/* One thread's working memory. */
+typedef struct {
+    row row;
+    float *targets, *weights;
+    float own[BLOCK][DIMENSIONS], gradient[BLOCK][DIMENSIONS], direction[BLOCK][DIMENSIONS];
+    probes probes[BLOCK];
+    uint64_t refused;
+} desk;
+
+typedef struct {
+    const embedding *embedding;
+    const vocabulary *terms;
+    const pairs *counts;
+    double total;
+    float *reciprocals; /* 1 / s_j */
+    float *inverse;
+    desk *desks;
+    /* The batch in hand, and what it gives. */
+    const uint32_t *batch;
+    size_t batch_size, block_size;
+    half *new_vectors;
+    float *new_weights, *gram_changes;
+} sweep;
+
+/* Within 1e-4 for x ≥ 1, and simple enough for the compiler to vectorise. */
+static float quick_log(float x)
+{
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    float exponent = (float)((int32_t)(bits >> 23) - 127), fraction;
+    bits = (bits & 0x7fffff) | 0x3f800000;
+    memcpy(&fraction, &bits, sizeof fraction);
+    float z = (fraction - 1) / (fraction + 1), zz = z * z;
+    return exponent * (float)M_LN2 + z * (2 + zz * (0.6657f + zz * 0.4420f));
+}
+
+static attraction attraction_of(const sweep *s, uint32_t term, float own_weight, desk *d)
+{
+    pairs_row(s->counts, term, &d->row);
+    uint32_t *restrict contexts = d->row.columns;
+    float *restrict counts = d->row.counts, *restrict targets = d->targets, *restrict weights = d->weights;
+    float scale = (float)(s->total * WINDOW) * s->reciprocals[term];
+    size_t count = 0;
+    for (size_t j = 0; j < d->row.size; j++) {
+        uint32_t context = contexts[j];
+        float odds = counts[j] * scale * s->reciprocals[context];
+        contexts[count] = context;
+        counts[count] = counts[j];
+        targets[count] = odds;
+        weights[count] = s->embedding->weights[context];
+        count += odds > 1;
+    }
+    for (size_t j = 0; j < count; j++) {
+        float root = sqrtf(counts[j] * (1.0f / WINDOW));
+        targets[j] = (root + own_weight * weights[j]) * quick_log(targets[j]);
+        weights[j] = root;
+    }
+    return (attraction){contexts, weights, targets, count};
+}
+
+/* Picks contexts at even steps of their summed weight. */
+static probes probes_of(attraction a)
+{
+    probes p = {0};
+    for (size_t j = 0; j < a.count; j++)
+        p.weight += a.weights[j];
+    p.weight /= PROBES;
+    float ahead = p.weight / 2;
+    for (size_t j = 0; j < a.count; j++)
+        for (ahead -= a.weights[j]; ahead < 0 && p.count < PROBES; ahead += p.weight)
+            p.contexts[p.count++] = a.contexts[j];
+    return p;
+}
+
+static void multiply(float *out, const float *rows, size_t count, const float *matrix)
+{
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, DIMENSIONS, DIMENSIONS, 1, rows,
+                DIMENSIONS, matrix, DIMENSIONS, 0, out, DIMENSIONS);
+}
+
+/* Fills the desk's `own`, `gradient` and `probes`, and the terms' weights a_i. */
+static void find_gradients(const sweep *s, const uint32_t *block, size_t size, float *weights, desk *d)
+{
+    const embedding *e = s->embedding;
+    for (size_t i = 0; i < size; i++)
+        vector_from_half(d->own[i], e->vectors + (size_t)block[i] * DIMENSIONS, DIMENSIONS);
+    multiply(d->gradient[0], d->own[0], size, e->gram);
+    for (size_t i = 0; i < size; i++) {
+        weights[i] = gram_weight(pairs_totals(s->counts)[block[i]], s->total);
+        vector_scale(d->gradient[i], -weights[i], DIMENSIONS);
+        vector_add(d->gradient[i], -RIDGE, d->own[i], DIMENSIONS);
+        attraction a = attraction_of(s, block[i], weights[i], d);
+        pull_best()(d->gradient[i], d->own[i], e->vectors, a);
+        d->probes[i] = probes_of(a);
+    }
+}
+
+static float step_length(const sweep *s, const desk *d, size_t i, float weight)
+{
+    const float *p = d->direction[i];
+    float slope = vector_dot(d->gradient[i], p, DIMENSIONS);
+    float squared = vector_dot(p, p, DIMENSIONS), curvature = weight * slope + RIDGE * squared;
+    for (size_t k = 0; k < d->probes[i].count; k++) {
+        float along = vector_dot_half(
+            p, s->embedding->vectors + (size_t)d->probes[i].contexts[k] * DIMENSIONS, DIMENSIONS);
+        curvature += d->probes[i].weight * along * along;
+    }
+    return curvature > 0 ? fminf(0.7f * slope / curvature, 1 / sqrtf(squared)) : 0;
+}
+
+static void step_block(void *context, size_t index, unsigned thread)
+{
+    const sweep *s = context;
+    desk *d = &s->desks[thread];
+    size_t first = index * s->block_size, size = MIN(s->block_size, s->batch_size - first);
+    const uint32_t *block = s->batch + first;
+    float *weights = s->new_weights + first, old_weights[BLOCK];
+    find_gradients(s, block, size, weights, d);
+    multiply(d->direction[0], d->gradient[0], size, s->inverse);
+    for (size_t i = 0; i < size; i++) {
+        float length = step_length(s, d, i, weights[i]), *moved = d->direction[i];
+        vector_scale(moved, length, DIMENSIONS);
+        vector_add(moved, 1, d->own[i], DIMENSIONS);
+        bool sound = vector_dot(moved, moved, DIMENSIONS) < LENGTH_MAX * LENGTH_MAX;
+        d->refused += !sound;
+        half *stored = s->new_vectors + (first + i) * DIMENSIONS;
+        vector_to_half(stored, sound ? moved : d->own[i], DIMENSIONS);
+        vector_from_half(moved, stored, DIMENSIONS);
+        old_weights[i] = s->embedding->weights[block[i]];
+        if (s->terms->kinds[block[i]] & TERM_PHRASE)
+            weights[i] = 0;
+    }
+    gram_add_rows(s->gram_changes + index * GRAM_SIZE, -1, d->own[0], old_weights, size);
+    gram_add_rows(s->gram_changes + index * GRAM_SIZE, 1, d->direction[0], weights, size);
+}
+
+static sweep sweep_new(const embedding *e, const vocabulary *terms, const pairs *counts, unsigned desk_count)
+{
+    sweep s = {e,
+               terms,
+               counts,
+               gram_total(terms, counts),
+               .reciprocals = NEW(float, e->count),
+               .inverse = NEW(float, GRAM_SIZE),
+               .desks = NEW(desk, desk_count),
+               .block_size = CLAMP(e->count / BATCHES_PER_SWEEP, 1, BLOCK),
+               .new_vectors = NEW(half, BATCH_BLOCKS * BLOCK * DIMENSIONS),
+               .new_weights = NEW(float, BATCH_BLOCKS *BLOCK),
+               .gram_changes = NEW(float, BATCH_BLOCKS *GRAM_SIZE)};
+    const float *totals = pairs_totals(counts);
+    for (uint32_t term = 0; term < e->count; term++)
+        s.reciprocals[term] = 1 / MAX(totals[term], 1);
+    for (desk *d = s.desks; d < s.desks + desk_count; d++) {
+        d->row = row_new(e->count);
+        d->targets = NEW(float, e->count + 1);
+        d->weights = NEW(float, e->count + 1);
+    }
+    return s;
+}
+
+/* Returns how many steps it refused. */
+static uint64_t sweep_free(sweep *s, unsigned desk_count)
+{
+    uint64_t refused = 0;
+    for (desk *d = s->desks; d < s->desks + desk_count; d++) {
+        refused += d->refused;
+        row_free(&d->row);
+        free(d->targets);
+        free(d->weights);
+    }
+    free(s->reciprocals);
+    free(s->inverse);
+    free(s->desks);
+    free(s->new_vectors);
+    free(s->new_weights);
+    free(s->gram_changes);
+    return refused;
+}
+
+uint64_t embedding_step(embedding *e, const vocabulary *terms, const pairs *counts, const uint32_t *list,
+                        size_t list_size, pool *threads)
+{
+    if (list_size == 0)
+        return 0;
+    if (e->steps_since_rebuild > (uint64_t)SWEEPS_PER_REBUILD * e->count)
+        gram_include(e, 0, threads);
+    e->steps_since_rebuild += list_size;
+    sweep s = sweep_new(e, terms, counts, pool_size(threads));
+    size_t batch_max = s.block_size * CLAMP(e->count / BATCHES_PER_SWEEP / BLOCK, 1, BATCH_BLOCKS);
+    for (size_t done = 0, invert_at = 0; done < list_size; done += s.batch_size) {
+        if (done >= invert_at) {
+            gram_invert(e->gram, RIDGE, s.inverse);
+            invert_at = done + e->count / 8;
+        }
+        s.batch = list + done;
+        s.batch_size = MIN(batch_max, list_size - done);
+        size_t block_count = (s.batch_size + s.block_size - 1) / s.block_size;
+        pool_run(threads, block_count, step_block, &s);
+        for (size_t i = 0; i < s.batch_size; i++) {
+            memcpy(e->vectors + (size_t)s.batch[i] * DIMENSIONS, s.new_vectors + i * DIMENSIONS,
+                   DIMENSIONS * sizeof(half));
+            e->weights[s.batch[i]] = s.new_weights[i];
+        }
+        gram_collect(e->gram, s.gram_changes, block_count);
+    }
+    return sweep_free(&s, pool_size(threads));
+}
+
+void embedding_descent(const embedding *e, const vocabulary *terms, const pairs *counts, uint32_t term,
+                       float *out)
+{
+    sweep s = sweep_new(e, terms, counts, 1);
+    find_gradients(&s, &term, 1, s.new_weights, s.desks);
+    memcpy(out, s.desks->gradient[0], sizeof s.desks->gradient[0]);
+    sweep_free(&s, 1);
+}
