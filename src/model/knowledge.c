@@ -1,0 +1,69 @@
+#include "model/knowledge.h"
+
+knowledge knowledge_new(void)
+{
+    return (knowledge){.terms = vocabulary_new(),
+                       .pairs = pairs_new(),
+                       .embedding = embedding_new(),
+                       .discourse = discourse_new(DIMENSIONS)};
+}
+
+knowledge knowledge_copy(const knowledge *k)
+{
+    return (knowledge){k->tokens,
+                       vocabulary_copy(&k->terms),
+                       pairs_borrow(k->pairs),
+                       schedule_copy(&k->schedule),
+                       embedding_copy(&k->embedding),
+                       discourse_copy(&k->discourse)};
+}
+
+void knowledge_free(knowledge *k)
+{
+    vocabulary_free(&k->terms);
+    pairs_free(k->pairs);
+    schedule_free(&k->schedule);
+    embedding_free(&k->embedding);
+    discourse_free(&k->discourse);
+    *k = (knowledge){0};
+}
+
+void knowledge_decay(knowledge *k, uint64_t epochs)
+{
+    float factor = decay_factor(epochs);
+    k->tokens *= factor;
+    vector_scale(k->terms.counts, factor, k->terms.count);
+    vector_scale(k->terms.capitals, factor, k->terms.count);
+    vector_scale(k->schedule.fresh, factor, k->schedule.count);
+    pairs_decay(k->pairs, epochs);
+}
+
+void knowledge_renumber(knowledge *k, const renumbering *change, pool *threads)
+{
+    vocabulary_renumber(&k->terms, change);
+    pairs_renumber(k->pairs, change, threads);
+    schedule_renumber(&k->schedule, change);
+    embedding_renumber(&k->embedding, change, threads);
+    discourse_renumber(&k->discourse, change);
+}
+
+void knowledge_save(const knowledge *k, sink *s)
+{
+    put_f64(s, k->tokens);
+    vocabulary_save(&k->terms, s);
+    pairs_save(k->pairs, s);
+    schedule_save(&k->schedule, s);
+    embedding_save(&k->embedding, s);
+    discourse_save(&k->discourse, s);
+}
+
+void knowledge_load(knowledge *k, source *s)
+{
+    k->tokens = get_f64(s);
+    source_require(s, k->tokens >= 0 && k->tokens < 1e18);
+    vocabulary_load(&k->terms, s);
+    pairs_load(k->pairs, k->terms.count, s);
+    schedule_load(&k->schedule, k->terms.count, s);
+    embedding_load(&k->embedding, k->terms.count, s);
+    discourse_load(&k->discourse, k->terms.count, s);
+}

@@ -1,0 +1,339 @@
+#include "model/model.h"
+
+#include "base/memory.h"
+#include "model/knowledge.h"
+#include "sketch/admission.h"
+#include "sketch/clock.h"
+
+#include <math.h>
+
+enum {
+    TERM_BYTES = 1300, /* A term's vector, its copy in a preview, and all its smaller parts. */
+    TERMS_MAX = 1 << 21,
+    ROUND_TOKEN_BYTES = 40, /* At the peak of a round. */
+    ROUND_TOKENS_MIN = 4096,
+    ROUND_TOKENS_MAX = 2000000,
+    WORKING_BYTES = 16 << 20, /* Atoms, their copy, and the matrices of a step. */
+};
+/* Ids from here on are for atoms that exist only in a preview, before the first round. */
+static const uint64_t FIRST_PASSING_ID = 1000000000;
+
+struct model {
+    model_config config;
+    pool *threads;
+    uint32_t term_capacity, round_tokens_max;
+
+    /* The state. */
+    model_stats stats;
+    stream_clock clock;
+    int64_t opened_s;  /* Stream time when the open round began. */
+    int64_t decayed_s; /* The stream time up to which counts have decayed. */
+    float crowding;    /* The greatest count of a term that had to leave, decayed. Newcomers must beat it. */
+    waiting *waiting_words, *waiting_phrases;
+    knowledge known;
+    draft open;
+
+    /* What the last round_view points to. */
+    knowledge preview;
+    draft closed;
+    uint32_t *renumbered;
+    lexicon view;
+};
+
+static size_t percent(const model *m, size_t share)
+{
+    return m->config.memory_bytes / 100 * share;
+}
+
+/* Pair counts get whatever the other parts leave. */
+static size_t pair_bytes_max(const model *m)
+{
+    size_t others = percent(m, 5) + (size_t)m->round_tokens_max * ROUND_TOKEN_BYTES +
+                    (size_t)m->known.terms.count * TERM_BYTES + WORKING_BYTES;
+    return MAX(m->config.memory_bytes, others + percent(m, 10)) - others;
+}
+
+model *model_new(const model_config *config, pool *threads)
+{
+    model *m = NEW(model, 1);
+    m->config = *config;
+    m->threads = threads;
+    m->term_capacity = (uint32_t)MIN(percent(m, 35) / TERM_BYTES, TERMS_MAX);
+    m->round_tokens_max = (uint32_t)MIN(percent(m, 10) / ROUND_TOKEN_BYTES, ROUND_TOKENS_MAX);
+    m->clock = stream_clock_new();
+    m->opened_s = m->decayed_s = TIME_NONE;
+    m->waiting_words = waiting_new(percent(m, 2));
+    m->waiting_phrases = waiting_new(percent(m, 3));
+    m->known = knowledge_new();
+    m->open = draft_new();
+    return m;
+}
+
+void model_end_preview(model *m)
+{
+    knowledge_free(&m->preview);
+    draft_free(&m->closed);
+    free(m->renumbered);
+    m->renumbered = NULL;
+}
+
+void model_free(model *m)
+{
+    if (!m)
+        return;
+    model_end_preview(m);
+    waiting_free(m->waiting_words);
+    waiting_free(m->waiting_phrases);
+    knowledge_free(&m->known);
+    draft_free(&m->open);
+    free(m);
+}
+
+static double epoch_s(const model *m)
+{
+    return MAX(ceil(m->config.half_life_s / EPOCHS_PER_HALF_LIFE), 1);
+}
+
+/* How far the counts must decay before the open round's are added. */
+static uint64_t epochs_owed(const model *m)
+{
+    if (m->decayed_s == TIME_NONE || m->opened_s <= m->decayed_s)
+        return 0;
+    return (uint64_t)((double)(m->opened_s - m->decayed_s) / epoch_s(m));
+}
+
+static bool round_is_due(const model *m)
+{
+    /* Rounds grow with the model. A stranger or a story takes the memory of several tokens. */
+    const chunk *text = &m->open.text;
+    double size = text->token_count + 2.0 * m->open.strangers.count + text->story_count;
+    return text->token_count >= MAX(m->known.tokens * 0.35f, ROUND_TOKENS_MIN) ||
+           size >= m->round_tokens_max ||
+           period_of(m->config.period, m->clock.now_s) != period_of(m->config.period, m->opened_s) ||
+           epochs_owed(m) >= EPOCHS_PER_HALF_LIFE;
+}
+
+bool model_add(model *m, uint64_t number, int64_t time_s, span source_name, const reading *text)
+{
+    model_end_preview(m);
+    stream_clock_observe(&m->clock, time_s);
+    if (m->decayed_s == TIME_NONE || m->clock.now_s < m->opened_s) /* The clock is being set. */
+        m->opened_s = m->decayed_s = m->clock.now_s;
+    chunk_story story = {.number = number,
+                         .time_s = time_s != TIME_NONE ? time_s : m->clock.now_s,
+                         .source = hash_bytes(source_name)};
+    m->stats.stories++;
+    m->stats.tokens += draft_add(&m->open, &m->known.terms, story, text);
+    return round_is_due(m);
+}
+
+/* The work of one round, on the model's knowledge or on a copy. */
+typedef struct {
+    model *model;
+    knowledge *k;
+    rng random;
+    admission door;
+    uint32_t first_new; /* Terms from here on entered in this round. */
+    uint32_t *due;
+    size_t due_count;
+    uint64_t refused;
+} turn;
+
+static turn begin_turn(model *m, knowledge *k)
+{
+    uint64_t epochs = epochs_owed(m);
+    if (epochs)
+        knowledge_decay(k, epochs);
+    k->tokens += m->open.text.token_count;
+    float cut = MAX(admission_cut(k->tokens), m->crowding * decay_factor(epochs));
+    return (turn){
+        m,
+        k,
+        {hash_pair(m->config.seed, m->stats.rounds)},
+        {&k->terms, m->waiting_words, m->waiting_phrases, k != &m->known, k->tokens, cut, m->term_capacity},
+        .due = NULL};
+}
+
+static void count_text(turn *t, const renumbering *change)
+{
+    knowledge *k = t->k;
+    chunk *text = &t->model->open.text;
+    t->first_new = k->terms.count;
+    admit_words(&t->door, &t->model->open, change);
+    admit_phrases(&t->door, text);
+    schedule_grow(&k->schedule, k->terms.count);
+    windows w = windows_new(text, &k->terms, k->tokens, rng_next(&t->random));
+    pairs_add(k->pairs, &w, k->schedule.fresh, t->model->threads);
+    windows_free(&w);
+}
+
+static void step_range(turn *t, uint32_t first, uint32_t end, unsigned times)
+{
+    uint32_t *list = NEW(uint32_t, end - first);
+    for (uint32_t term = first; term < end; term++)
+        list[term - first] = term;
+    while (times--) {
+        rng_shuffle(&t->random, list, end - first);
+        t->refused +=
+            embedding_step(&t->k->embedding, &t->k->terms, t->k->pairs, list, end - first, t->model->threads);
+    }
+    free(list);
+}
+
+static void place_newcomers(turn *t)
+{
+    knowledge *k = t->k;
+    embedding_grow(&k->embedding, &k->terms, k->pairs, t->model->config.seed, t->model->threads);
+    /* Among settled words one step nearly places a newcomer. Among other newcomers it takes several. */
+    step_range(t, t->first_new, k->terms.count, k->terms.count > 2 * t->first_new ? 4 : 1);
+}
+
+static void step_due(turn *t)
+{
+    knowledge *k = t->k;
+    float renewed = (float)(t->model->open.text.token_count / MAX(k->tokens, 1));
+    t->due = NEW(uint32_t, k->terms.count);
+    t->due_count = schedule_take(&k->schedule, pairs_totals(k->pairs), renewed, t->due);
+    rng_shuffle(&t->random, t->due, t->due_count);
+    t->refused += embedding_step(&k->embedding, &k->terms, k->pairs, t->due, t->due_count, t->model->threads);
+}
+
+static discourse_input input_of(turn *t)
+{
+    return (discourse_input){&t->k->terms, t->k->embedding.vectors, &t->random, t->model->threads};
+}
+
+static round_view end_turn(turn *t, const chunk *text, uint64_t number)
+{
+    model *m = t->model;
+    free(t->due);
+    m->view = discourse_view(&t->k->discourse, &t->k->terms, t->k->embedding.vectors);
+    m->view.time_s = m->clock.now_s;
+    m->view.tokens = t->k->tokens;
+    return (round_view){.number = number, .text = text, .lexicon = &m->view};
+}
+
+static void decay_the_waiting(model *m, rng *random)
+{
+    uint64_t epochs = epochs_owed(m);
+    if (epochs == 0)
+        return;
+    waiting_decay(m->waiting_words, decay_factor(epochs), rng_next(random));
+    waiting_decay(m->waiting_phrases, decay_factor(epochs), rng_next(random));
+    m->crowding *= decay_factor(epochs);
+    m->decayed_s += (int64_t)((double)epochs * epoch_s(m));
+}
+
+/* Returns whether any term left. */
+static bool evict_terms(model *m, const admission *door, renumbering *change)
+{
+    float highest;
+    m->renumbered = NEW(uint32_t, m->known.terms.count);
+    if (!choose_leavers(door, &m->open, m->renumbered, change, &highest))
+        return false;
+    knowledge_renumber(&m->known, change, m->threads);
+    m->crowding = highest;
+    m->stats.terms_evicted += change->old_count - change->new_count;
+    return true;
+}
+
+round_view model_learn(model *m)
+{
+    model_end_preview(m);
+    turn t = begin_turn(m, &m->known);
+    decay_the_waiting(m, &t.random);
+    renumbering change = {0};
+    bool renumbered = evict_terms(m, &t.door, &change);
+    count_text(&t, renumbered ? &change : NULL);
+    m->stats.pairs_evicted += pairs_settle(m->known.pairs, pair_bytes_max(m), m->threads);
+    place_newcomers(&t);
+    step_due(&t);
+    m->stats.atoms_retired += discourse_learn(&m->known.discourse, input_of(&t), t.due, t.due_count);
+    m->stats.terms_admitted += m->known.terms.count - t.first_new;
+    m->stats.steps_refused += t.refused;
+
+    m->closed = m->open;
+    m->open = draft_new();
+    m->opened_s = m->clock.now_s;
+    round_view view = end_turn(&t, &m->closed.text, ++m->stats.rounds);
+    if (renumbered) {
+        view.renumbered = change.numbers;
+        view.renumbered_count = change.old_count;
+    }
+    return view;
+}
+
+round_view model_preview(model *m, preview_effort effort)
+{
+    model_end_preview(m);
+    m->preview = knowledge_copy(&m->known);
+    knowledge *k = &m->preview;
+    turn t = begin_turn(m, k);
+    count_text(&t, NULL);
+    place_newcomers(&t);
+    bool has_atoms = k->discourse.dictionary.count > 0;
+    if (effort == PREVIEW_QUICK && has_atoms) {
+        step_due(&t);
+        discourse_recode(&k->discourse, input_of(&t), t.due, t.due_count);
+        return end_turn(&t, &m->open.text, m->stats.rounds + 1);
+    }
+    if (!has_atoms) {
+        /* The same text always gives the same atoms, so ids made from its length mean one thing for ever. */
+        k->discourse.dictionary.next_id = FIRST_PASSING_ID + m->stats.tokens * ATOMS_MAX;
+        step_due(&t);
+        discourse_learn(&k->discourse, input_of(&t), t.due, t.due_count);
+    }
+    /* A small model can afford more. */
+    unsigned sweeps = CLAMP(40000 / (k->terms.count + 1), 1, 3);
+    step_range(&t, 0, k->terms.count, sweeps);
+    discourse_polish(&k->discourse, input_of(&t), sweeps);
+    return end_turn(&t, &m->open.text, m->stats.rounds + 1);
+}
+
+model_stats model_get_stats(const model *m)
+{
+    model_stats stats = m->stats;
+    stats.pair_bytes = pairs_bytes(m->known.pairs);
+    stats.time_s = m->clock.now_s;
+    return stats;
+}
+
+#define EACH_TOTAL(DO)                                                                             \
+    DO(stories), DO(tokens), DO(rounds), DO(terms_admitted), DO(terms_evicted), DO(pairs_evicted), \
+        DO(steps_refused), DO(atoms_retired)
+
+void model_save(const model *m, sink *s)
+{
+#define PUT(total) put_u64(s, m->stats.total)
+    EACH_TOTAL(PUT);
+    stream_clock_save(&m->clock, s);
+    put_i64(s, m->opened_s);
+    put_i64(s, m->decayed_s);
+    put_f32(s, m->crowding);
+    waiting_save(m->waiting_words, s);
+    waiting_save(m->waiting_phrases, s);
+    knowledge_save(&m->known, s);
+    draft_save(&m->open, s);
+}
+
+model *model_load(const model_config *config, pool *threads, source *s)
+{
+    model *m = model_new(config, threads);
+#define GET(total) m->stats.total = get_u64(s)
+    EACH_TOTAL(GET);
+    m->clock = stream_clock_load(s);
+    m->opened_s = get_i64(s);
+    m->decayed_s = get_i64(s);
+    m->crowding = get_f32(s);
+    source_require(s, m->decayed_s == TIME_NONE
+                          ? m->opened_s == TIME_NONE
+                          : time_is_possible(m->opened_s) && time_is_possible(m->decayed_s));
+    waiting_load(m->waiting_words, s);
+    waiting_load(m->waiting_phrases, s);
+    knowledge_load(&m->known, s);
+    draft_load(&m->open, m->known.terms.count, s);
+    if (!s->failed)
+        return m;
+    model_free(m);
+    return NULL;
+}
