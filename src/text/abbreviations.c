@@ -2,13 +2,13 @@
 
 #include "text/ascii.h"
 
-enum { LISTED_BYTES_MAX = 9 };
+enum { LISTED_BYTES_MAX = 8, LISTED_LOWER_CASE_BYTES_MAX = 3 };
 
 /* Something always follows these: "Mr. Smith", "vs. Boston". */
 static const char leading[] =
     " Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Rev Fr Hon Gov Sen Sens Rep Reps Pres Gen Lt"
     " Col Maj Capt Cmdr Adm Brig Sgt Cpl Pvt Pfc Spc Det Insp Supt Atty Amb Mt Ft Sra"
-    " v vs cf e.g i.e approx ca bzw z.B ";
+    " v vs cf e.g i.e ca bzw z.B ";
 /* These count things: "No. 2 Seed", "Jan. 6 Panel". */
 static const char before_number[] =
     " No Nos Nr no Vol vol Fig fig Art Ch Op p pp Jan Feb Mar Apr Jun Jul Aug Sep Sept"
@@ -26,7 +26,8 @@ static const char openers[] =
 
 static bool is_listed(const char *list, span word)
 {
-    if (word.size == 0 || word.size > LISTED_BYTES_MAX)
+    if (word.size == 0 ||
+        word.size > (ascii_is_upper(word.data[0]) ? LISTED_BYTES_MAX : LISTED_LOWER_CASE_BYTES_MAX))
         return false;
     char wanted[LISTED_BYTES_MAX + 3] = {' '};
     memcpy(wanted + 1, word.data, word.size);

@@ -7,6 +7,9 @@
 #include <assert.h>
 #include <unicode/uchar.h>
 #include <unicode/utext.h>
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
 
 void boundaries_free(boundaries *b)
 {
@@ -36,6 +39,34 @@ static void ask_icu(UBreakIterator **iterator, UBreakIteratorType type, span tex
         if (type == UBRK_SENTENCE || ubrk_getRuleStatus(*iterator) >= UBRK_WORD_NONE_LIMIT)
             add_piece(out, offset + (uint32_t)start, offset + (uint32_t)end, false);
     utext_close(&view);
+}
+
+/* Sixteen bytes at a time, in the compiler's own vectors, which every processor that it knows can run. A
+ * comparison gives a byte of ones wherever it holds. */
+
+typedef signed char block __attribute__((vector_size(16)));
+typedef unsigned char unsigned_block __attribute__((vector_size(16)));
+
+static inline block block_at(span text, uint32_t at)
+{
+    block bytes;
+    memcpy(&bytes, text.data + at, sizeof bytes);
+    return bytes;
+}
+
+/* The place of the first match, or the size of a block. */
+static inline uint32_t first_match(block matches)
+{
+#if defined(__SSE2__)
+    return (uint32_t)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)matches) | 1u << sizeof matches);
+#else
+    uint64_t halves[2];
+    memcpy(halves, &matches, sizeof halves);
+    return (uint32_t)(halves[0]   ? __builtin_ctzll(halves[0])
+                      : halves[1] ? 64 + __builtin_ctzll(halves[1])
+                                  : 128) /
+           8;
+#endif
 }
 
 /* Sentences */
@@ -106,6 +137,12 @@ static inline bool may_end_sentence(char c)
 /* The next stop, control character or character beyond ASCII. */
 static uint32_t find_possible_end(span text, uint32_t at)
 {
+    for (; at + sizeof(block) <= text.size; at += sizeof(block)) {
+        block c = block_at(text, at);
+        uint32_t place = first_match((c == '.') | (c == '?') | (c == '!') | (c < ' '));
+        if (place < sizeof(block))
+            return at + place;
+    }
     while (at < text.size && !may_end_sentence(text.data[at]))
         at++;
     return at;
@@ -182,14 +219,26 @@ static bool is_inner_mark(char before, UChar32 mark, char after)
     return ascii_is_letter(before) && ascii_is_letter(after) && (mark == '.' || is_single_quote(mark));
 }
 
+static inline uint32_t skip_alphanumeric(span text, uint32_t at)
+{
+    if (at + sizeof(block) <= text.size) {
+        unsigned_block c = (unsigned_block)block_at(text, at);
+        uint32_t place = first_match(((c | 0x20) - 'a' >= 26) & (c - '0' >= 10));
+        if (place < sizeof(block))
+            return at + place;
+    }
+    while (at < text.size && ascii_is_alphanumeric(text.data[at]))
+        at++;
+    return at;
+}
+
 /* Adds the word that starts at `start` with an ASCII letter or digit, and returns its end. */
 static inline uint32_t add_ascii_word(span text, uint32_t start, pieces *out)
 {
     bool plain = true;
     uint32_t end = start;
     for (;;) {
-        while (end < text.size && ascii_is_alphanumeric(text.data[end]))
-            end++;
+        end = skip_alphanumeric(text, end);
         if (end == text.size || text.data[end] == ' ')
             break;
         uint32_t after = end;

@@ -38,7 +38,8 @@ struct furniture {
     uint64_t source_hash;
     outlet after;
     sighting *sightings;
-    size_t sighting_count, sighting_capacity;
+    uint64_t *frames;
+    size_t sighting_count, sighting_capacity, frame_capacity;
 };
 
 _Static_assert(sizeof(furniture) + 2 * (size_t)TALLY_BYTES < FURNITURE_BYTES, "the stated size is too small");
@@ -56,6 +57,7 @@ void furniture_free(furniture *f)
     tally_free(f->everywhere);
     tally_free(f->local);
     free(f->sightings);
+    free(f->frames);
     free(f);
 }
 
@@ -178,15 +180,31 @@ static bool recurs_at_edge(furniture *f, uint64_t key)
     return recurs(f, key, true) || everywhere;
 }
 
+static bool is_in_tail(const reading *r, uint32_t first, uint32_t i)
+{
+    return i > first && i + TAIL_SENTENCES >= r->sentence_count;
+}
+
+/* A pass of its own, so that the counts are in the cache by the time they are wanted. */
+static void find_frames(furniture *f, const reading *r, uint32_t first)
+{
+    RESERVE(f->frames, f->frame_capacity, (size_t)r->sentence_count);
+    for (uint32_t i = first; i < r->sentence_count; i++) {
+        f->frames[i] =
+            frame_of(r, &r->sentences[i], first && is_in_tail(r, first, i) ? &r->sentences[0] : NULL);
+        tally_prefetch(f->everywhere, f->frames[i]);
+    }
+}
+
 /* Marks the text's sentences, which start at `first`, and returns a hash of all their frames. */
 static uint64_t mark_text(furniture *f, reading *r, uint32_t first)
 {
+    find_frames(f, r, first);
     uint64_t layout = 0;
     for (uint32_t i = first; i < r->sentence_count; i++) {
         sentence *s = &r->sentences[i];
-        bool tail = i > first && i + TAIL_SENTENCES >= r->sentence_count,
-             edge = tail || i < first + HEAD_SENTENCES;
-        uint64_t frame = frame_of(r, s, tail && first ? &r->sentences[0] : NULL);
+        uint64_t frame = f->frames[i];
+        bool edge = i < first + HEAD_SENTENCES || is_in_tail(r, first, i);
         bool found = edge ? recurs_at_edge(f, frame) : recurs(f, frame, false);
         bool outermost = r->sentence_count - first > 1 && (i == first || i + 1 == r->sentence_count);
         uint64_t byline = outermost ? frame_of_byline(r, s) : 0;

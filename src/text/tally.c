@@ -48,6 +48,12 @@ static float faded(const entry *e, uint32_t clock)
     return e->sightings * exp2f(-(float)(clock - e->clock) / TALLY_HALF_LIFE_STORIES);
 }
 
+void tally_prefetch(const tally *t, uint64_t key)
+{
+    __builtin_prefetch(&t->entries[bucket_of(key)]);
+    __builtin_prefetch(&t->entries[bucket_of(key) + WAYS - 1]);
+}
+
 float tally_get(const tally *t, uint64_t key, uint32_t clock)
 {
     const entry *bucket = &t->entries[bucket_of(key)];

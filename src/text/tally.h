@@ -13,6 +13,8 @@ void tally_free(tally *t);
 
 /* Starts the next story. */
 void tally_turn(tally *t);
+/* A hint that the key will soon be asked for. */
+void tally_prefetch(const tally *t, uint64_t key);
 /* A key must always come with the same clock. */
 float tally_get(const tally *t, uint64_t key, uint32_t clock);
 /* Counts at most once in a story. */
