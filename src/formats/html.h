@@ -1,14 +1,9 @@
-/* HTML to plain text, in which a newline ends a paragraph. Any thread may call these. */
+/* The article in a web page, as plain text in which a newline ends a paragraph. Any thread may call these. */
 #pragma once
 
 #include "base/buffer.h"
 #include "base/calendar.h"
 #include "base/error.h"
-
-enum { HTML_BYTES_MAX = 32 << 20, HTML_DEPTH_MAX = 1000, HTML_ATTRIBUTES_MAX = 500 };
-
-/* Appends all the visible text of a fragment of UTF-8. */
-status html_to_text(span html, buffer *text, error *err);
 
 /* Start from {0}. It keeps its memory when it is filled again. Any part may be empty. */
 typedef struct {

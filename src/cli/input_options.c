@@ -1,0 +1,41 @@
+#include "cli/input_options.h"
+
+#include "formats/charset.h"
+#include "formats/fields.h"
+
+const option options_input[] = {
+    {"format", OPTION_CHOICE, "auto|json|csv|text|lines|html|feed", "auto", .help = "what the files hold"},
+    {"field", OPTION_TEXT, "FIELD=NAME", .help = "the files' name for text, title, time, id, source or url"},
+    {"encoding", OPTION_TEXT, "NAME",
+     .help = "the encoding of files that are not UTF-8, such as windows-1252"},
+    {"date-order", OPTION_CHOICE, "auto|dmy|mdy", "auto",
+     .help = "whether 03/04/2021 begins with the day or the month"},
+    {0}};
+
+static status read_field(const char *text, input_config *config, error *err)
+{
+    span name = span_of(text), wanted = span_trim(span_split(&name, '='));
+    for (field f = 0; f < FIELD_COUNT; f++)
+        if (name.size && span_is(wanted, field_name(f))) {
+            config->field_names[f] = name.data;
+            return OK;
+        }
+    return fail(err, ERR_USAGE,
+                "--field is \"%s\"; it takes FIELD=NAME, where FIELD is text, title, time, id, source or url",
+                text);
+}
+
+status input_options_read(const args *a, input_config *config, error *err)
+{
+    *config = (input_config){.format = (input_format)args_choice(a, "format"),
+                             .encoding = args_text(a, "encoding"),
+                             .date_order = (date_order)args_choice(a, "date-order")};
+    if (config->encoding && !charset_is_known(span_of(config->encoding)))
+        return fail(err, ERR_USAGE,
+                    "--encoding \"%s\" is unknown; it takes a name such as windows-1252 or utf-16le",
+                    config->encoding);
+    const char *text;
+    for (size_t n = 0; (text = args_nth(a, "field", n)); n++)
+        TRY(read_field(text, config, err));
+    return OK;
+}

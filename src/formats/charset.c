@@ -1,0 +1,163 @@
+#include "formats/charset.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <unicode/ustring.h>
+
+enum { DECLARATION_BYTES_MAX = 16 << 10 };
+
+/* The value after `name=`. */
+static span value_of(span text, const char *name)
+{
+    while (text.size && !span_starts(text, name))
+        text = span_after(text, 1);
+    text = span_skip_blanks(span_after(text, strlen(name)));
+    if (span_at(text, 0) != '=')
+        return (span){0};
+    do
+        text = span_after(text, 1);
+    while (text.size && strchr(" \"'", text.data[0]));
+    size_t size = 0;
+    while (size < text.size && !strchr(" \t\r\n\"';,/>", text.data[size]))
+        size++;
+    return span_before(text, size);
+}
+
+span charset_parameter(span content_type)
+{
+    return value_of(content_type, "charset");
+}
+
+static span declared_in(span head)
+{
+    head = span_before(head, DECLARATION_BYTES_MAX);
+    span name = {0};
+    if (span_starts(head, "<?xml"))
+        name = value_of(span_before(head, span_find_byte(head, '>')), "encoding");
+    /* A page that is quoted in a feed does not speak for the feed. */
+    head = span_before(head, MIN(span_find(head, "<channel"), span_find(head, "<feed")));
+    while (!name.size && (head = span_after(head, span_find_folded(head, "<meta"))).size)
+        name = charset_parameter(span_split(&head, '>'));
+    /* A declaration that could be read as ASCII is not in a wide encoding, whatever it says. */
+    return span_starts(name, "utf") || span_is(name, "unicode") ? (span){0} : name;
+}
+
+/* As on the web, a few names stand for the larger encodings that their users really write. */
+static UConverter *open_converter(span name)
+{
+    char label[UCNV_MAX_CONVERTER_NAME_LENGTH];
+    snprintf(label, sizeof label, "%.*s", SPAN_ARGS(name));
+    UErrorCode code = U_ZERO_ERROR;
+    const char *standard = ucnv_getStandardName(label, "IANA", &code);
+    span known = span_of(standard);
+    const char *chosen = span_among(known, "ISO_8859-1:1987 ANSI_X3.4-1968") >= 0 ? "windows-1252"
+                         : span_among(known, "GB2312 GBK") >= 0                   ? "gb18030"
+                                                                                  : label;
+    code = U_ZERO_ERROR;
+    UConverter *converter = strpbrk(label, "/\\") ? NULL : ucnv_open(chosen, &code);
+    if (converter)
+        ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &code);
+    return converter;
+}
+
+bool charset_is_known(span name)
+{
+    UConverter *converter = open_converter(name);
+    ucnv_close(converter);
+    return converter != NULL;
+}
+
+static void convert(text_stream *t, span raw, bool last)
+{
+    buffer *out = &t->stream.bytes;
+    const char *next = raw.data, *end = raw.data + raw.size;
+    UErrorCode code;
+    do {
+        size_t room = MIN(3 * (size_t)(end - next) + sizeof t->pivot * 2, STREAM_BLOCK_BYTES);
+        char *written = buffer_extend(out, room);
+        code = U_ZERO_ERROR;
+        ucnv_convertEx(t->to, t->from, &written, written + room, &next, end, t->pivot, &t->pivot_read,
+                       &t->pivot_written, t->pivot + COUNT_OF(t->pivot), false, last, &code);
+        buffer_truncate(out, (size_t)(written - out->data));
+        if (U_FAILURE(code) && code != U_BUFFER_OVERFLOW_ERROR)
+            buffer_append(out, "\xff", 1);
+    } while (code == U_BUFFER_OVERFLOW_ERROR || (U_FAILURE(code) && next < end));
+}
+
+/* Turns CR and CRLF into LF, from a place onwards. */
+static void unify_line_ends(text_stream *t, size_t from)
+{
+    buffer *out = &t->stream.bytes;
+    size_t kept = from + (t->after_return ? 0 : span_find_byte(span_after(buffer_span(out), from), '\r'));
+    for (size_t at = kept; at < out->size; at++) {
+        char c = out->data[at];
+        if (c != '\n' || !t->after_return)
+            out->data[kept++] = (char)(c == '\r' ? '\n' : c);
+        t->after_return = c == '\r';
+    }
+    buffer_truncate(out, kept);
+}
+
+static stream_state fill_text(stream *s)
+{
+    text_stream *t = (text_stream *)s;
+    stream_state state = stream_window(t->raw).size ? STREAM_MORE : stream_more(t->raw);
+    span raw = stream_window(t->raw);
+    size_t before = s->bytes.size;
+    if (t->from)
+        convert(t, raw, state == STREAM_ENDED);
+    else
+        buffer_append(&s->bytes, raw.data, raw.size);
+    t->raw->at += raw.size;
+    unify_line_ends(t, before);
+    if (state == STREAM_ENDED)
+        s->failure = t->raw->failure;
+    return state;
+}
+
+status text_stream_open(text_stream *t, stream *raw, span named, error *err)
+{
+    *t = (text_stream){.stream.fill = fill_text, .raw = raw};
+    t->pivot_read = t->pivot_written = t->pivot;
+    span head = stream_peek(raw, 4);
+    UErrorCode code = U_ZERO_ERROR;
+    int32_t mark_size = 0;
+    span marked =
+        span_of(ucnv_detectUnicodeSignature(head.data, (int32_t)MIN(head.size, 4), &mark_size, &code));
+    if (span_starts(marked, "UTF-") && !span_is(marked, "UTF-7")) {
+        named = marked;
+        raw->at += (size_t)mark_size;
+    }
+    if (!named.size && span_starts(span_skip_blanks(head), "<"))
+        named = declared_in(span_skip_blanks(stream_peek(raw, DECLARATION_BYTES_MAX)));
+    if (!named.size || span_among(named, "utf-8 utf8") >= 0)
+        return OK;
+    if (!(t->from = open_converter(named)))
+        return fail(err, ERR_INVALID, "its encoding \"%.*s\" is unknown; name another with --encoding",
+                    SPAN_ARGS(span_before(named, 40)));
+    t->to = ucnv_open("UTF-8", &code);
+    return OK;
+}
+
+void text_stream_close(text_stream *t)
+{
+    ucnv_close(t->from);
+    ucnv_close(t->to);
+    stream_close(&t->stream);
+}
+
+bool is_utf8(span bytes)
+{
+    UErrorCode code = U_ZERO_ERROR;
+    u_strFromUTF8(NULL, 0, NULL, bytes.data, (int32_t)bytes.size, &code);
+    return code != U_INVALID_CHAR_FOUND;
+}
+
+status fail_encoding(error *err, const char *part)
+{
+    return fail(err, ERR_INVALID,
+                "%s is not valid UTF-8, or not in the encoding declared; name the right one, as in "
+                "--encoding windows-1252",
+                part);
+}

@@ -1,0 +1,24 @@
+/* One reader for each format. It takes a stream of UTF-8 with LF line ends, and gives records and refusals to
+ * the collector. It fails when the rest of the file cannot be read, or when the collector does. The caller
+ * reports a failure of the stream itself. */
+#pragma once
+
+#include "formats/collector.h"
+#include "formats/stream.h"
+
+enum { JSON_DEPTH_MAX = 64, JSON_VALUES_MAX = 200000, CSV_COLUMNS_MAX = 16384 };
+
+/* JSON Lines, arrays, indented objects and JSON Feed. `base_url` resolves a feed's links, and may be NULL. */
+status read_json(stream *in, collector *c, const char *base_url, error *err);
+status read_csv(stream *in, collector *c, error *err);
+/* FORMAT_AUTO chooses between FORMAT_TEXT and FORMAT_LINES by the look of the text. */
+status read_plain_text(stream *in, collector *c, input_format format, error *err);
+/* RSS and Atom. */
+status read_feed(stream *in, collector *c, const char *base_url, error *err);
+/* `known` supplies what the page does not say of itself. */
+status read_page(stream *in, collector *c, const fields *known, error *err);
+/* This one takes raw bytes, since each of its records has an encoding of its own. */
+status read_warc(stream *in, collector *c, int64_t *allowance_bytes, error *err);
+
+/* Whether the first lines hold a header that names a text or title among other columns. */
+bool has_csv_header(span head, const input_config *config);

@@ -1,0 +1,116 @@
+#include "formats/unpack.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+enum { TAR_MAGIC_AT = 257 };
+
+typedef struct {
+    stream stream;
+    stream *packed;
+    struct archive *archive;
+    int64_t *allowance_bytes;
+} unpacked_stream;
+
+static bool has_magic(span head, const char *magic)
+{
+    return span_equal(span_before(head, strlen(magic)), span_of(magic));
+}
+
+packing packing_of(span head)
+{
+    bool bzip2 = has_magic(head, "BZh") && has_magic(span_after(head, 4), "1AY&SY");
+    bool zstd = has_magic(head, "\x28\xb5\x2f\xfd") || has_magic(head, "P*M\x18");
+    if (bzip2 || zstd || has_magic(head, "\x1f\x8b") || has_magic(head, "\xfd\x37zXZ"))
+        return PACKING_COMPRESSED;
+    bool tar = has_magic(span_after(head, TAR_MAGIC_AT), "ustar") && span_at(head, TAR_MAGIC_AT - 1) == '\0';
+    return tar || has_magic(head, "PK\3\4") ? PACKING_BUNDLE : PACKING_NONE;
+}
+
+static la_ssize_t give_block(struct archive *archive, void *context, const void **block)
+{
+    (void)archive;
+    stream *packed = context;
+    span window = stream_need(packed, 1);
+    packed->at += window.size;
+    *block = window.data;
+    return window.size || packed->failure.code == OK ? (la_ssize_t)window.size : -1;
+}
+
+static status explain(const unpacked_stream *u, error *err)
+{
+    TRY(stream_status(u->packed, err));
+    const char *cause = archive_error_string(u->archive);
+    return fail(err, ERR_CORRUPT, "the packed data is damaged or cut short (%s)", cause ? cause : "no end");
+}
+
+static stream_state fill_unpacked(stream *s)
+{
+    unpacked_stream *u = (unpacked_stream *)s;
+    const void *block;
+    size_t size;
+    int result = archive_read_data_block(u->archive, &block, &size, &(la_int64_t){0});
+    if (result != ARCHIVE_OK) {
+        if (result != ARCHIVE_EOF)
+            explain(u, &s->failure);
+        return STREAM_ENDED;
+    }
+    if ((*u->allowance_bytes -= (int64_t)size) < 0) {
+        error_set(
+            &s->failure, ERR_TOO_LARGE,
+            "it unpacks past the limit of %d MiB plus %d times its size; unpack it first if it is sound",
+            UNPACKED_BYTES_FREE >> 20, UNPACKED_RATIO_MAX);
+        return STREAM_ENDED;
+    }
+    buffer_append(&s->bytes, block, size);
+    return STREAM_MORE;
+}
+
+static struct archive *new_archive(packing kind)
+{
+    struct archive *archive = archive_read_new();
+    if (kind == PACKING_BUNDLE) {
+        archive_read_support_format_tar(archive);
+        archive_read_support_format_zip_streamable(archive);
+        return archive;
+    }
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_zstd(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_format_raw(archive);
+    archive_read_support_format_empty(archive);
+    return archive;
+}
+
+static status take_members(const unpacked_stream *start, packing kind, unpack_fn *take, void *context,
+                           error *err)
+{
+    struct archive_entry *entry;
+    for (int result; (result = archive_read_next_header(start->archive, &entry)) != ARCHIVE_EOF;) {
+        if (result < ARCHIVE_WARN)
+            return explain(start, err);
+        if (archive_entry_filetype(entry) != AE_IFREG)
+            continue;
+        const char *name = archive_entry_pathname(entry);
+        unpacked_stream member = *start;
+        status st = take(context, &member.stream, kind != PACKING_BUNDLE ? NULL : name ? name : "?", err);
+        if (st == OK)
+            st = stream_status(&member.stream, err);
+        stream_close(&member.stream);
+        if (st != OK || kind != PACKING_BUNDLE)
+            return st;
+    }
+    return OK;
+}
+
+status unpack(stream *packed, packing kind, int64_t *allowance_bytes, unpack_fn *take, void *context,
+              error *err)
+{
+    unpacked_stream start = {{.fill = fill_unpacked}, packed, new_archive(kind), allowance_bytes};
+    status st = archive_read_open(start.archive, packed, NULL, give_block, NULL) == ARCHIVE_OK
+                    ? take_members(&start, kind, take, context, err)
+                    : explain(&start, err);
+    archive_read_free(start.archive);
+    return st;
+}
