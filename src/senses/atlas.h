@@ -6,7 +6,7 @@
 enum { ATLAS_WORDS = 24, ATLAS_PARENTS = 2 };
 
 typedef struct {
-    ranked words[ATLAS_WORDS];        /* The nearest terms, with their cosines. */
+    ranked words[ATLAS_WORDS];        /* The likeliest terms, with their cosines. */
     float probabilities[ATLAS_WORDS]; /* Pr[w | atom], beside them. It sums to 1 over the vocabulary. */
     uint32_t word_count;
     bool junk; /* Its words share grammar or nothing, and no subject. */

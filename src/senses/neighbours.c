@@ -1,0 +1,17 @@
+#include "senses/neighbours.h"
+
+#include <math.h>
+
+void neighbours_of_term(const lexicon *lex, uint32_t term, ranking *out)
+{
+    size_t n = lex->dimensions;
+    float target[DIMENSIONS_MAX], v[DIMENSIONS_MAX];
+    vector_from_half(target, lexicon_vector(lex, term), n);
+    vector_normalise(target, n);
+    for (uint32_t other = 0; other < lex->term_count; other++) {
+        vector_from_half(v, lexicon_vector(lex, other), n);
+        float length = sqrtf(vector_dot(v, v, n));
+        if (other != term && length > 0)
+            ranking_offer(out, other, vector_dot(v, target, n) / length);
+    }
+}
