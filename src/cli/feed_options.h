@@ -4,7 +4,7 @@
 #include "cli/args.h"
 #include "client/address.h"
 
-extern const option options_feeds[]; /* --feeds, --full-text, --poll-every */
+extern const option options_feeds[]; /* --feeds, --full-text and the pace of polling. */
 
 typedef struct feed_service feed_service;
 

@@ -1,0 +1,306 @@
+#include "feeds/ledger.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+enum { BATCH_ITEMS = 256 };
+#define KEYS_KEPT_S (90 * DAY_S) /* After an item was last in its feed. */
+
+const database_schema ledger_schema = {
+    .file = "feeds.db",
+    .version = 1,
+    .sql =
+        "CREATE TABLE feeds (id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, place INTEGER, title TEXT,"
+        " etag TEXT, last_modified TEXT, polled INTEGER, worked INTEGER, last_item INTEGER, next_poll "
+        "INTEGER,"
+        " hold_until INTEGER, http_status INTEGER, problem TEXT, failures INTEGER DEFAULT 0,"
+        " polls INTEGER DEFAULT 0, unchanged INTEGER DEFAULT 0, items INTEGER DEFAULT 0,"
+        " offered INTEGER DEFAULT 0, refused INTEGER DEFAULT 0, unreadable_dates INTEGER DEFAULT 0,"
+        " recovered INTEGER DEFAULT 0, articles INTEGER DEFAULT 0, articles_missed INTEGER DEFAULT 0,"
+        " article_problem TEXT);"
+        "CREATE TABLE seen (feed INTEGER, key INTEGER, time INTEGER, PRIMARY KEY (feed, key)) WITHOUT ROWID;"
+        "CREATE TABLE queue (id INTEGER PRIMARY KEY AUTOINCREMENT, feed INTEGER, fetched INTEGER, origin "
+        "TEXT,"
+        " time INTEGER, label TEXT, source TEXT, url TEXT, title TEXT, text TEXT);"
+        "CREATE INDEX queue_by_origin ON queue (origin, time);"
+        "CREATE TABLE robots (origin TEXT PRIMARY KEY, expires INTEGER, rules TEXT)",
+};
+
+#define ITEM_COLUMNS "id, fetched, origin, label, source, url, title, text"
+
+struct ledger {
+    sqlite3 *db;
+    int64_t *feed_ids;
+    int64_t sent_ids[BATCH_ITEMS];
+    size_t sent_count;
+};
+
+/* Statements */
+
+/* A parameter: a number, a text, or with neither, NULL. */
+typedef struct {
+    enum { NOTHING, NUMBER, TEXT } kind;
+    int64_t number;
+    span text;
+} value;
+
+static value number(int64_t n)
+{
+    return (value){NUMBER, .number = n};
+}
+
+static value text(span s)
+{
+    return (value){TEXT, .text = s};
+}
+
+static value text_or_null(const char *s)
+{
+    return s ? text(span_of(s)) : (value){NOTHING};
+}
+
+typedef status row_fn(void *context, sqlite3_stmt *row, error *err);
+
+/* Polls are minutes apart, so statements are not worth keeping. */
+static status run_with(ledger *l, const char *sql, const value *values, size_t count, row_fn *take,
+                       void *context, error *err)
+{
+    sqlite3_stmt *statement;
+    TRY(database_prepare(l->db, sql, &statement, err));
+    for (int i = 0; i < (int)count; i++) {
+        if (values[i].kind == NUMBER)
+            sqlite3_bind_int64(statement, i + 1, values[i].number);
+        else if (values[i].kind == TEXT)
+            database_bind_text(statement, i + 1, values[i].text);
+    }
+    status st = OK;
+    for (int code; st == OK && (code = sqlite3_step(statement)) != SQLITE_DONE;)
+        st = code == SQLITE_ROW && take ? take(context, statement, err) : database_fail(l->db, err);
+    sqlite3_finalize(statement);
+    return st;
+}
+
+#define VALUES(...) (const value[]){__VA_ARGS__}, sizeof((const value[]){__VA_ARGS__}) / sizeof(value)
+#define CHANGE(l, err, sql, ...) run_with((l), (sql), VALUES(__VA_ARGS__), NULL, NULL, (err))
+#define SELECT(l, err, take, context, sql, ...) \
+    run_with((l), (sql), VALUES(__VA_ARGS__), (take), (context), (err))
+
+static status take_number(void *context, sqlite3_stmt *row, error *err)
+{
+    (void)err;
+    *(int64_t *)context = sqlite3_column_int64(row, 0);
+    return OK;
+}
+
+/* Commits if all went well. */
+static status end_transaction(ledger *l, status st, error *err)
+{
+    if (st == OK)
+        st = database_run(l->db, "COMMIT", err);
+    if (st != OK)
+        ledger_cancel_poll(l);
+    return st;
+}
+
+/* Feeds */
+
+static status list_feeds(ledger *l, const feed_list *listed, error *err)
+{
+    TRY(database_run(l->db, "BEGIN; UPDATE feeds SET place = NULL", err));
+    for (size_t i = 0; i < listed->count; i++)
+        TRY(SELECT(l, err, take_number, &l->feed_ids[i],
+                   "INSERT INTO feeds (url, place) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET place = ?2 "
+                   "RETURNING id",
+                   text(span_of(listed->urls[i].shown)), number((int64_t)i)));
+    return database_run(l->db, "COMMIT", err);
+}
+
+status ledger_open(const char *dir, const feed_list *listed, ledger **out, error *err)
+{
+    ledger *l = NEW(ledger, 1);
+    l->feed_ids = NEW(int64_t, listed->count);
+    status st = database_open(dir, &ledger_schema, DATABASE_WRITE, &l->db, err);
+    if (st == OK)
+        st = list_feeds(l, listed, err);
+    if (st != OK)
+        ledger_close(l);
+    *out = st == OK ? l : NULL;
+    return st;
+}
+
+void ledger_close(ledger *l)
+{
+    if (!l)
+        return;
+    database_close(l->db);
+    free(l->feed_ids);
+    free(l);
+}
+
+static status take_memory(void *context, sqlite3_stmt *row, error *err)
+{
+    (void)err;
+    span etag = database_column(row, 0), last_modified = database_column(row, 1);
+    *(feed_memory *)context =
+        (feed_memory){memory_printf("%.*s", SPAN_ARGS(etag)), memory_printf("%.*s", SPAN_ARGS(last_modified)),
+                      sqlite3_column_int64(row, 2), sqlite3_column_int64(row, 3)};
+    return OK;
+}
+
+status ledger_recall(ledger *l, size_t feed, feed_memory *out, error *err)
+{
+    *out = (feed_memory){0};
+    return SELECT(l, err, take_memory, out,
+                  "SELECT etag, last_modified, failures, hold_until FROM feeds WHERE id = ?",
+                  number(l->feed_ids[feed]));
+}
+
+/* Polls */
+
+status ledger_begin_poll(ledger *l, error *err)
+{
+    return database_run(l->db, "BEGIN", err);
+}
+
+status ledger_add_item(ledger *l, size_t feed, const document *item, const char *article_origin,
+                       int64_t now_s, error *err)
+{
+    uint64_t hash =
+        hash_pair(hash_pair(hash_bytes(item->url), hash_bytes(item->title)), hash_bytes(item->text));
+    value id = number(l->feed_ids[feed]), key = number((int64_t)hash), now = number(now_s);
+    TRY(CHANGE(l, err, "UPDATE seen SET time = ?3 WHERE feed = ?1 AND key = ?2", id, key, now));
+    if (sqlite3_changes(l->db) > 0)
+        return OK;
+    TRY(CHANGE(l, err, "INSERT INTO seen VALUES (?, ?, ?)", id, key, now));
+    TRY(CHANGE(l, err, "UPDATE feeds SET items = items + 1, last_item = ?2, title = ?3 WHERE id = ?1", id,
+               now, text(item->source)));
+    return CHANGE(l, err, "INSERT INTO queue VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, now,
+                  text_or_null(article_origin),
+                  item->time_s == TIME_NONE ? now : number(MIN(item->time_s, now_s)), text(item->id),
+                  text(item->source), text(item->url), text(item->title), text(item->text));
+}
+
+static status record_poll(ledger *l, value id, const poll_outcome *o, error *err)
+{
+    TRY(CHANGE(
+        l, err,
+        "UPDATE feeds SET polls = polls + 1, polled = ?2, next_poll = ?3, hold_until = ?4,"
+        " http_status = nullif(?5, 0), problem = ?6, etag = ifnull(?7, etag),"
+        " last_modified = ifnull(?8, last_modified), unchanged = unchanged + (?5 = 304),"
+        " worked = iif(?6 IS NULL, ?2, worked), failures = iif(?6 IS NULL, 0, failures + 1) WHERE id = ?1",
+        id, number(o->time_s), number(o->next_s), number(o->hold_until_s), number(o->http_status),
+        text_or_null(o->problem), text_or_null(o->etag), text_or_null(o->last_modified)));
+    if (!o->read)
+        return OK;
+    TRY(CHANGE(
+        l, err,
+        "UPDATE feeds SET offered = ?2, refused = ?3, unreadable_dates = ?4, recovered = ?5 WHERE id = ?1",
+        id, number((int64_t)o->items), number((int64_t)o->refused), number((int64_t)o->unreadable_dates),
+        number((int64_t)o->recovered)));
+    return CHANGE(l, err, "DELETE FROM seen WHERE feed = ? AND time < ?", id,
+                  number(o->time_s - KEYS_KEPT_S));
+}
+
+status ledger_end_poll(ledger *l, size_t feed, const poll_outcome *outcome, error *err)
+{
+    return end_transaction(l, record_poll(l, number(l->feed_ids[feed]), outcome, err), err);
+}
+
+void ledger_cancel_poll(ledger *l)
+{
+    database_run(l->db, "ROLLBACK", NULL);
+}
+
+/* The queue */
+
+typedef struct {
+    queued_fn *take;
+    void *context;
+    ledger *sending; /* Notes the ids, if it is set. */
+} item_taker;
+
+static status take_item(void *context, sqlite3_stmt *row, error *err)
+{
+    const item_taker *taker = context;
+    queued_item item = {.id = sqlite3_column_int64(row, 0),
+                        .fetched_s = sqlite3_column_int64(row, 1),
+                        .origin = database_column(row, 2),
+                        .doc = {database_column(row, 3), database_column(row, 4), database_column(row, 5),
+                                database_column(row, 6), database_column(row, 7),
+                                sqlite3_column_int64(row, 8)}};
+    if (taker->sending)
+        taker->sending->sent_ids[taker->sending->sent_count++] = item.id;
+    return taker->take(taker->context, &item, err);
+}
+
+status ledger_each_wanting_article(ledger *l, queued_fn *take, void *context, error *err)
+{
+    /* With min(), SQLite takes the other columns from the row that has it. */
+    return run_with(l,
+                    "SELECT " ITEM_COLUMNS ", min(time) FROM queue WHERE origin IS NOT NULL GROUP BY origin",
+                    NULL, 0, take_item, &(item_taker){take, context, NULL}, err);
+}
+
+static status record_article(ledger *l, value id, span article, const char *problem, error *err)
+{
+    TRY(CHANGE(
+        l, err,
+        "UPDATE feeds SET articles = articles + (?2 IS NULL), articles_missed = articles_missed + (?2 "
+        "NOTNULL),"
+        " article_problem = ifnull(?2, article_problem) WHERE id = (SELECT feed FROM queue WHERE id = ?1)",
+        id, text_or_null(problem)));
+    return CHANGE(l, err, "UPDATE queue SET origin = NULL, text = ifnull(?2, text) WHERE id = ?1", id,
+                  problem ? text_or_null(NULL) : text(article));
+}
+
+status ledger_set_article(ledger *l, int64_t id, span article, const char *problem, error *err)
+{
+    TRY(database_run(l->db, "BEGIN", err));
+    return end_transaction(l, record_article(l, number(id), article, problem, err), err);
+}
+
+status ledger_each_ready(ledger *l, queued_fn *take, void *context, size_t *count, error *err)
+{
+    item_taker taker = {take, context, l};
+    l->sent_count = 0;
+    status st =
+        SELECT(l, err, take_item, &taker,
+               "SELECT " ITEM_COLUMNS ", time FROM queue WHERE origin IS NULL ORDER BY time, id LIMIT ?",
+               number(BATCH_ITEMS));
+    *count = l->sent_count;
+    return st;
+}
+
+status ledger_acknowledge(ledger *l, error *err)
+{
+    status st = database_run(l->db, "BEGIN", err);
+    for (size_t i = 0; st == OK && i < l->sent_count; i++)
+        st = CHANGE(l, err, "DELETE FROM queue WHERE id = ?", number(l->sent_ids[i]));
+    return end_transaction(l, st, err);
+}
+
+/* robots.txt */
+
+static status take_rules(void *context, sqlite3_stmt *row, error *err)
+{
+    (void)err;
+    span rules = database_column(row, 0);
+    buffer_append(context, rules.data, rules.size);
+    return OK;
+}
+
+status ledger_get_robots(ledger *l, const char *origin, int64_t now_s, buffer *rules, error *err)
+{
+    buffer_free(rules);
+    TRY(SELECT(l, err, take_rules, rules, "SELECT rules FROM robots WHERE origin = ? AND expires > ?",
+               text(span_of(origin)), number(now_s)));
+    return rules->data ? OK : ERR_NOT_FOUND;
+}
+
+status ledger_set_robots(ledger *l, const char *origin, span rules, int64_t now_s, int64_t expires_s,
+                         error *err)
+{
+    TRY(CHANGE(l, err, "DELETE FROM robots WHERE expires <= ?", number(now_s)));
+    return CHANGE(l, err, "INSERT OR REPLACE INTO robots VALUES (?, ?, ?)", text(span_of(origin)),
+                  number(expires_s), text(rules));
+}

@@ -1,0 +1,21 @@
+/* Any bytes as a remote worker's reading, and as the saved memory of repeats. */
+#include "text/repeats.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    document doc = {.title = span_of("A title - Outlet"),
+                    .text = span_of("OSLO - Some text. Continue reading")};
+    reading words = {0};
+    repeats *seen = repeats_new(0);
+    source in = source_of((span){(const char *)data, size});
+    reading_get(&in, doc.title.size, doc.text.size, &words);
+    in = source_of((span){(const char *)data, size});
+    repeats_load(seen, &in);
+    if (!in.failed || words.token_count)
+        repeats_admit(seen, &doc, &words, 1);
+    repeats_free(seen);
+    reading_free(&words);
+    return 0;
+}

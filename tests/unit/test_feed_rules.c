@@ -1,0 +1,153 @@
+/* The poller's decisions, as functions. Nothing here opens a socket. */
+#include "base/hash.h"
+#include "base/memory.h"
+#include "feeds/poller.h"
+#include "feeds/reach.h"
+#include "feeds/robots.h"
+#include "support/suite.h"
+
+#include <arpa/inet.h>
+#include <fnmatch.h>
+#include <stdio.h>
+
+static bool is_public(const char *text)
+{
+    struct sockaddr_in v4 = {.sin_family = AF_INET};
+    struct sockaddr_in6 v6 = {.sin6_family = AF_INET6};
+    if (inet_pton(AF_INET, text, &v4.sin_addr) == 1)
+        return address_is_public((struct sockaddr *)&v4);
+    REQUIRE(inet_pton(AF_INET6, text, &v6.sin6_addr) == 1);
+    return address_is_public((struct sockaddr *)&v6);
+}
+
+static void only_public_addresses_pass(void)
+{
+    const char *inside[] = {"0.0.0.0", "127.0.0.1", "127.255.0.9", "10.1.2.3", "172.16.0.1", "172.31.255.255",
+        "192.168.1.1", "169.254.7.7", "100.64.0.1", "100.127.255.255", "192.0.0.8", "198.19.0.1", "203.0.113.5", "224.0.0.1",
+        "255.255.255.255", "::", "::1", "::127.0.0.1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "64:ff9b:1::1", "2002:7f00:1::",
+        "2001::1", "2001:db8::1", "fc00::1", "fd12::1", "fe80::1", "fec0::1", "ff02::1"};
+    const char *outside[] = {"9.255.255.255", "11.0.0.0", "100.63.255.255", "100.128.0.0", "172.15.255.255", "172.32.0.0",
+        "192.169.0.0", "223.255.255.255", "2001:200::1", "2a00::1", "::ffff:11.0.0.1", "64:ff9b::b00:1", "2002:b00:1::"};
+    for (size_t i = 0; i < COUNT_OF(inside); i++)
+        CU_ASSERT_FALSE(is_public(inside[i]));
+    for (size_t i = 0; i < COUNT_OF(outside); i++)
+        CU_ASSERT(is_public(outside[i]));
+    CU_ASSERT_FALSE(address_is_public(&(struct sockaddr){.sa_family = AF_UNIX}));
+}
+
+static void addresses_are_web_addresses_with_their_true_host(void)
+{
+    const char *refused[] = {"file:///notes.txt", "ftp://example.org/a", "gopher://example.org", "/relative", "",
+                             "http://example.org/a\r\nHeader: 1"};
+    url u;
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        CU_ASSERT_NOT_EQUAL(url_parse(span_of(refused[i]), &u, NULL), OK);
+    REQUIRE(url_parse(span_of("HTTPS://listed.example:word@News.Example.org/é b?q=1#part"), &u, NULL) == OK);
+    CU_ASSERT_STRING_EQUAL(u.host, "news.example.org");
+    CU_ASSERT_STRING_EQUAL(u.origin, "https://news.example.org:443");
+    CU_ASSERT_STRING_EQUAL(u.path, "/%C3%A9%20b?q=1");
+    CU_ASSERT(strstr(u.whole, ":word@") && !strstr(u.shown, "word"));
+    url_free(&u);
+}
+
+static bool allows(const char *rules, const char *path)
+{
+    return robots_ask(span_of(rules), span_of(path)).allowed;
+}
+
+static void the_longest_rule_for_us_decides(void)
+{
+    const char *rules = "\xef\xbb\xbfUser-Agent: * # all\r\nDisallow: /paid\rallow : /paid/free\nSitemap: x\n"
+                        "Disallow: /*.pdf$\nDisallow: /caf%C3%A9\nDisallow: /a%2Fb\nDisallow: /tie\nAllow: /tie\n"
+                        "Crawl-delay: 2.5\n\nUser-agent: other\nDisallow: /\n";
+    const char *open[] = {"/", "/paid/free/1", "/a.pdf?x", "/a/b", "/tie", "/Paid"};
+    const char *closed[] = {"/paid", "/paid/1", "/x/a.pdf", "/café", "/caf%c3%a9", "/a%2fb", "/%70aid"};
+    for (size_t i = 0; i < COUNT_OF(open); i++)
+        CU_ASSERT(allows(rules, open[i]));
+    for (size_t i = 0; i < COUNT_OF(closed); i++)
+        CU_ASSERT_FALSE(allows(rules, closed[i]));
+    CU_ASSERT_DOUBLE_EQUAL(robots_ask(span_of(rules), span_of("/")).delay_s, 2.5, 0);
+
+    CU_ASSERT(allows("", "/a") && allows("Disallow: /", "/a") && allows("User-agent: *\nDisallow:", "/a"));
+    CU_ASSERT(allows("User-agent: *\nDisallow: /\nUser-agent: sensewire\nDisallow:", "/a"));
+    CU_ASSERT_FALSE(allows("User-agent: SENSEWIRE/1\nUser-agent: other\nDisallow: /a", "/a"));
+}
+
+static void random_text(rng *random, const char *letters, char *out)
+{
+    for (uint32_t n = rng_below(random, 8); n > 0; n--)
+        *out++ = letters[rng_below(random, (uint32_t)strlen(letters))];
+    *out = '\0';
+}
+
+static void wildcards_match_as_the_shells_do(void)
+{
+    for (uint64_t seed = 0; seed < 5000; seed++) {
+        rng random = {seed};
+        char pattern[8], path[9] = "/", rules[64], glob[16];
+        random_text(&random, "ab*", pattern);
+        random_text(&random, "ab", path + 1);
+        snprintf(rules, sizeof rules, "User-agent: *\nDisallow: /%s%s", pattern, seed % 2 ? "$" : "");
+        snprintf(glob, sizeof glob, "/%s%s", pattern, seed % 2 ? "" : "*");
+        if (allows(rules, path) != (fnmatch(glob, path, 0) != 0)) {
+            printf("\nseed %d: %s on %s\n", (int)seed, glob, path);
+            CU_FAIL("they differ");
+            break;
+        }
+    }
+}
+
+static void expect_two_feeds(span bytes)
+{
+    feed_list list = {0};
+    REQUIRE(feed_list_parse(bytes, "list", &list, NULL) == OK && list.count == 2);
+    CU_ASSERT_STRING_EQUAL(list.urls[0].whole, "http://a.example/rss?x=1&y=2");
+    CU_ASSERT_STRING_EQUAL(list.urls[1].whole, "https://b.example/");
+    CU_ASSERT(feed_list_has_host(&list, "b.example") && !feed_list_has_host(&list, "example"));
+    feed_list_free(&list);
+}
+
+static void lists_are_read_however_they_were_saved(void)
+{
+    const char *lists[] = {
+        "http://a.example/rss?x=1&y=2\nhttps://b.example/",
+        "\xef\xbb\xbf# News\r\n\r\n  feed://a.example/rss?x=1&y=2  # world\r\n\"b.example\"\r\nfeed:https://b.example/\r\n",
+        "<opml><body><outline text='World'><outline xmlUrl='http://a.example/rss?x=1&amp;y=2'/></outline>"
+        "<outline xmlUrl=' https://b.example/ '/></body></opml>"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        expect_two_feeds(span_of(lists[i]));
+    char utf16[128] = "\xff\xfe";
+    for (size_t i = 0; lists[0][i]; i++)
+        utf16[2 + 2 * i] = lists[0][i];
+    expect_two_feeds((span){utf16, 2 + 2 * strlen(lists[0])});
+}
+
+static void a_bad_list_is_refused_with_its_place(void)
+{
+    const char *cases[][2] = {{"# nothing\n", "list lists no feed"},
+                              {"https://a.example\nftp://b.example", "list:2: only http and https"},
+                              {"World https://a.example", "list:1: expected one address a line"},
+                              {"\n\nnews", "list:3: not a web address"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        feed_list list = {0};
+        error err = {0};
+        CU_ASSERT_NOT_EQUAL(feed_list_parse(span_of(cases[i][0]), "list", &list, &err), OK);
+        CU_ASSERT_PTR_NOT_NULL(strstr(err.message, cases[i][1]));
+        feed_list_free(&list);
+    }
+}
+
+static void failures_and_retry_after_lengthen_the_pause(void)
+{
+    CU_ASSERT_EQUAL(poller_pause_s(600, 0, 0), 600);
+    CU_ASSERT_EQUAL(poller_pause_s(600, 3, 0), 2400);
+    CU_ASSERT_EQUAL(poller_pause_s(600, 5000, 0), 6 * 3600);
+    CU_ASSERT_EQUAL(poller_pause_s(86400, 5, 0), 86400);
+    CU_ASSERT_EQUAL(poller_pause_s(600, 1, 9000), 9000);
+    CU_ASSERT_EQUAL(poller_pause_s(600, 1, 1e18), 7 * 86400);
+}
+
+SUITE(CASE(only_public_addresses_pass), CASE(addresses_are_web_addresses_with_their_true_host),
+      CASE(the_longest_rule_for_us_decides), CASE(wildcards_match_as_the_shells_do),
+      CASE(lists_are_read_however_they_were_saved), CASE(a_bad_list_is_refused_with_its_place),
+      CASE(failures_and_retry_after_lengthen_the_pause));
