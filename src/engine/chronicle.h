@@ -6,7 +6,6 @@
 #include "model/round.h"
 
 typedef struct chronicle chronicle;
-typedef struct uses uses;
 
 /* What the user chooses. Either may differ from one run to the next. */
 typedef struct {
@@ -27,23 +26,20 @@ typedef struct {
     uint64_t webhook_sent, webhook_retries, webhook_refused; /* In this run. */
 } chronicle_stats;
 
-/* `quotes` and `threads` are borrowed; `threads` may be NULL. On failure *out is NULL. */
-status chronicle_open(const chronicle_config *config, uses *quotes, pool *threads, chronicle **out,
-                      error *err);
+/* The pool is borrowed, and may be NULL. On failure *out is NULL. */
+status chronicle_open(const chronicle_config *config, pool *threads, chronicle **out, error *err);
 /* Gives the webhook a few seconds to finish. NULL is fine. */
 void chronicle_close(chronicle *c);
 
-/* Takes each round from model_learn, never a preview, after its stories went to uses_add_story. A round that
- * is replayed after a crash stores nothing again. After a failure the round still counts as taken: its events
- * wait in memory for the next round or chronicle_sync. */
+/* Takes each round from model_learn, never a preview, after uses_add_round. Its events are durable on return.
+ * A round that is replayed after a crash stores nothing again, and runs under the watchlist, mutes and budget
+ * that it first had. After a failure, only chronicle_close may be called. */
 status chronicle_round(chronicle *c, const round_view *round, error *err);
-/* Makes all events durable. It must succeed before a checkpoint is written. */
-status chronicle_sync(chronicle *c, error *err);
 
 chronicle_stats chronicle_get_stats(const chronicle *c);
 
 /* Equal states give equal bytes. */
 void chronicle_save(const chronicle *c, sink *s);
-/* Replaces the state. If the bytes make no sense, the source is failed and the state is that of a new folder.
+/* Replaces the state. If the bytes make no sense, the source is failed and the state stays.
  */
 void chronicle_load(chronicle *c, source *s);

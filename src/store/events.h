@@ -2,18 +2,31 @@
  * docs/drift.md describes the JSON. One thread at a time for each connection. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/calendar.h"
 #include "store/database.h"
 
 #include <json.h>
 
+enum { EVENTS_KEPT = 1000000 };
+
 typedef struct events events;
+
+extern const database_schema events_schema;
 
 /* Only the chronicle writes. Reading a folder that has no events.db yet gives ERR_NOT_FOUND. */
 status events_open(const char *dir, database_access mode, events **out, error *err);
 void events_close(events *e); /* NULL is fine. */
 
-/* Events are numbered from 1 with no gap, and a stored event never changes. 0 if there is none. */
+/* Numbers and durably stores a round's events, a JSON array of objects with `kind`, `words` and `senses`.
+ * `wishes` are the bytes that events_replayed will give for the round. */
+status events_add_round(events *e, uint64_t round, int64_t time_s, json_object *list, span wishes,
+                        error *err);
+/* Whether this round or a later one is stored. If so, the buffer gets the wishes that held for the round. */
+status events_replayed(events *e, uint64_t round, bool *replayed, buffer *wishes, error *err);
+
+/* Events are numbered from 1 with no gap, and a stored event never changes. Of those before the newest
+ * EVENTS_KEPT, only alerts, births and merges stay. 0 if there is none. */
 status events_last(events *e, uint64_t *seq, error *err);
 
 /* Zeros match every event. */

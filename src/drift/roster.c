@@ -1,0 +1,362 @@
+#include "drift/roster.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+enum {
+    WINDOW_USES = 32,  /* A share is judged each time so many uses have gathered. */
+    LEVEL_USES = 256,  /* The memory of the share that it is judged against. */
+    SILENT_DAYS = 180, /* A sense that goes unused for so long is dormant. */
+    MISSED_USES = 12,  /* An atom must also have missed so many uses, at its old rate. */
+    RETURN_USES = 3,
+    RETURN_DAYS = 45, /* The longest gap between the uses that bring a sense back. */
+    ESTABLISHED_USES = 6,
+};
+#define ATOM_WEIGHT_MIN 0.2f
+#define ATOM_THRESHOLD 0.3f
+#define MERGE_COSINE 0.85f
+#define TURN_EVIDENCE 10.f
+#define TURN_SHARE 0.25f
+
+/* The senses' unit vectors under today's model. */
+typedef struct {
+    float rows[ROSTER_MAX][DIMENSIONS_MAX];
+} bearings;
+
+/* False for an atom that has been retired. */
+static bool find_bearing(const followed_sense *sense, const space *s, float *out)
+{
+    const lexicon *lex = s->lex;
+    if (sense->key.born) {
+        space_embed_cues(s, sense->cues.items, sense->cues.count, out);
+        return true;
+    }
+    for (uint32_t atom = 0; atom < lex->atom_count; atom++)
+        if (lex->atom_ids[atom] == sense->key.number) {
+            memcpy(out, lexicon_atom(lex, atom), lex->dimensions * sizeof *out);
+            return true;
+        }
+    return false;
+}
+
+static void drop_sense(roster *r, uint32_t place)
+{
+    r->count--;
+    memmove(r->items + place, r->items + place + 1, (r->count - place) * sizeof *r->items);
+}
+
+static void append_sense(roster *r, const followed_sense *sense)
+{
+    RESIZE(r->items, r->count + 1);
+    r->items[r->count++] = *sense;
+}
+
+/* Also lets go of retired atoms. */
+static void take_bearings(roster *r, const space *s, bearings *out)
+{
+    for (uint32_t i = 0; i < r->count;)
+        if (find_bearing(&r->items[i], s, out->rows[i]))
+            i++;
+        else
+            drop_sense(r, i);
+}
+
+static followed_sense *owner_of(const roster *r, const bearings *b, const float *context, size_t dimensions)
+{
+    followed_sense *owner = NULL;
+    float best = 0;
+    for (uint32_t i = 0; i < r->count; i++) {
+        float cosine = vector_dot(b->rows[i], context, dimensions);
+        if (cosine >= r->items[i].threshold && cosine > best) {
+            best = cosine;
+            owner = &r->items[i];
+        }
+    }
+    return owner;
+}
+
+static void count_match(followed_sense *sense, const sighting *u)
+{
+    int32_t day = u->day;
+    if (sense->dormant && day - sense->latest.day > RETURN_DAYS) {
+        sense->matches = 0;
+        sense->window = (portion){0, 1};
+    }
+    if (sense->matches++ == 0)
+        sense->first_day = day;
+    if (day >= sense->latest.day)
+        sense->latest = *u;
+    sense->window.in++;
+}
+
+static bool has_fallen_silent(const followed_sense *sense, int32_t today)
+{
+    int64_t silence = today - sense->latest.day, life = MAX(sense->latest.day - sense->first_day, 30);
+    return silence >= SILENT_DAYS && (sense->key.born || sense->matches * silence >= MISSED_USES * life);
+}
+
+static bool has_moved(portion high, portion low)
+{
+    return portion_evidence(high, low) >= TURN_EVIDENCE &&
+           portion_share(high) - portion_share(low) >= TURN_SHARE;
+}
+
+/* Returns whether the sense took a turn. */
+static bool judge(followed_sense *sense, int32_t today, turn *out)
+{
+    portion level = sense->level, window = sense->window;
+    *out = (turn){.sense = sense->key, .before = level, .after = window, .example = sense->latest};
+    if (sense->dormant) {
+        if (sense->matches < RETURN_USES) {
+            sense->window.all = MIN(window.all, LEVEL_USES);
+            return false;
+        }
+        out->kind = TURN_RETURNED;
+        sense->dormant = false;
+        sense->matches = MAX(sense->matches, ESTABLISHED_USES);
+    } else if (has_fallen_silent(sense, today)) {
+        out->kind = TURN_DORMANT;
+        out->after = window = (portion){0, window.all};
+        sense->dormant = true;
+        sense->matches = 0;
+    } else if (window.all < WINDOW_USES) {
+        return false;
+    } else if (has_moved(window, level) || has_moved(level, window)) {
+        out->kind = portion_share(window) > portion_share(level) ? TURN_ROSE : TURN_FADED;
+    } else {
+        level = (portion){level.in + window.in, level.all + window.all};
+        sense->level = level.all > LEVEL_USES ? (portion){level.in / 2, level.all / 2} : level;
+        sense->window = (portion){0};
+        return false;
+    }
+    sense->level = window;
+    sense->window = (portion){0};
+    return true;
+}
+
+/* Born senses are made distinct, but the model may come to see two of them as one. The older lives on. */
+static bool merge_twins(roster *r, const bearings *b, size_t dimensions, turn *out)
+{
+    for (uint32_t late = 1; late < r->count; late++)
+        for (uint32_t early = 0; early < late; early++) {
+            followed_sense *kept = &r->items[early], *gone = &r->items[late];
+            if (!kept->key.born || !gone->key.born ||
+                vector_dot(b->rows[early], b->rows[late], dimensions) < MERGE_COSINE)
+                continue;
+            *out = (turn){.kind = TURN_MERGED, .sense = gone->key, .into = kept->key};
+            if (gone->latest.day > kept->latest.day)
+                kept->latest = gone->latest;
+            out->example = kept->latest;
+            drop_sense(r, late);
+            return true;
+        }
+    return false;
+}
+
+size_t roster_follow(roster *r, const space *s, const fresh_uses *fresh, turn *out)
+{
+    size_t n = s->lex->dimensions, turns = 0;
+    bearings b;
+    if (fresh->count > 0) {
+        take_bearings(r, s, &b);
+        if (merge_twins(r, &b, n, out)) {
+            turns++;
+            take_bearings(r, s, &b);
+        }
+    }
+    for (uint32_t u = 0; u < fresh->count; u++) {
+        for (uint32_t i = 0; i < r->count; i++)
+            r->items[i].window.all++;
+        followed_sense *owner = owner_of(r, &b, fresh->vectors + u * n, n);
+        if (owner)
+            count_match(owner, &fresh->uses[u]);
+    }
+    for (uint32_t i = 0; i < r->count; i++)
+        turns += judge(&r->items[i], fresh->today, &out[turns]);
+    return turns;
+}
+
+static bool is_covered(const roster *r, const bearings *b, const float *atom, size_t dimensions)
+{
+    for (uint32_t i = 0; i < r->count; i++)
+        if (vector_dot(b->rows[i], atom, dimensions) >= SAME_SENSE_COSINE)
+            return true;
+    return false;
+}
+
+static void count_history(roster *r, uint32_t first_new, const bearings *b, const cloud *c)
+{
+    for (uint32_t u = 0; u < c->trail->count; u++) {
+        followed_sense *owner = owner_of(r, b, cloud_vector(c, u), c->dimensions);
+        if (owner && owner >= r->items + first_new)
+            count_match(owner, &c->trail->items[u]);
+    }
+    for (uint32_t i = r->count; i-- > first_new;) {
+        followed_sense *sense = &r->items[i];
+        sense->level = (portion){sense->matches, c->trail->count};
+        sense->window = (portion){0};
+        if (sense->matches < ESTABLISHED_USES)
+            drop_sense(r, i);
+    }
+}
+
+void roster_adopt_atoms(roster *r, const space *s, uint32_t term, const cloud *c)
+{
+    const lexicon *lex = s->lex;
+    bearings b;
+    take_bearings(r, s, &b);
+    uint32_t first_new = r->count;
+    for (size_t at = (size_t)term * CODE_SIZE; at < (size_t)(term + 1) * CODE_SIZE; at++) {
+        uint16_t atom = lex->code_atoms[at];
+        if (atom == ATOM_NONE || lex->code_weights[at] < ATOM_WEIGHT_MIN || r->count >= ROSTER_MAX / 2)
+            break;
+        if (is_covered(r, &b, lexicon_atom(lex, atom), lex->dimensions))
+            continue;
+        memcpy(b.rows[r->count], lexicon_atom(lex, atom), lex->dimensions * sizeof(float));
+        append_sense(r, &(followed_sense){.key = {lex->atom_ids[atom], false},
+                                          .threshold = ATOM_THRESHOLD,
+                                          .adopted_day = c->trail->items[c->trail->count - 1].day,
+                                          .latest.day = DAY_FIRST});
+    }
+    count_history(r, first_new, &b, c);
+    if (first_new == 0 && r->count == 1)
+        roster_free(r);
+}
+
+/* The born sense takes the place of any atom that has already caught up with it. */
+bool roster_add_born(roster *r, const space *s, const followed_sense *sense)
+{
+    bearings b;
+    float direction[DIMENSIONS_MAX];
+    take_bearings(r, s, &b);
+    find_bearing(sense, s, direction);
+    for (uint32_t i = r->count; i-- > 0;)
+        if (!r->items[i].key.born &&
+            vector_dot(b.rows[i], direction, s->lex->dimensions) >= SAME_SENSE_COSINE)
+            drop_sense(r, i);
+    if (r->count == ROSTER_MAX)
+        return false;
+    append_sense(r, sense);
+    return true;
+}
+
+const followed_sense *roster_nearest(const roster *r, const space *s, const float *direction, int32_t day,
+                                     float *cosine)
+{
+    const followed_sense *nearest = NULL;
+    *cosine = 0;
+    for (const followed_sense *sense = r->items; sense != r->items + r->count; sense++) {
+        float bearing[DIMENSIONS_MAX];
+        if ((!sense->key.born && sense->adopted_day >= day) || !find_bearing(sense, s, bearing))
+            continue;
+        float product = vector_dot(bearing, direction, s->lex->dimensions);
+        if (product > *cosine) {
+            *cosine = product;
+            nearest = sense;
+        }
+    }
+    return nearest;
+}
+
+bool roster_has_born(const roster *r)
+{
+    for (uint32_t i = 0; i < r->count; i++)
+        if (r->items[i].key.born)
+            return true;
+    return false;
+}
+
+void roster_renumber(roster *r, const uint32_t *renumbered)
+{
+    for (uint32_t i = 0; i < r->count; i++) {
+        cue_list *cues = &r->items[i].cues, kept = {0};
+        for (uint32_t c = 0; c < cues->count; c++)
+            if (renumbered[cues->items[c].id] != TERM_NONE)
+                kept.items[kept.count++] = (ranked){renumbered[cues->items[c].id], cues->items[c].score};
+        *cues = kept;
+        sighting_renumber(&r->items[i].latest, renumbered);
+    }
+}
+
+size_t roster_bytes(const roster *r)
+{
+    return r->count * sizeof *r->items;
+}
+
+void roster_free(roster *r)
+{
+    free(r->items);
+    *r = (roster){0};
+}
+
+static void put_portion(sink *s, portion t)
+{
+    put_u32(s, t.in);
+    put_u32(s, t.all);
+}
+
+static portion get_portion(source *s)
+{
+    portion t;
+    t.in = get_u32(s);
+    t.all = get_u32(s);
+    source_require(s, t.in <= t.all);
+    return t;
+}
+
+void roster_put(sink *s, const roster *r)
+{
+    put_u32(s, r->count);
+    for (uint32_t i = 0; i < r->count; i++) {
+        const followed_sense *sense = &r->items[i];
+        put_u64(s, sense->key.number);
+        put_u32(s, sense->key.born | sense->dormant << 1);
+        put_f32(s, sense->threshold);
+        put_portion(s, sense->level);
+        put_portion(s, sense->window);
+        put_u32(s, sense->matches);
+        put_day(s, sense->adopted_day);
+        put_day(s, sense->first_day);
+        sighting_put(s, &sense->latest);
+        put_u32(s, sense->cues.count);
+        for (uint32_t c = 0; c < sense->cues.count; c++) {
+            put_u32(s, sense->cues.items[c].id);
+            put_f32(s, sense->cues.items[c].score);
+        }
+    }
+}
+
+static followed_sense get_sense(source *s, uint32_t term_count)
+{
+    followed_sense sense = {.key.number = get_u64(s)};
+    uint32_t flags = get_u32(s);
+    sense.key.born = flags & 1;
+    sense.dormant = flags & 2;
+    sense.threshold = get_f32(s);
+    sense.level = get_portion(s);
+    sense.window = get_portion(s);
+    sense.matches = get_u32(s);
+    sense.adopted_day = get_day(s);
+    sense.first_day = get_day(s);
+    sense.latest = sighting_get(s, term_count);
+    uint32_t cues = get_u32(s);
+    while (sense.cues.count < cues && source_require(s, cues <= CUES_MAX)) {
+        ranked *cue = &sense.cues.items[sense.cues.count++];
+        cue->id = get_u32(s);
+        cue->score = get_f32(s);
+        source_require(s, cue->id < term_count && isfinite(cue->score));
+    }
+    return sense;
+}
+
+roster roster_get(source *s, uint32_t term_count)
+{
+    roster r = {0};
+    uint32_t count = get_u32(s);
+    while (r.count < count && source_require(s, count <= ROSTER_MAX)) {
+        followed_sense sense = get_sense(s, term_count);
+        append_sense(&r, &sense);
+    }
+    return r;
+}

@@ -1,0 +1,133 @@
+#include "drift/sighting.h"
+
+#include "base/memory.h"
+#include "text/reading.h"
+
+enum {
+    REACH = 12,      /* Tokens on each side that may join the context. */
+    HALF_WEIGHT = 6, /* The distance at which a word counts half. */
+};
+
+static void offer_word(ranking *best, uint32_t word, float score)
+{
+    if (best->count == best->capacity && score <= best->items[best->count - 1].score)
+        return;
+    for (size_t i = 0; i < best->count; i++)
+        if (best->items[i].id == word)
+            return;
+    ranking_offer(best, word, score);
+}
+
+static void offer_token(ranking *best, const sighting_place *place, uint32_t at, uint32_t distance,
+                        const float *weights)
+{
+    const uint32_t *words = place->text->words;
+    uint32_t word = words[at];
+    if (word != TERM_NONE && weights[word] > 0 && word != words[place->token] &&
+        word != words[place->token + place->width - 1])
+        offer_word(best, word, weights[word] * HALF_WEIGHT / (float)(HALF_WEIGHT + distance));
+}
+
+/* A short sentence is filled up from the start of its story, which is the headline if there is one. */
+static void choose_context(const sighting_place *place, const float *weights, uint32_t *context)
+{
+    ranked items[CONTEXT_SIZE];
+    ranking best = {items, CONTEXT_SIZE, 0};
+    uint32_t first = place->sentence->first_token, end = first + place->sentence->token_count;
+    uint32_t last = place->token + place->width - 1;
+    for (uint32_t distance = 1; distance <= REACH; distance++) {
+        if (place->token >= first + distance)
+            offer_token(&best, place, place->token - distance, distance, weights);
+        if (last + distance < end)
+            offer_token(&best, place, last + distance, distance, weights);
+    }
+    const chunk_sentence *opening = &place->text->sentences[place->story->first_sentence];
+    if (place->sentence->token_count <= 2 * REACH && place->sentence == opening + 1 &&
+        opening->flags & SENTENCE_TITLE)
+        for (uint32_t i = 0; i < MIN(opening->token_count, REACH); i++)
+            offer_token(&best, place, opening->first_token + i, REACH, weights);
+    for (size_t i = 0; i < CONTEXT_SIZE; i++)
+        context[i] = i < best.count ? items[i].id : TERM_NONE;
+}
+
+sighting sighting_at(const sighting_place *place, const float *weights)
+{
+    const chunk *text = place->text;
+    const chunk_sentence *in = place->sentence;
+    uint32_t at = place->token, next = at + place->width;
+    sighting u = {.neighbours = {TERM_NONE, TERM_NONE},
+                  .story = (uint32_t)place->story->number,
+                  .day = day_of(place->story->time_s),
+                  .typed_at = in->typed_at,
+                  .typed_size = (uint16_t)MIN(in->typed_size, UINT16_MAX),
+                  .source = (uint16_t)place->story->source};
+    if (in->flags & SENTENCE_TITLE)
+        u.flags |= SIGHTING_TITLE;
+    else if (at > in->first_token)
+        u.flags |= SIGHTING_CASED;
+    if (text->flags[at] & TOKEN_CAPITAL)
+        u.flags |= SIGHTING_CAPITAL;
+    if (at > in->first_token && text->flags[at] & TOKEN_JOINED) {
+        u.neighbours[SIDE_LEFT] = text->words[at - 1];
+        u.flags |= text->flags[at - 1] & TOKEN_CAPITAL ? SIGHTING_CAPITAL_LEFT : 0;
+    }
+    if (next < in->first_token + in->token_count && text->flags[next] & TOKEN_JOINED) {
+        u.neighbours[SIDE_RIGHT] = text->words[next];
+        u.flags |= text->flags[next] & TOKEN_CAPITAL ? SIGHTING_CAPITAL_RIGHT : 0;
+    }
+    choose_context(place, weights, u.context);
+    return u;
+}
+
+bool sighting_repeats(const sighting *a, const sighting *b)
+{
+    if (a->neighbours[SIDE_LEFT] != b->neighbours[SIDE_LEFT] ||
+        a->neighbours[SIDE_RIGHT] != b->neighbours[SIDE_RIGHT])
+        return false;
+    unsigned size = 0, shared = 0;
+    for (; size < CONTEXT_SIZE && a->context[size] != TERM_NONE; size++)
+        for (size_t i = 0; i < CONTEXT_SIZE; i++)
+            shared += a->context[size] == b->context[i];
+    return 4 * shared >= 3 * size;
+}
+
+void sighting_renumber(sighting *u, const uint32_t *renumbered)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (u->neighbours[side] != TERM_NONE)
+            u->neighbours[side] = renumbered[u->neighbours[side]];
+    size_t kept = 0;
+    for (size_t i = 0; i < CONTEXT_SIZE && u->context[i] != TERM_NONE; i++)
+        if (renumbered[u->context[i]] != TERM_NONE)
+            u->context[kept++] = renumbered[u->context[i]];
+    while (kept < CONTEXT_SIZE)
+        u->context[kept++] = TERM_NONE;
+}
+
+void sighting_put(sink *s, const sighting *u)
+{
+    uint32_t fields[SIDE_COUNT + CONTEXT_SIZE + 4] = {u->story, (uint32_t)u->day,
+                                                      u->typed_at | (uint32_t)u->flags << 24,
+                                                      u->typed_size | (uint32_t)u->source << 16};
+    memcpy(fields + 4, u->neighbours, sizeof u->neighbours);
+    memcpy(fields + 4 + SIDE_COUNT, u->context, sizeof u->context);
+    PUT_ARRAY(s, fields, COUNT_OF(fields));
+}
+
+sighting sighting_get(source *s, uint32_t term_count)
+{
+    uint32_t fields[SIDE_COUNT + CONTEXT_SIZE + 4];
+    GET_ARRAY(s, fields, COUNT_OF(fields));
+    sighting u = {.story = fields[0],
+                  .day = (int32_t)fields[1],
+                  .typed_at = fields[2] & 0xffffff,
+                  .flags = fields[2] >> 24,
+                  .typed_size = (uint16_t)fields[3],
+                  .source = (uint16_t)(fields[3] >> 16)};
+    memcpy(u.neighbours, fields + 4, sizeof u.neighbours);
+    memcpy(u.context, fields + 4 + SIDE_COUNT, sizeof u.context);
+    for (size_t i = 4; i < COUNT_OF(fields); i++)
+        source_require(s, fields[i] < term_count || fields[i] == TERM_NONE);
+    source_require(s, day_is_possible(u.day));
+    return u;
+}

@@ -1,0 +1,127 @@
+#include "drift/trail.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+enum {
+    FRESH_DAYS = 28, /* A sighting of this age weighs half. */
+    WEEKLY_MAX = 32, /* The size of the bucket, and what leaks from it in a week. */
+    REPEAT_REACH = 48,
+};
+
+_Static_assert(WEEKLY_MAX * 2 <= TRAIL_SLACK, "a trail that is thinned at half its slack must fit a round");
+
+float trail_rank(uint32_t story, uint64_t seed)
+{
+    return hash_unit(hash_pair(seed, story)) + 0x1p-24f;
+}
+
+static float aged(float value, int32_t days)
+{
+    return value * (1 + (float)MAX(days, 0) / FRESH_DAYS);
+}
+
+static float spent_by(const trail *t, int32_t today)
+{
+    float left = t->spent - (float)MAX(today - t->spent_day, 0) * WEEKLY_MAX / 7;
+    return MAX(left, 0);
+}
+
+bool trail_wants(const trail *t, float rank, int32_t today)
+{
+    if (t->priority_max > 0 && rank > aged(t->priority_max, today - t->thinned_day))
+        return false;
+    return spent_by(t, today) + 1 <= WEEKLY_MAX;
+}
+
+static bool is_later(const sighting *a, const sighting *b)
+{
+    return a->day != b->day ? a->day > b->day : a->story > b->story;
+}
+
+void trail_add(trail *t, const sighting *u, int32_t today)
+{
+    for (uint32_t i = t->count - MIN(t->count, REPEAT_REACH); i < t->count; i++)
+        if (sighting_repeats(u, &t->items[i]))
+            return;
+    if (t->count == t->capacity) {
+        t->capacity += MIN(t->count / 4 + 2, WEEKLY_MAX / 2);
+        RESIZE(t->items, t->capacity);
+    }
+    uint32_t place = t->count++;
+    for (; place > 0 && is_later(&t->items[place - 1], u); place--)
+        t->items[place] = t->items[place - 1];
+    t->items[place] = *u;
+    t->spent = spent_by(t, today) + 1;
+    t->spent_day = today;
+}
+
+uint32_t trail_thin(trail *t, uint32_t depth, int32_t today, uint64_t seed)
+{
+    if (t->count <= depth)
+        return 0;
+    uint32_t surplus = t->count - depth;
+    ranked *worst = NEW(ranked, surplus + 1);
+    ranking losers = {worst, surplus + 1, 0};
+    for (uint32_t i = 0; i < t->count; i++)
+        ranking_offer(&losers, i, aged(trail_rank(t->items[i].story, seed), today - t->items[i].day));
+    for (uint32_t i = 0; i < surplus; i++)
+        t->items[worst[i].id].day = PERIOD_NONE;
+    t->priority_max = worst[surplus].score;
+    t->thinned_day = today;
+    free(worst);
+
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < t->count; i++)
+        if (t->items[i].day != PERIOD_NONE)
+            t->items[kept++] = t->items[i];
+    t->count = t->capacity = kept;
+    RESIZE(t->items, kept);
+    return surplus;
+}
+
+void trail_free(trail *t)
+{
+    free(t->items);
+    *t = (trail){0};
+}
+
+uint32_t trail_find_day(const trail *t, int32_t day)
+{
+    uint32_t place = t->count;
+    while (place > 0 && t->items[place - 1].day >= day)
+        place--;
+    return place;
+}
+
+void trail_put(sink *s, const trail *t)
+{
+    put_u32(s, t->count);
+    put_u32(s, t->capacity);
+    put_f32(s, t->priority_max);
+    put_day(s, t->thinned_day);
+    put_f32(s, t->spent);
+    put_day(s, t->spent_day);
+    for (uint32_t i = 0; i < t->count; i++)
+        sighting_put(s, &t->items[i]);
+}
+
+trail trail_get(source *s, uint32_t term_count)
+{
+    trail t = {0};
+    t.count = get_count(s, sizeof(sighting));
+    t.capacity = get_u32(s);
+    t.priority_max = get_f32(s);
+    t.thinned_day = get_day(s);
+    t.spent = get_f32(s);
+    t.spent_day = get_day(s);
+    if (!source_require(s, t.count <= TRAIL_DEPTH_MAX + TRAIL_SLACK / 2 && t.capacity >= t.count &&
+                               t.capacity <= t.count + WEEKLY_MAX && t.spent >= 0))
+        return (trail){0};
+    t.items = NEW(sighting, t.capacity);
+    for (uint32_t i = 0; i < t.count; i++) {
+        t.items[i] = sighting_get(s, term_count);
+        source_require(s, i == 0 || t.items[i - 1].day <= t.items[i].day);
+    }
+    return t;
+}
