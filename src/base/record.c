@@ -15,7 +15,8 @@ json_object *record_new_number(double value)
     if (!isfinite(value))
         return NULL;
     char text[32];
-    value = round(value * 1e4) / 1e4 + 0.0; /* The sum turns -0 into 0. */
+    double scale = fabs(value) < 0.01 ? 1e6 : 1e4;
+    value = round(value * scale) / scale + 0.0; /* The sum turns -0 into 0. */
     snprintf(text, sizeof text, "%.15g", value);
     return json_object_new_double_s(value, text);
 }

@@ -9,7 +9,7 @@
 
 /* NULL, which JSON writes as null, for an empty text. */
 json_object *record_new_text(span text);
-/* To four decimals. Null if it is not finite. */
+/* To four decimals, or six below 0.01. Null if it is not finite. */
 json_object *record_new_number(double value);
 
 /* An empty text and TIME_NONE become null. */

@@ -1,39 +1,130 @@
 #include "base/memory.h"
-#include "cli/args.h"
+#include "base/record.h"
+#include "cli/ask.h"
+#include "cli/terminal.h"
+#include "export/csv.h"
 #include "export/vector_writer.h"
+#include "query/query.h"
 #include "store/snapshot.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
-typedef enum { WORD2VEC, WORD2VEC_BINARY, NPY, WORDS } export_format;
+typedef enum {
+    WORD2VEC,
+    WORD2VEC_BINARY,
+    NPY,
+    WORDS,
+    ATOMS_NPY,
+    ATOMS_CSV,
+    ATOMS_JSONL,
+    SENSES_CSV,
+    SENSES_JSONL
+} export_format;
+enum { PROGRESS_WORDS = 100 };
 
 static const option options[] = {
-    {"format", OPTION_CHOICE, "word2vec|word2vec-binary|npy|words", "word2vec", .help = "what to write"},
+    {"format", OPTION_CHOICE,
+     "word2vec|word2vec-binary|npy|words|atoms-npy|atoms-csv|atoms-jsonl|senses-csv|senses-jsonl", "word2vec",
+     .help = "what to write"},
     {"limit", OPTION_INTEGER, "N", NULL, "only the N most frequent words", .min = 1, .max = UINT32_MAX},
     {0}};
 
-static void write_to_stdout(void *context, const void *data, size_t size)
+static status export_atoms(query *q, sink *out, bool as_csv, error *err)
 {
-    (void)context;
-    fwrite(data, 1, size, stdout);
+    static const char *const columns[] = {"id",   "row",   "meta",          "succeeds", "terms",
+                                          "junk", "words", "probabilities", NULL};
+    json_object *answer;
+    TRY(query_run(q, "atoms", NULL, &answer, err));
+    if (as_csv)
+        csv_write_head(out, columns);
+    for (size_t i = 0; i < record_count(answer, "atoms"); i++)
+        if (as_csv)
+            csv_write_row(out, columns, record_item(answer, "atoms", i));
+        else
+            print_json(record_item(answer, "atoms", i));
+    json_object_put(answer);
+    return OK;
+}
+
+static const char *const sense_columns[] = {"word",  "id",   "atom",   "label",    "name", "weight",
+                                            "share", "low",  "high",   "evidence", "born", "words",
+                                            "text",  "time", "source", "url",      NULL};
+
+/* A row is a sense, with the fields that it lacks taken from its word and its best example. */
+static void write_sense_row(sink *out, json_object *answer, json_object *sense)
+{
+    json_object *const parts[] = {answer, record_item(sense, "examples", 0)};
+    for (const char *const *column = sense_columns; *column; column++)
+        for (size_t i = 0; i < COUNT_OF(parts) && !json_object_object_get(sense, *column); i++)
+            json_object_object_add(sense, *column,
+                                   json_object_get(json_object_object_get(parts[i], *column)));
+    csv_write_row(out, sense_columns, sense);
+}
+
+static status export_word(query *q, sink *out, span word, bool as_csv, error *err)
+{
+    json_object *params = json_object_new_object(), *answer;
+    record_set_text(params, "word", word);
+    record_set_integer(params, "examples", as_csv ? 1 : 3);
+    status st = query_run(q, "senses", params, &answer, err);
+    if (st == OK && !as_csv)
+        print_json(answer);
+    for (size_t i = 0; as_csv && i < record_count(answer, "senses"); i++)
+        write_sense_row(out, answer, record_item(answer, "senses", i));
+    json_object_put(answer);
+    json_object_put(params);
+    return st == ERR_NOT_FOUND ? OK : st; /* A running engine may have dropped the word meanwhile. */
+}
+
+static status export_senses(query *q, sink *out, const term_list *rows, bool as_csv, error *err)
+{
+    bool watched = isatty(STDERR_FILENO) && !isatty(STDOUT_FILENO);
+    status st = OK;
+    if (as_csv)
+        csv_write_head(out, sense_columns);
+    for (uint32_t row = 0; st == OK && row < rows->count && !ferror(stdout); row++) {
+        if (watched && row % PROGRESS_WORDS == 0)
+            fprintf(stderr, "\r%u of %u words", row, rows->count);
+        st = export_word(q, out, lexicon_spelling(rows->lex, rows->terms[row].id), as_csv, err);
+    }
+    if (watched)
+        fputs("\r\033[K", stderr);
+    return st;
+}
+
+static status export(query *q, export_format format, const term_list *rows, error *err)
+{
+    static void (*const writers[])(sink *, const term_list *) = {write_word2vec_text, write_word2vec_binary,
+                                                                 write_vectors_npy, write_spellings};
+    sink out = sink_to_stdout();
+    if (format >= SENSES_CSV)
+        return export_senses(q, &out, rows, format == SENSES_CSV, err);
+    if (format >= ATOMS_CSV)
+        return export_atoms(q, &out, format == ATOMS_CSV, err);
+    if (format == ATOMS_NPY)
+        write_atoms_npy(&out, rows->lex);
+    else
+        writers[format](&out, rows);
+    return OK;
 }
 
 static status run(const args *a, error *err)
 {
-    static void (*const writers[])(sink *, const term_list *) = {write_word2vec_text, write_word2vec_binary,
-                                                                 write_vectors_npy, write_spellings};
     export_format format = (export_format)args_choice(a, "format");
-    if ((format == WORD2VEC_BINARY || format == NPY) && isatty(STDOUT_FILENO))
+    if ((format == WORD2VEC_BINARY || format == NPY || format == ATOMS_NPY) && isatty(STDOUT_FILENO))
         return fail(err, ERR_USAGE, "this format is binary; send it to a file with > FILE");
+    if (format >= ATOMS_NPY && format <= ATOMS_JSONL && args_given(a, "limit"))
+        return fail(err, ERR_USAGE, "--limit counts words, so it does not go with a format for atoms");
     snapshot *model;
     TRY(snapshot_open(args_text(a, "dir"), &model, err));
     uint32_t limit = args_given(a, "limit") ? (uint32_t)args_integer(a, "limit") : UINT32_MAX;
     term_list rows = terms_by_frequency(snapshot_lexicon(model), limit);
-    writers[format](&(sink){write_to_stdout, NULL}, &rows);
+    query *q = query_open(args_text(a, "dir"));
+    status st = rows.count ? export(q, format, &rows, err) : query_check(q, err);
+    query_close(q);
     free(rows.terms);
     snapshot_close(model);
-    return OK;
+    return st;
 }
 
 const verb verb_export = {"export",
@@ -41,7 +132,8 @@ const verb verb_export = {"export",
                           "",
                           0,
                           0,
-                          "write the model in a format that other programs load",
-                          .example = "sensewire export --format word2vec > vectors.txt",
-                          .options = {options, options_dir},
-                          .run = run};
+                          "write vectors, atoms or senses to stdout, for other programs",
+                          "Words come most frequent first. The format `words` labels the rows of `npy`.",
+                          "sensewire export --format word2vec > vectors.txt",
+                          {options, options_dir},
+                          run};

@@ -2,18 +2,10 @@
  */
 #pragma once
 
-#include "base/error.h"
-#include "base/span.h"
-
-#include <stdint.h>
-
-typedef struct vector_reader vector_reader;
+#include "formats/stream.h"
 
 /* Both are borrowed. Every vector is finite, and all have the same size. A failure ends the reading. */
 typedef status vector_fn(void *context, span word, const float *vector, uint32_t dimensions, error *err);
 
-vector_reader *vector_reader_new(vector_fn *take, void *context);
-void vector_reader_free(vector_reader *r);
-
-/* The file's bytes in turn, cut anywhere, then an empty block. A message begins with the place. */
-status vector_reader_feed(vector_reader *r, span block, error *err);
+/* Stops at the first fault, and names its place. */
+status vectors_read(stream *bytes, vector_fn *take, void *context, error *err);

@@ -103,9 +103,8 @@ void write_spellings(sink *s, const term_list *rows)
     }
 }
 
-void write_atoms_npy(sink *s, const lexicon *lex, const uint32_t *atoms, uint32_t count)
+void write_atoms_npy(sink *s, const lexicon *lex)
 {
-    write_npy_head(s, count, lex->dimensions);
-    for (uint32_t i = 0; i < count; i++)
-        PUT_ARRAY(s, lexicon_atom(lex, atoms[i]), lex->dimensions);
+    write_npy_head(s, lex->atom_count, lex->dimensions);
+    PUT_ARRAY(s, lex->atoms, (size_t)lex->atom_count * lex->dimensions);
 }

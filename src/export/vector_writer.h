@@ -18,5 +18,4 @@ void write_word2vec_binary(sink *s, const term_list *rows);
 void write_vectors_npy(sink *s, const term_list *rows);
 /* One spelling a line: the labels of the array's rows. */
 void write_spellings(sink *s, const term_list *rows);
-/* The given rows of lex->atoms. */
-void write_atoms_npy(sink *s, const lexicon *lex, const uint32_t *atoms, uint32_t count);
+void write_atoms_npy(sink *s, const lexicon *lex);

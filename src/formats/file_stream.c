@@ -40,13 +40,14 @@ static stream_state fill_from_file(stream *s)
 {
     file_stream *file = (file_stream *)s;
     const file_watcher *watcher = &file->watcher;
-    if (file->paused && watcher->idle(watcher->context, &s->failure) != OK)
+    if (file->paused && watcher->idle && watcher->idle(watcher->context, &s->failure) != OK)
         return STREAM_ENDED;
     if (file->paused || file->arrived_bytes >= STREAM_BLOCK_BYTES)
         file->waited_s = file->arrived_bytes = 0;
     while (!(file->paused = file->waited_s >= PAUSE_S)) {
         ssize_t size = wait_for_bytes(file) ? read_block(file) : -1;
-        if (size == 0 || watcher->advance(watcher->context, size > 0 ? (size_t)size : 0, &s->failure) != OK)
+        if (size == 0 || (watcher->advance &&
+                          watcher->advance(watcher->context, size > 0 ? (size_t)size : 0, &s->failure) != OK))
             return STREAM_ENDED;
         if (size > 0) {
             file->arrived_bytes += (size_t)size;

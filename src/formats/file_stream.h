@@ -3,7 +3,7 @@
 
 #include "formats/stream.h"
 
-/* A failure that one of these returns ends the stream. */
+/* Either may be NULL. A failure that one returns ends the stream. */
 typedef struct {
     /* After each block, and with size 0 ten times a second while a pipe is silent. */
     status (*advance)(void *context, size_t size, error *err);

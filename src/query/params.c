@@ -1,20 +1,13 @@
 #include "query/params.h"
 
 #include "base/memory.h"
+#include "formats/charset.h"
 #include "formats/date.h"
 
 #include <assert.h>
 #include <errno.h>
-#include <unicode/ustring.h>
 
 enum { SHORT_BYTES_MAX = 64 };
-
-static bool is_utf8(span text)
-{
-    UErrorCode code = U_ZERO_ERROR;
-    u_strFromUTF8(NULL, 0, NULL, text.data, (int32_t)text.size, &code);
-    return code != U_INVALID_CHAR_FOUND;
-}
 
 span params_text(params *p, const char *name, size_t bytes_max)
 {

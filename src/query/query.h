@@ -14,11 +14,14 @@ typedef struct query query;
 query *query_open(const char *dir);
 void query_close(query *q); /* NULL is fine. */
 
-/* `params` stays the caller's, and may be NULL. A number or a flag may be given as text, as in a URL. The
- * caller releases *result with json_object_put. After a failure it is NULL, or an object with more to say,
- * such as `suggestions` for an unknown word.
- * ERR_USAGE: no such query, or a wrong parameter. ERR_NOT_FOUND: no such word or sense, or no model yet. */
-status query_run(query *q, const char *name, json_object *params, json_object **result, error *err);
+/* `given`, the parameters, stays the caller's, and may be NULL. A number or a flag may be given as text, as
+ * in a URL. The caller releases *result with json_object_put. After a failure it is NULL, or an object with
+ * more to say, such as `suggestions` for an unknown word. ERR_USAGE: no such query, or a wrong parameter.
+ * ERR_NOT_FOUND: no such word or sense, or no model yet. */
+status query_run(query *q, const char *name, json_object *given, json_object **result, error *err);
+
+/* Fails as a query would if there is no model, or if it has no words. */
+status query_check(query *q, error *err);
 
 /* Whether it changes notes.db, so that HTTP must ask for POST. */
 bool query_writes(const char *name);

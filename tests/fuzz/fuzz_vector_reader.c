@@ -16,9 +16,8 @@ static status check(void *context, span word, const float *vector, uint32_t dime
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     error err;
-    vector_reader *r = vector_reader_new(check, NULL);
-    if (vector_reader_feed(r, (span){(const char *)data, size}, &err) == OK && size)
-        vector_reader_feed(r, (span){0}, &err);
-    vector_reader_free(r);
+    memory_stream file = stream_of((span){(const char *)data, size});
+    vectors_read(&file.stream, check, NULL, &err);
+    stream_close(&file.stream);
     return 0;
 }

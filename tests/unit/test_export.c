@@ -24,15 +24,12 @@ static status receive(void *context, span word, const float *vector, uint32_t di
     return OK;
 }
 
-static received read_in_blocks(span bytes, size_t block_bytes)
+static received read_bytes(span bytes)
 {
     received got = {0};
-    vector_reader *r = vector_reader_new(receive, &got);
-    for (size_t at = 0, size = 1; size && got.err.code == OK; at += size) {
-        size = MIN(block_bytes, bytes.size - at);
-        vector_reader_feed(r, (span){bytes.data + at, size}, &got.err);
-    }
-    vector_reader_free(r);
+    memory_stream file = stream_of(bytes);
+    vectors_read(&file.stream, receive, &got, &got.err);
+    stream_close(&file.stream);
     return got;
 }
 
@@ -65,14 +62,12 @@ static void check_round_trip(void (*write)(sink *, const term_list *))
     term_list rows = terms_by_frequency(&lex, UINT32_MAX);
     sink out = sink_to_buffer(&file);
     write(&out, &rows);
-    for (size_t block_bytes = 1; block_bytes < 4 * MIB; block_bytes *= 127) {
-        received got = read_in_blocks(buffer_span(&file), block_bytes);
-        CU_ASSERT(got.err.code == OK && got.words.size == TERMS * (SPELLING_BYTES + 1));
-        CU_ASSERT(span_equal(buffer_span(&got.halves), (span){(const char *)vectors, sizeof vectors}));
-        received_free(&got);
-    }
+    received got = read_bytes(buffer_span(&file));
+    CU_ASSERT(got.err.code == OK && got.words.size == TERMS * (SPELLING_BYTES + 1));
+    CU_ASSERT(span_equal(buffer_span(&got.halves), (span){(const char *)vectors, sizeof vectors}));
+    received_free(&got);
     for (unsigned trial = 0; trial < 20; trial++) {
-        received got = read_in_blocks((span){file.data, rng_below(&r, (uint32_t)file.size / 4)}, 4096);
+        got = read_bytes((span){file.data, rng_below(&r, (uint32_t)file.size / 4)});
         CU_ASSERT_EQUAL(got.err.code, ERR_INVALID);
         received_free(&got);
     }
@@ -101,7 +96,7 @@ static void text_files_are_read_as_people_save_them(void)
     };
     const half expected[] = {0x3c00, 0x3800, 0xc000, 0};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        received got = read_in_blocks(span_of(files[i]), 5);
+        received got = read_bytes(span_of(files[i]));
         CU_ASSERT(got.err.code == OK && span_equal(buffer_span(&got.words), span_of("a|b c|")));
         CU_ASSERT(span_equal(buffer_span(&got.halves), (span){(const char *)expected, sizeof expected}));
         received_free(&got);
@@ -122,7 +117,7 @@ static void a_bad_file_is_refused_with_the_place_and_cause(void)
         {"5 4096\n", "the limit is 1024"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        received got = read_in_blocks(span_of(cases[i][0]), 64);
+        received got = read_bytes(span_of(cases[i][0]));
         CU_ASSERT_PTR_NOT_NULL(strstr(got.err.message, cases[i][1]));
         received_free(&got);
     }

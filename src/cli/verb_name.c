@@ -1,0 +1,40 @@
+#include "base/record.h"
+#include "cli/ask.h"
+#include "cli/page.h"
+
+#include <stdio.h>
+
+static const option options[] = {{"remove", OPTION_FLAG, .help = "take the sense's name away"}, {0}};
+
+static void show_sense(json_object *sense)
+{
+    page_sense(STYLE_BOLD, sense);
+    putchar('\n');
+}
+
+static void show_all(json_object *answer)
+{
+    for (size_t i = 0; i < record_count(answer, "names"); i++)
+        show_sense(record_item(answer, "names", i));
+    if (!record_count(answer, "names"))
+        puts("No sense has a name yet. `sensewire senses WORD` shows the ids to give them to.");
+}
+
+static status run(const args *a, error *err)
+{
+    if (!args_operand_count(a) && !args_flag(a, "remove"))
+        return ask(a, &(question){"names", .show = show_all, .lines = "names"}, err);
+    return ask(a, &(question){"name", {"sense", "name"}, options, .show = show_sense}, err);
+}
+
+const verb verb_name = {
+    "name",
+    GROUP_ASK,
+    "[SENSE NAME]",
+    0,
+    2,
+    "give a sense a lasting name, or list the names",
+    "The name follows the sense when its atom is succeeded by another, or folded into one.",
+    "sensewire name 'bank#812' 'river bank'",
+    {options, options_dir, options_json},
+    run};

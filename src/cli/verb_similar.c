@@ -1,0 +1,33 @@
+#include "base/record.h"
+#include "cli/ask.h"
+#include "cli/page.h"
+
+#include <stdio.h>
+
+static const option options[] = {{"limit", OPTION_INTEGER, "N", "15", "how many", .min = 1, .max = 1000},
+                                 {0}};
+
+static void show(json_object *answer)
+{
+    for (size_t i = 0; i < record_count(answer, "similar"); i++) {
+        json_object *near = record_item(answer, "similar", i);
+        page_printf(STYLE_DIM, "%5.2f  ", record_number(near, "similarity"));
+        page_text(STYLE_PLAIN, record_text(near, "word"));
+        putchar('\n');
+    }
+}
+
+static status run(const args *a, error *err)
+{
+    return ask(a, &(question){"similar", {"word"}, options, show, "similar"}, err);
+}
+
+const verb verb_similar = {"similar",
+                           GROUP_ASK,
+                           "WORD",
+                           1,
+                           1,
+                           "list the nearest words, by cosine",
+                           .example = "sensewire similar \"interest rates\"",
+                           .options = {options, options_dir, options_json},
+                           .run = run};

@@ -1,0 +1,131 @@
+#include "base/memory.h"
+#include "base/record.h"
+#include "cli/args.h"
+#include "cli/page.h"
+#include "cli/terminal.h"
+#include "formats/charset.h"
+#include "formats/file_stream.h"
+#include "query/query.h"
+
+#include <unistd.h>
+
+enum { LINE_BYTES_MAX = 4 << 20 };
+
+static status parse_line(span line, json_object **out, error *err)
+{
+    if (line.size > LINE_BYTES_MAX)
+        return fail(err, ERR_TOO_LARGE, "it is longer than the limit of %d bytes", LINE_BYTES_MAX);
+    line = span_trim(line);
+    if (!is_utf8(line))
+        return fail(err, ERR_INVALID, "it is not valid UTF-8");
+    json_tokener *parser = json_tokener_new();
+    *out = json_tokener_parse_ex(parser, line.size ? line.data : "", (int)line.size);
+    bool whole = json_tokener_get_parse_end(parser) == line.size;
+    json_tokener_free(parser);
+    if (!whole || !json_object_is_type(*out, json_type_object))
+        return fail(err, ERR_INVALID,
+                    "expected one JSON object, such as {\"word\": \"bank\", \"text\": \"...\"}");
+    return OK;
+}
+
+static void copy_field(json_object *to, json_object *from, const char *name)
+{
+    json_object *value = json_object_object_get(from, name);
+    if (value)
+        json_object_object_add(to, name, json_object_get(value));
+}
+
+/* Gives an answer even on failure. A word that the model lacks is no fault of the line: it has no sense. */
+static status tag_line(query *q, span line, json_object **answer, error *err)
+{
+    json_object *given = NULL, *wanted = json_object_new_object();
+    *answer = NULL;
+    status st = parse_line(line, &given, err);
+    copy_field(wanted, given, "word");
+    copy_field(wanted, given, "text");
+    if (st == OK)
+        st = query_run(q, "tag", wanted, answer, err);
+    if (!*answer)
+        *answer = json_object_new_object();
+    if (st != OK) {
+        copy_field(*answer, wanted, "word");
+        record_set_text(*answer, "sense", span_of(NULL));
+        record_set_text(*answer, st == ERR_NOT_FOUND ? "note" : "error", span_of(err->message));
+    }
+    copy_field(*answer, given, "id");
+    json_object_put(wanted);
+    json_object_put(given);
+    return st == ERR_NOT_FOUND ? OK : st;
+}
+
+static void show(json_object *answer)
+{
+    span name = record_text(answer, "name"), note = record_text(answer, "note");
+    if (record_text(answer, "error").size) {
+        fputs("error\t\t", stdout);
+        page_text(STYLE_PLAIN, record_text(answer, "error"));
+    } else if (record_text(answer, "sense").size) {
+        page_text(STYLE_PLAIN, record_text(answer, "sense"));
+        printf("\t%.2f\t", record_number(answer, "confidence"));
+        page_text(STYLE_BOLD, name.size ? name : record_text(answer, "label"));
+    } else {
+        fputs("none\t\t", stdout);
+        page_text(STYLE_DIM, note.size ? note : span_of("no sense fits"));
+    }
+    putchar('\n');
+}
+
+static status tag_lines(query *q, stream *input, bool json, error *err)
+{
+    unsigned long long refused = 0;
+    span line;
+    for (stream_state state;
+         !ferror(stdout) && (state = stream_line(input, LINE_BYTES_MAX, &line)) != STREAM_ENDED;) {
+        if (state == STREAM_PAUSED)
+            continue;
+        json_object *answer;
+        error why;
+        if (tag_line(q, line, &answer, &why) != OK) {
+            record_set_integer(answer, "line", (int64_t)stream_line_number(input));
+            if (!refused++)
+                error_set(err, ERR_INVALID, "line %llu: %s", (unsigned long long)stream_line_number(input),
+                          why.message);
+        }
+        (json ? print_json : show)(answer);
+        json_object_put(answer);
+        fflush(stdout); /* The caller may wait for this answer before it writes the next line. */
+        stream_skip_line(input);
+    }
+    TRY(stream_status(input, err));
+    if (refused > 1)
+        error_place(err, "%llu lines were refused, first", refused);
+    return refused ? ERR_INVALID : OK;
+}
+
+static status run(const args *a, error *err)
+{
+    query *q = query_open(args_text(a, "dir"));
+    status st = query_check(q, err);
+    file_stream bytes = file_stream_of(STDIN_FILENO, (file_watcher){0});
+    text_stream text = {0};
+    if (st == OK)
+        st = text_stream_open(&text, &bytes.stream, (span){0}, err);
+    if (st == OK)
+        st = tag_lines(q, &text.stream, args_flag(a, "json"), err);
+    text_stream_close(&text);
+    stream_close(&bytes.stream);
+    query_close(q);
+    return st;
+}
+
+const verb verb_tag = {"tag",
+                       GROUP_ASK,
+                       "",
+                       0,
+                       0,
+                       "name the sense in use in each sentence on stdin",
+                       "Each line in is {\"word\": ..., \"text\": ...}, and may have an \"id\". Each gets "
+                       "one line out, a bad one too.",
+                       "echo '{\"word\": \"bank\", \"text\": \"We fished from the bank.\"}' | sensewire tag",
+                       {options_dir, options_json},
+                       run};

@@ -1,0 +1,64 @@
+#include "query/query.h"
+
+#include "base/memory.h"
+#include "query/session.h"
+
+typedef struct {
+    const char *name;
+    query_fn *run;
+    bool writes;
+} entry;
+
+static const entry table[] = {
+    {"senses", query_senses, false},         {"similar", query_similar, false},
+    {"complete", query_complete, false},     {"atoms", query_atoms, false},
+    {"meta_atoms", query_meta_atoms, false}, {"tag", query_tag, false},
+    {"history", query_history, false},       {"compare", query_compare, false},
+    {"names", query_names, false},           {"name", query_name, true},
+};
+
+static const entry *find(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (!strcmp(table[i].name, name))
+            return &table[i];
+    return NULL;
+}
+
+query *query_open(const char *dir)
+{
+    query *q = NEW(query, 1);
+    q->dir = memory_printf("%s", dir);
+    q->tokenizer = tokenizer_new();
+    return q;
+}
+
+void query_close(query *q)
+{
+    if (!q)
+        return;
+    session_end(q);
+    reading_free(&q->reading);
+    tokenizer_free(q->tokenizer);
+    free(q->dir);
+    free(q);
+}
+
+status query_run(query *q, const char *name, json_object *given, json_object **result, error *err)
+{
+    const entry *found = find(name);
+    *result = json_object_new_object();
+    status st = found ? found->run(q, &(params){.given = given}, *result, err)
+                      : fail(err, ERR_USAGE, "there is no query \"%s\"", name);
+    if (st != OK && !json_object_object_get(*result, "suggestions")) {
+        json_object_put(*result);
+        *result = NULL;
+    }
+    return st;
+}
+
+bool query_writes(const char *name)
+{
+    const entry *found = find(name);
+    return found && found->writes;
+}

@@ -1,0 +1,69 @@
+#include "query/session.h"
+
+#include "base/memory.h"
+#include "base/record.h"
+
+void session_end(query *q)
+{
+    for (size_t i = 0; i < MIN(q->kept_total, KEPT_SENSES); i++)
+        senses_free(q->kept[i].senses);
+    q->kept_total = 0;
+    events_close(q->events);
+    quotes_close(q->quotes);
+    snapshot_close(q->snapshot);
+    q->events = NULL;
+    q->quotes = NULL;
+    q->snapshot = NULL;
+}
+
+static status open_files(query *q, error *err)
+{
+    TRY(snapshot_open(q->dir, &q->snapshot, err));
+    q->lex = snapshot_lexicon(q->snapshot);
+    q->period = snapshot_get_info(q->snapshot)->period;
+    error why;
+    status st = quotes_open(q->dir, &q->quotes, &why);
+    if (st == OK || st == ERR_NOT_FOUND)
+        st = events_open(q->dir, DATABASE_READ, &q->events, &why);
+    if (st == OK || st == ERR_NOT_FOUND)
+        return OK;
+    session_end(q);
+    return fail(err, st, "%s", why.message);
+}
+
+status query_check(query *q, error *err)
+{
+    if (q->snapshot && snapshot_get_info(q->snapshot)->number != snapshot_current(q->dir))
+        session_end(q);
+    if (!q->snapshot)
+        TRY(open_files(q, err));
+    if (!q->lex->term_count)
+        return fail(err, ERR_NOT_FOUND,
+                    "the model in %s knows no words yet; give it more text with `sensewire learn FILE`",
+                    q->dir);
+    return OK;
+}
+
+status session_begin(query *q, const params *p, json_object *result, error *err)
+{
+    TRY(params_end(p, err));
+    TRY(query_check(q, err));
+    record_set_integer(result, "snapshot", (int64_t)snapshot_get_info(q->snapshot)->number);
+    return OK;
+}
+
+void session_add_words(const query *q, json_object *record, const uint32_t *terms, size_t count)
+{
+    json_object *list = record_add_list(record, "words");
+    for (size_t i = 0; i < count; i++)
+        json_object_array_add(list, record_new_text(lexicon_spelling(q->lex, terms[i])));
+}
+
+void session_add_ranked_words(const query *q, json_object *record, const ranked *terms, size_t count)
+{
+    uint32_t *plain = NEW(uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        plain[i] = terms[i].id;
+    session_add_words(q, record, plain, count);
+    free(plain);
+}

@@ -1,0 +1,47 @@
+/* What the queries share: the open files of one data folder. Only for src/query. */
+#pragma once
+
+#include "query/params.h"
+#include "query/query.h"
+#include "senses/senses.h"
+#include "store/events.h"
+#include "store/quotes.h"
+#include "store/snapshot.h"
+#include "text/tokenizer.h"
+
+enum { KEPT_SENSES = 256 };
+
+struct query {
+    char *dir;
+    tokenizer *tokenizer;
+    reading reading; /* Scratch. */
+
+    /* NULL until a query needs the model. The stores stay NULL in a folder that lacks them. */
+    snapshot *snapshot;
+    const lexicon *lex;
+    period_kind period;
+    quotes *quotes;
+    events *events;
+
+    /* The senses of the terms that were last tagged, under this snapshot. */
+    struct {
+        uint32_t term;
+        senses *senses;
+    } kept[KEPT_SENSES];
+    size_t kept_total;
+};
+
+/* Fills `result`, an empty object. */
+typedef status query_fn(query *q, params *p, json_object *result, error *err);
+
+/* Ends the reading of parameters, and opens the current snapshot. Fails if it has no words. */
+status session_begin(query *q, const params *p, json_object *result, error *err);
+/* Closes the files. */
+void session_end(query *q);
+
+/* Adds `words`, the spellings of the terms. */
+void session_add_words(const query *q, json_object *record, const uint32_t *terms, size_t count);
+void session_add_ranked_words(const query *q, json_object *record, const ranked *terms, size_t count);
+
+query_fn query_atoms, query_compare, query_complete, query_history, query_meta_atoms, query_name, query_names,
+    query_senses, query_similar, query_tag;
