@@ -13,8 +13,6 @@ typedef struct {
     uint64_t resent_batches;
 } producer_stats;
 
-enum { BOOKMARK_BYTES_MAX = 255 };
-
 /* Does not wait for the engine. On failure *out is NULL. */
 status producer_new(const address *to, producer **out, error *err);
 /* Drops what has not been acknowledged. NULL is fine. */
@@ -27,7 +25,7 @@ status producer_add(producer *p, const document *doc, error *err);
 /* Has the engine count one piece of input that could not be read as a document. */
 void producer_count_rejected(producer *p);
 /* Has the engine journal the source's own position together with the documents added so far. A folder keeps
- * one bookmark, the latest. */
+ * one bookmark, the latest, of at most 255 bytes. */
 void producer_set_bookmark(producer *p, span bookmark);
 /* Asks for that bookmark, which is empty if none was ever set. */
 status producer_get_bookmark(producer *p, buffer *out, error *err);
