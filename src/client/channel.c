@@ -103,8 +103,8 @@ void channel_close(channel *c)
     zmq_msg_close(&c->frame);
     channel_hang_up(c);
     socket_close(c->notices);
-    while (c->context && !c->to.context && zmq_ctx_term(c->context) != 0 && zmq_errno() == EINTR) {
-    }
+    if (!c->to.context)
+        socket_end_context(c->context);
     endpoint_close(&c->place);
     free(c);
 }

@@ -110,6 +110,11 @@ span snapshot_bytes(const snapshot *s)
     return s->bytes;
 }
 
+void snapshot_release_memory(const snapshot *s)
+{
+    madvise((void *)s->bytes.data, s->bytes.size, MADV_DONTNEED);
+}
+
 typedef struct {
     const snapshot_info *info;
     const lexicon *lexicon;

@@ -39,6 +39,8 @@ const lexicon *snapshot_lexicon(const snapshot *s);
 const snapshot_info *snapshot_get_info(const snapshot *s);
 /* The whole file. */
 span snapshot_bytes(const snapshot *s);
+/* Takes the pages that were read out of this process's resident memory. They come back when read again. */
+void snapshot_release_memory(const snapshot *s);
 
 /* Adds snapshot info->number to the folder, durably. Only for the holder of the folder's lock. */
 status snapshot_write(const char *dir, const snapshot_info *info, const lexicon *lex, error *err);

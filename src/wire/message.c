@@ -1,5 +1,6 @@
 #include "wire/message.h"
 
+#include "base/calendar.h"
 #include "base/codec.h"
 #include "base/memory.h"
 
@@ -46,6 +47,12 @@ void message_put_u64(buffer *b, const char *key, uint64_t value)
 {
     msgpack_packer packer = message_put_key(b, key);
     msgpack_pack_uint64(&packer, value);
+}
+
+void message_put_i64(buffer *b, const char *key, int64_t value)
+{
+    msgpack_packer packer = message_put_key(b, key);
+    msgpack_pack_int64(&packer, value);
 }
 
 void message_put_bool(buffer *b, const char *key, bool value)
@@ -201,6 +208,14 @@ static const msgpack_object *typed_field(message *m, const char *key, msgpack_ob
 uint64_t message_u64(message *m, const char *key)
 {
     return typed_field(m, key, MSGPACK_OBJECT_POSITIVE_INTEGER, "a whole number from 0 up")->via.u64;
+}
+
+int64_t message_time(message *m, const char *key)
+{
+    const msgpack_object *value = map_find(&m->unpacked.data, key);
+    bool is_time = value && ((value->type == MSGPACK_OBJECT_POSITIVE_INTEGER && value->via.u64 <= TIME_MAX) ||
+                             (value->type == MSGPACK_OBJECT_NEGATIVE_INTEGER && value->via.i64 >= TIME_MIN));
+    return is_time ? value->via.i64 : TIME_NONE;
 }
 
 bool message_bool(message *m, const char *key)

@@ -16,6 +16,7 @@ enum {
 /* Empties the buffer and starts a message in it. An id of 0 is left out. */
 void message_start(buffer *b, const char *type, uint64_t id);
 void message_put_u64(buffer *b, const char *key, uint64_t value);
+void message_put_i64(buffer *b, const char *key, int64_t value);
 void message_put_bool(buffer *b, const char *key, bool value);
 void message_put_text(buffer *b, const char *key, span value);
 void message_put_bytes(buffer *b, const char *key, span value);
@@ -42,6 +43,8 @@ void message_free(message *m);
 
 bool message_is(const message *m, const char *type);
 uint64_t message_u64(message *m, const char *key);
+/* Seconds since 1970. TIME_NONE if it is absent or impossible. */
+int64_t message_time(message *m, const char *key);
 bool message_bool(message *m, const char *key);
 /* A str or a bin. */
 span message_span(message *m, const char *key);

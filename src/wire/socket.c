@@ -41,6 +41,12 @@ void socket_close(void *socket)
         zmq_close(socket);
 }
 
+void socket_end_context(void *context)
+{
+    while (context && zmq_ctx_term(context) != 0 && zmq_errno() == EINTR) {
+    }
+}
+
 status socket_pair(void *context, const char *name, void **near, void **far, error *err)
 {
     *far = NULL;
@@ -85,26 +91,42 @@ static bool send_copy(void *socket, span bytes, int flags)
     return sent;
 }
 
-bool socket_send(void *socket, span bytes)
+bool socket_send_frames(void *socket, const span *frames, size_t count)
 {
-    return send_copy(socket, bytes, 0);
+    for (size_t i = 0; i < count; i++)
+        if (!send_copy(socket, frames[i], i + 1 < count ? ZMQ_SNDMORE : 0))
+            return false;
+    return true;
 }
 
-bool socket_receive(void *socket, zmq_msg_t *out)
+bool socket_receive_frames(void *socket, zmq_msg_t *frames, size_t count)
 {
-    if (!receive_frame(socket, out))
+    if (!receive_frame(socket, frames))
         return false;
     zmq_msg_t extra;
     zmq_msg_init(&extra);
-    for (bool more = zmq_msg_more(out); more;)
-        more = receive_frame(socket, &extra) && zmq_msg_more(&extra);
+    bool more = zmq_msg_more(frames);
+    for (size_t i = 1; more; i++) {
+        zmq_msg_t *next = i < count ? &frames[i] : &extra;
+        more = receive_frame(socket, next) && zmq_msg_more(next);
+    }
     zmq_msg_close(&extra);
     return true;
 }
 
+bool socket_send(void *socket, span bytes)
+{
+    return socket_send_frames(socket, &bytes, 1);
+}
+
+bool socket_receive(void *socket, zmq_msg_t *out)
+{
+    return socket_receive_frames(socket, out, 1);
+}
+
 bool socket_send_to(void *socket, const peer *to, span bytes)
 {
-    return send_copy(socket, (span){to->bytes, to->size}, ZMQ_SNDMORE) && send_copy(socket, bytes, 0);
+    return socket_send_frames(socket, (span[]){{to->bytes, to->size}, bytes}, 2);
 }
 
 bool socket_pass_to(void *socket, const peer *to, zmq_msg_t *frame)

@@ -10,6 +10,8 @@
 /* It does not linger, and takes frames up to MESSAGE_BYTES_MAX. On failure *out is NULL. */
 status socket_new(void *context, int type, void **out, error *err);
 void socket_close(void *socket); /* NULL is fine. */
+/* Call it once all its sockets are closed. NULL is fine. */
+void socket_end_context(void *context);
 void socket_set(void *socket, int name, int value);
 /* Two connected PAIR sockets, for two threads. Close both in any case. */
 status socket_pair(void *context, const char *name, void **near, void **far, error *err);
@@ -18,7 +20,9 @@ status socket_fail(error *err, const char *action, const char *place);
 /* Waits until one of the items is readable, for at most so long. INFINITY is allowed. */
 void socket_wait(zmq_pollitem_t *items, int count, double wait_s);
 
-/* These return whether a message was queued or taken. Frames after the first are dropped. */
+/* These return whether a message was queued or taken. Frames beyond those asked for are dropped. */
+bool socket_send_frames(void *socket, const span *frames, size_t count);
+bool socket_receive_frames(void *socket, zmq_msg_t *frames, size_t count);
 bool socket_send(void *socket, span bytes);
 bool socket_receive(void *socket, zmq_msg_t *out);
 

@@ -1,0 +1,223 @@
+#include "engine/engine.h"
+
+#include "base/memory.h"
+#include "engine/desk.h"
+#include "engine/front.h"
+#include "engine/gate.h"
+#include "engine/learner.h"
+#include "engine/publisher.h"
+#include "store/folder.h"
+#include "store/journal.h"
+#include "text/language.h"
+#include "text/tokenizer.h"
+
+#include <stdio.h>
+#include <sys/eventfd.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+typedef struct {
+    pthread_t id;
+    bool is_running;
+} thread;
+
+struct engine {
+    hub hub;
+    int lock;
+    void *front_to_desk, *desk_to_front, *front_to_dispatcher, *dispatcher_to_front;
+    front *front;
+    desk *desk;
+    learner *learner;
+    thread front_thread, desk_thread, learner_thread;
+};
+
+static status start_new_folder(engine_config *config, error *err)
+{
+    series_list segments;
+    TRY(series_read(&journal_series, config->dir, &segments, err));
+    free(segments.numbers);
+    if (segments.count)
+        return fail(err, ERR_CORRUPT, "%s/" SETTINGS_FILE " is missing; restore it from a backup",
+                    config->dir);
+    folder_make_private(config->dir);
+    return OK;
+}
+
+/* Locks the folder, and makes the config's settings the ones in force there. */
+static status claim_folder(engine_config *config, int *lock, error *err)
+{
+    settings stored = {0}, *wanted = &config->settings;
+    TRY(folder_lock(config->dir, lock, err));
+    status st = settings_read(config->dir, &stored, err);
+    if (st == OK)
+        TRY(settings_merge(&stored, config->chosen, wanted, err));
+    else
+        TRY(st == ERR_NOT_FOUND ? start_new_folder(config, err) : st);
+    snprintf(wanted->icu_version, sizeof wanted->icu_version, "%s", tokenizer_icu_version());
+    bool has_same_icu = strcmp(stored.icu_version, wanted->icu_version) == 0;
+    if (st == OK && !has_same_icu && config->warn)
+        config->warn("ICU was %s and is now %s, so a few words may be cut differently", stored.icu_version,
+                     wanted->icu_version);
+    bool is_stored = has_same_icu && stored.memory_bytes == wanted->memory_bytes &&
+                     stored.disk_bytes == wanted->disk_bytes;
+    return is_stored ? OK : settings_write(config->dir, wanted, err);
+}
+
+/* Before anything is stored, so that a mistyped option leaves no folder that insists on it. */
+static status check_config(const engine_config *config, error *err)
+{
+    language_filter *language = NULL;
+    if (config->settings.language[0])
+        TRY(language_filter_new(config->settings.language, &language, err));
+    language_filter_free(language);
+    return gate_check(config, err);
+}
+
+static status set_up_hub(hub *h, error *err)
+{
+    h->started_s = time(NULL);
+    h->context = zmq_ctx_new();
+    if (!h->context || h->front_bell < 0 || h->learner_bell < 0 || h->desk_bell < 0 ||
+        getrandom(&h->run, sizeof h->run, 0) != sizeof h->run)
+        return fail_errno(err, "cannot start the engine");
+    h->run = (h->run >> 12) + 1; /* It fits in a double, as JSON wants. */
+    return OK;
+}
+
+static status start_thread(thread *t, const char *name, void *(*run)(void *), void *argument, error *err)
+{
+    TRY(thread_start(&t->id, name, run, argument, err));
+    t->is_running = true;
+    return OK;
+}
+
+static status start(engine *e, error *err)
+{
+    hub *h = &e->hub;
+    TRY(check_config(&h->config, err));
+    TRY(claim_folder(&h->config, &e->lock, err));
+    TRY(set_up_hub(h, err));
+    TRY(socket_pair(h->context, "inproc://desk", &e->front_to_desk, &e->desk_to_front, err));
+    TRY(socket_pair(h->context, "inproc://dispatcher", &e->front_to_dispatcher, &e->dispatcher_to_front,
+                    err));
+    TRY(learner_new(h, e->dispatcher_to_front, &e->learner, err));
+    TRY(front_new(h, e->front_to_desk, e->front_to_dispatcher, &e->front, err));
+    e->desk = desk_new(h, e->desk_to_front);
+    TRY(start_thread(&e->front_thread, "front", front_run, e->front, err));
+    TRY(start_thread(&e->desk_thread, "desk", desk_run, e->desk, err));
+    return start_thread(&e->learner_thread, "learner", learner_run, e->learner, err);
+}
+
+static void join(thread *t)
+{
+    if (t->is_running)
+        pthread_join(t->id, NULL);
+}
+
+static void end_threads(engine *e)
+{
+    hub *h = &e->hub;
+    h->stopping = true;
+    bell_ring(h->front_bell);
+    join(&e->learner_thread);
+    h->finished = true;
+    bell_ring(h->front_bell);
+    bell_ring(h->desk_bell);
+    join(&e->front_thread);
+    join(&e->desk_thread);
+}
+
+/* The desk goes before the learner, so that a writer is the last to close each database, and tidies it. */
+static void release(engine *e)
+{
+    hub *h = &e->hub;
+    front_free(e->front);
+    desk_free(e->desk);
+    learner_free(e->learner);
+    void *sockets[] = {e->front_to_desk, e->desk_to_front, e->front_to_dispatcher, e->dispatcher_to_front};
+    for (size_t i = 0; i < COUNT_OF(sockets); i++)
+        socket_close(sockets[i]);
+    socket_end_context(h->context);
+    int descriptors[] = {h->front_bell, h->learner_bell, h->desk_bell, e->lock};
+    for (size_t i = 0; i < COUNT_OF(descriptors); i++)
+        if (descriptors[i] >= 0)
+            close(descriptors[i]);
+    pthread_mutex_destroy(&h->lock);
+    free(e);
+}
+
+status engine_start(const engine_config *config, engine **out, error *err)
+{
+    engine *e = NEW(engine, 1);
+    e->lock = -1;
+    e->hub.config = *config;
+    e->hub.front_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    e->hub.learner_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    e->hub.desk_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    pthread_mutex_init(&e->hub.lock, NULL);
+    error why = {0};
+    status st = start(e, &why);
+    if (st != OK) {
+        error_set(err, st, "%s", why.message);
+        end_threads(e);
+        release(e);
+    }
+    *out = st == OK ? e : NULL;
+    return st;
+}
+
+status engine_stop(engine *e, error *err)
+{
+    end_threads(e);
+    status st = e->hub.failed ? fail(err, e->hub.failure.code, "%s", e->hub.failure.message) : OK;
+    release(e);
+    return st;
+}
+
+address engine_address(engine *e)
+{
+    return (address){.endpoint = ENDPOINT_IN_PROCESS, .context = e->hub.context, .stop = &e->hub.failed};
+}
+
+const atomic_bool *engine_failed(const engine *e)
+{
+    return &e->hub.failed;
+}
+
+json_object *engine_status(engine *e)
+{
+    return hub_status(&e->hub);
+}
+
+const settings *engine_settings(const engine *e)
+{
+    return &e->hub.config.settings;
+}
+
+static status import_into(const engine_config *config, const lexicon *lex, error *err)
+{
+    uint64_t end;
+    TRY(journal_find_end(config->dir, &end, err));
+    if (end > 0)
+        return fail(err, ERR_USAGE, "%s has learned from text; put vectors in a new folder", config->dir);
+    publisher p;
+    learner_report report = {0};
+    snapshot_info info = {
+        .seed = config->settings.seed, .period = config->settings.period, .kind = SNAPSHOT_IMPORTED};
+    TRY(publisher_open(&p, config, &report, err));
+    TRY(publisher_write(&p, &info, lex, 0, err));
+    report_set_snapshot(&report, &info, lex);
+    return report_save(config->dir, &report, &config->settings, err);
+}
+
+status engine_import(const engine_config *config, const lexicon *lex, error *err)
+{
+    engine_config own = *config;
+    int lock;
+    status st = claim_folder(&own, &lock, err);
+    if (st == OK)
+        st = import_into(&own, lex, err);
+    if (lock >= 0)
+        close(lock);
+    return st;
+}

@@ -1,0 +1,53 @@
+/* The pipeline, running on threads of its own:
+ *
+ *   producers -> front: check, journal, acknowledge -> workers -> learner -> snapshots, events, checkpoints
+ *   subscribers <- front: notices;  front <-> desk: events, queries, snapshots in chunks
+ *
+ * Documents come in only through a producer, so an edge in this process connects to engine_address. */
+#pragma once
+
+#include "client/address.h"
+#include "engine/chronicle.h"
+#include "engine/settings.h"
+
+#include <json.h>
+
+typedef struct engine engine;
+
+/* The strings are borrowed for as long as the engine lives. */
+typedef struct {
+    const char *dir;
+    settings settings;
+    unsigned chosen; /* SETTING_ flags. The others give way to what the folder remembers. */
+    unsigned workers;
+    alert_settings alerts;
+    bool skips_damage; /* Passes over a damaged stretch of the journal, and counts it, instead of stopping. */
+    /* Binds the folder's socket, and outlasts a failing disk. Otherwise any failure ends the engine. */
+    bool serves;
+    const char *listen;                /* A further endpoint, tcp://HOST:PORT, or NULL. */
+    const char *key_path, *allow_path; /* Its CURVE key and allow-list. Needed beyond loopback. */
+    /* Tells of trouble that the engine is handling. Any thread may call it. May be NULL. */
+    __attribute__((format(printf, 1, 2))) void (*warn)(const char *format, ...);
+} engine_config;
+
+/* Locks the folder, loads its checkpoint and starts to listen. The journal is replayed meanwhile. ERR_BUSY if
+ * another engine has the folder. On failure *out is NULL. */
+status engine_start(const engine_config *config, engine **out, error *err);
+/* Learns all that was acknowledged, publishes it, writes a checkpoint and frees the engine. Gives the failure
+ * that ended the engine, if one did. Free this process's clients of it first. */
+status engine_stop(engine *e, error *err);
+
+/* Any thread may call these three. */
+
+/* For a client in this process. Its `stop` is engine_failed. */
+address engine_address(engine *e);
+/* Set once the engine has given up. Call engine_stop to hear why. */
+const atomic_bool *engine_failed(const engine *e);
+/* The counters, as docs/reliability.md lists them. The caller releases the object. */
+json_object *engine_status(engine *e);
+
+/* The settings in force, after the folder had its say. */
+const settings *engine_settings(const engine *e);
+
+/* Publishes someone else's vectors as the snapshot of a folder that has learned no text. */
+status engine_import(const engine_config *config, const lexicon *lex, error *err);

@@ -1,0 +1,49 @@
+/* All that the engine's threads share. Each field has one writer, or is fixed before they start. */
+#pragma once
+
+#include "engine/engine.h"
+#include "engine/report.h"
+
+#include <pthread.h>
+
+enum { PEER_BUCKETS = 4096 };
+
+typedef struct {
+    engine_config config;
+    void *context; /* ZeroMQ's. */
+    uint64_t run;  /* Random, so that a subscriber can tell a restart from a gap. */
+    int64_t started_s;
+    int front_bell, learner_bell, desk_bell;
+
+    /* Written by the front. */
+    _Atomic uint64_t journal_end;
+    _Atomic uint64_t flush_position; /* Somebody waits for a thorough snapshot that reaches this. */
+    atomic_bool intake_closed;       /* The journal will grow no further. */
+    atomic_bool journal_failing;
+    _Atomic uint64_t counts[FRONT_COUNT];
+    /* Replies that a peer has asked the desk for and has not yet taken. ZeroMQ's thread counts them down. */
+    atomic_uint replies_owed[PEER_BUCKETS];
+
+    atomic_bool stopping; /* The front is to close the intake. */
+    atomic_bool finished; /* The learner is done, so the front and the desk are to end. */
+    atomic_bool failed;
+
+    pthread_mutex_t lock; /* For the rest. */
+    learner_report report;
+    error failure;
+} hub;
+
+/* A bell wakes a thread that polls it. The thread silences it before looking for the cause. */
+void bell_ring(int bell);
+void bell_silence(int bell);
+
+learner_report hub_get_report(hub *h);
+void hub_set_report(hub *h, const learner_report *report);
+/* Acknowledged, and not yet learned. */
+uint64_t hub_pending_bytes(hub *h);
+/* Ends the engine. The first failure is the one that is kept. */
+void hub_fail(hub *h, const error *why);
+void hub_warn(const hub *h, const char *what, const error *why);
+json_object *hub_status(hub *h);
+
+status thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument, error *err);

@@ -1,0 +1,274 @@
+#include "engine/intake.h"
+
+#include "base/memory.h"
+#include "store/journal.h"
+#include "wire/batch.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+/* Credit ends when the journal is this far ahead of the learner. Producers that were already sending may take
+ * it to twice that, and then batches are turned back. */
+#define AHEAD_BYTES (16 * MIB)
+#define CREDIT_BYTES MIB
+#define GROUP_BYTES (2 * MIB)
+enum { GROUP_BATCHES = 256, SENDERS_MAX = 1024, REFUSALS_LISTED = 100 };
+
+/* The last batch that a producer got in. It keeps a producer's batches in order, and counts each once. */
+typedef struct {
+    uint64_t name, taken, committed;
+} sender;
+
+typedef struct {
+    peer peer;
+    uint64_t id;
+    buffer ack;
+} waiting_batch;
+
+struct intake {
+    hub *hub;
+    journal *journal;
+    sender senders[SENDERS_MAX];
+    size_t next_sender;
+    waiting_batch waiting[GROUP_BATCHES];
+    size_t waiting_count;
+    uint64_t waiting_documents;
+    entry open; /* Its spans are set when it is closed. */
+    buffer documents, bookmark;
+};
+
+static void set_bookmark(intake *in, span bookmark)
+{
+    buffer_truncate(&in->bookmark, 0);
+    buffer_append(&in->bookmark, bookmark.data, bookmark.size);
+}
+
+status intake_new(hub *h, intake **out, error *err)
+{
+    learner_report known = hub_get_report(h);
+    intake *in = NEW(intake, 1);
+    in->hub = h;
+    status st =
+        journal_open(h->config.dir, MAX(known.totals.position, known.snapshot.position), &in->journal, err);
+    if (st == OK) {
+        h->journal_end = journal_end(in->journal);
+        set_bookmark(in, journal_bookmark(in->journal));
+    } else {
+        intake_free(in);
+    }
+    *out = st == OK ? in : NULL;
+    return st;
+}
+
+void intake_free(intake *in)
+{
+    if (!in)
+        return;
+    journal_close(in->journal);
+    buffer_free(&in->documents);
+    buffer_free(&in->bookmark);
+    free(in);
+}
+
+uint64_t intake_credit(const intake *in)
+{
+    return hub_pending_bytes(in->hub) < AHEAD_BYTES ? CREDIT_BYTES : 0;
+}
+
+span intake_bookmark(const intake *in)
+{
+    return journal_bookmark(in->journal);
+}
+
+static void close_entry(intake *in)
+{
+    in->open.documents = buffer_span(&in->documents);
+    in->open.bookmark = buffer_span(&in->bookmark);
+    journal_append(in->journal, &in->open);
+    in->open = (entry){0};
+    buffer_truncate(&in->documents, 0);
+    if (in->documents.capacity > MIB)
+        buffer_free(&in->documents);
+}
+
+static void add_document(intake *in, document *doc, int64_t now_s)
+{
+    if (in->documents.size >= ENTRY_BYTES_USUAL)
+        close_entry(in);
+    /* Stream time never goes back, so one wrong date would age the whole model. */
+    if (doc->time_s > now_s + DAY_S) {
+        doc->time_s = TIME_NONE;
+        in->open.future_dates++;
+    }
+    sink out = sink_to_buffer(&in->documents);
+    document_put(&out, doc);
+    in->open.document_count++;
+    in->waiting_documents++;
+}
+
+static void pack_refusal(buffer *list, uint32_t index, const error *why)
+{
+    buffer item = {0};
+    message_start_error(&item, 0, why, false);
+    message_put_u64(&item, "index", index);
+    buffer_append(list, item.data, item.size);
+    buffer_free(&item);
+}
+
+/* Writes the outcome into the acknowledgement, and returns how many were refused. */
+static uint32_t check_documents(intake *in, msgpack_object_array documents, bool to_keep, buffer *ack)
+{
+    buffer refusals = {0};
+    uint32_t refused = 0;
+    int64_t now_s = time(NULL);
+    for (uint32_t i = 0; i < documents.size; i++) {
+        document doc;
+        error why;
+        if (batch_unpack_document(&documents.ptr[i], &doc, &why) != OK) {
+            if (refused++ < REFUSALS_LISTED)
+                pack_refusal(&refusals, i, &why);
+        } else if (to_keep) {
+            add_document(in, &doc, now_s);
+        }
+    }
+    message_put_u64(ack, "accepted", documents.size - refused);
+    msgpack_packer packer = message_put_key(ack, "refused");
+    msgpack_pack_array(&packer, MIN(refused, REFUSALS_LISTED));
+    buffer_append(ack, refusals.data, refusals.size);
+    buffer_free(&refusals);
+    return refused;
+}
+
+/* A producer that is forgotten only has to send again from its oldest batch. */
+static sender *sender_named(intake *in, uint64_t name)
+{
+    for (sender *s = in->senders; s < in->senders + SENDERS_MAX; s++)
+        if (s->name == name)
+            return s;
+    sender *s = &in->senders[in->next_sender++ % SENDERS_MAX];
+    *s = (sender){.name = name};
+    return s;
+}
+
+static status check_turn(intake *in, message *m, bool *is_new, error *err)
+{
+    uint64_t name = message_u64(m, "producer"), oldest = message_u64(m, "oldest");
+    TRY(message_check(m, err));
+    if (name && !m->id)
+        return fail(err, ERR_INVALID, "a batch that names its producer needs an id, from 1");
+    sender *s = name ? sender_named(in, name) : NULL;
+    *is_new = !s || m->id > s->taken;
+    if (!*is_new)
+        return OK;
+    if (hub_pending_bytes(in->hub) >= 2 * AHEAD_BYTES)
+        return fail(err, ERR_BUSY, "the engine is behind with its learning; wait for credit");
+    if (s && oldest && m->id != oldest && m->id != s->taken + 1)
+        return fail(err, ERR_BUSY, "batch %" PRIu64 " is out of turn; send again from the oldest", m->id);
+    if (s)
+        s->taken = m->id;
+    return OK;
+}
+
+static status check_batch(intake *in, size_t document_count, size_t bookmark_bytes, error *err)
+{
+    if (in->hub->intake_closed)
+        return fail(err, ERR_BUSY, "the engine is stopping");
+    if (hub_get_report(in->hub).snapshot.kind == SNAPSHOT_IMPORTED)
+        return fail(err, ERR_USAGE,
+                    "%s holds imported vectors, which cannot learn from text; use a new folder",
+                    in->hub->config.dir);
+    if (document_count > BATCH_DOCUMENTS_MAX)
+        return fail(err, ERR_TOO_LARGE, "the batch has %zu documents; the limit is %d", document_count,
+                    BATCH_DOCUMENTS_MAX);
+    if (bookmark_bytes > BOOKMARK_BYTES_MAX)
+        return fail(err, ERR_TOO_LARGE, "the bookmark is %zu bytes; the limit is %d", bookmark_bytes,
+                    BOOKMARK_BYTES_MAX);
+    return OK;
+}
+
+static void add_rejected(intake *in, uint64_t count)
+{
+    in->open.rejected += (uint32_t)MIN(count, UINT32_MAX - in->open.rejected);
+}
+
+status intake_take(intake *in, const peer *from, message *m, error *err)
+{
+    msgpack_object_array documents = message_array(m, "documents");
+    span bookmark = message_span(m, "bookmark");
+    uint64_t rejected = message_u64(m, "rejected");
+    bool is_new;
+    TRY(check_batch(in, documents.size, bookmark.size, err));
+    TRY(check_turn(in, m, &is_new, err));
+
+    waiting_batch *b = &in->waiting[in->waiting_count++];
+    *b = (waiting_batch){.peer = *from, .id = m->id};
+    message_start(&b->ack, "ack", m->id);
+    uint32_t refused = check_documents(in, documents, is_new, &b->ack);
+    if (!is_new) {
+        in->hub->counts[FRONT_BATCHES_RESENT]++;
+        return OK;
+    }
+    add_rejected(in, rejected);
+    add_rejected(in, refused);
+    if (map_find(&m->unpacked.data, "bookmark")) {
+        set_bookmark(in, bookmark);
+        close_entry(in);
+    }
+    return OK;
+}
+
+void intake_count_rejected(intake *in)
+{
+    if (!in->hub->intake_closed)
+        add_rejected(in, 1);
+}
+
+bool intake_is_full(const intake *in)
+{
+    return in->waiting_count == GROUP_BATCHES ||
+           journal_uncommitted_bytes(in->journal) + in->documents.size >= GROUP_BYTES;
+}
+
+static status commit_journal(intake *in, error *err)
+{
+    hub *h = in->hub;
+    if (in->open.document_count || in->open.rejected)
+        close_entry(in);
+    if (journal_uncommitted_bytes(in->journal) == 0)
+        return OK;
+    status st = journal_commit(in->journal, err);
+    if (st == OK) {
+        h->counts[FRONT_ACKNOWLEDGED] += in->waiting_documents;
+        h->journal_end = journal_end(in->journal);
+        bell_ring(h->learner_bell);
+    } else if (!h->config.serves) {
+        hub_fail(h, err);
+    } else {
+        h->counts[FRONT_JOURNAL_FAILURES]++;
+        if (!h->journal_failing)
+            hub_warn(h, "producers are told to try again", err);
+    }
+    h->journal_failing = st != OK;
+    in->waiting_documents = 0;
+    set_bookmark(in, journal_bookmark(in->journal));
+    return st;
+}
+
+void intake_commit(intake *in, void *socket)
+{
+    error why;
+    status st = commit_journal(in, &why);
+    if (in->waiting_count == 0)
+        return;
+    for (sender *s = in->senders; s < in->senders + SENDERS_MAX; s++)
+        s->taken = s->committed = st == OK ? s->taken : s->committed;
+    for (waiting_batch *b = in->waiting; b < in->waiting + in->waiting_count; b++) {
+        if (st == OK)
+            message_put_u64(&b->ack, "credit", intake_credit(in));
+        else
+            message_start_error(&b->ack, b->id, &why, true);
+        socket_send_to(socket, &b->peer, buffer_span(&b->ack));
+        buffer_free(&b->ack);
+    }
+    in->waiting_count = 0;
+}

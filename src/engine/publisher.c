@@ -1,0 +1,65 @@
+#include "engine/publisher.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "store/folder.h"
+
+#include <math.h>
+#include <unistd.h>
+
+/* New text waits a moment for more. After a snapshot the publisher rests, so that snapshots take a small
+ * share of the time and of the disk's bandwidth. The longest wait, REST_MAX_S + BEHIND_S, is well within a
+ * minute. */
+#define GATHER_S 1.0
+#define REST_MAX_S 30.0
+#define BEHIND_S 15.0
+#define TIME_SHARE 0.04
+#define BYTES_PER_S (4.0 * MIB)
+enum { SNAPSHOTS_KEPT = 3 };
+
+status publisher_open(publisher *p, const engine_config *config, learner_report *report, error *err)
+{
+    TRY(series_prepare(&snapshot_series, config->dir, err));
+    *p = (publisher){.dir = config->dir, .last_number = snapshot_current(config->dir)};
+    snapshot *current;
+    status st = snapshot_open(config->dir, &current, err);
+    if (st == OK)
+        report_set_snapshot(report, snapshot_get_info(current), snapshot_lexicon(current));
+    if (st == ERR_CORRUPT && config->warn)
+        config->warn("%s; a new snapshot will take its place", err->message);
+    snapshot_close(current);
+    return st == ERR_NOT_FOUND || st == ERR_CORRUPT ? OK : st;
+}
+
+void publisher_note_text(publisher *p)
+{
+    if (!p->is_stale)
+        p->stale_since_s = clock_steady_s();
+    p->is_stale = true;
+}
+
+double publisher_due_s(const publisher *p, bool is_behind)
+{
+    return p->is_stale ? MAX(p->stale_since_s + GATHER_S, p->rested_at_s) + (is_behind ? BEHIND_S : 0)
+                       : INFINITY;
+}
+
+status publisher_write(publisher *p, snapshot_info *info, const lexicon *lex, double began_s, error *err)
+{
+    /* A write that failed at its last step may have left a file that somebody has read. */
+    p->last_number = MAX(p->last_number, snapshot_current(p->dir));
+    info->number = p->last_number + 1;
+    info->published_s = time(NULL);
+    TRY(snapshot_write(p->dir, info, lex, err));
+    p->last_number = info->number;
+    p->is_stale = false;
+
+    int removal = info->number > SNAPSHOTS_KEPT ? folder_begin_removal(p->dir) : -1;
+    if (removal >= 0) {
+        series_trim(&snapshot_series, p->dir, info->number - SNAPSHOTS_KEPT + 1);
+        close(removal);
+    }
+    double now_s = clock_steady_s(), bytes = (double)lex->term_count * lex->dimensions * sizeof(half);
+    p->rested_at_s = now_s + MIN(MAX((now_s - began_s) / TIME_SHARE, bytes / BYTES_PER_S), REST_MAX_S);
+    return OK;
+}

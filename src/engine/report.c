@@ -1,0 +1,166 @@
+#include "engine/report.h"
+
+#include "base/memory.h"
+#include "base/record.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { FORMAT_VERSION = 1 };
+
+typedef struct {
+    const char *name;
+    uint64_t value;
+} counter;
+
+static void set_counters(json_object *out, const counter *counters, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        record_set_integer(out, counters[i].name, (int64_t)counters[i].value);
+}
+
+void report_set_snapshot(learner_report *r, const snapshot_info *info, const lexicon *lex)
+{
+    r->snapshot = *info;
+    r->snapshot_time_s = lex->time_s;
+    r->vocabulary = lex->term_count;
+    r->atoms = lex->atom_count;
+}
+
+static void add_settings(json_object *out, const settings *s)
+{
+    record_set_number(out, "half_life_days", s->half_life_days);
+    record_set_text(out, "period", span_of(settings_period_name(s->period)));
+    record_set_text(out, "language", span_of(s->language));
+    const counter counters[] = {
+        {"seed", s->seed}, {"memory_budget_bytes", s->memory_bytes}, {"disk_budget_bytes", s->disk_bytes}};
+    set_counters(out, counters, COUNT_OF(counters));
+}
+
+json_object *report_totals(const learner_report *r, const settings *s)
+{
+    const counter counters[] = {
+        {"documents", r->model.stories},
+        {"duplicates", r->totals.exact_repeats + r->repeats.copies},
+        {"rejected", r->totals.rejected},
+        {"tokens", r->model.tokens},
+        {"vocabulary", r->vocabulary},
+        {"atoms", r->atoms},
+        {"snapshot", r->snapshot.number},
+        {"snapshot_documents", r->snapshot.documents},
+        {"events", r->chronicle.last_seq},
+        {"alerts", r->chronicle.alerts},
+        {"rounds", r->model.rounds},
+        {"exact_repeats", r->totals.exact_repeats},
+        {"copies", r->repeats.copies},
+        {"templates", r->repeats.templates},
+        {"furniture_sentences", r->repeats.furniture_sentences},
+        {"furniture_tokens", r->repeats.furniture_tokens},
+        {"fingerprints_forgotten", r->repeats.forgotten},
+        {"other_language", r->totals.other_language},
+        {"future_dates", r->totals.future_dates},
+        {"terms_admitted", r->model.terms_admitted},
+        {"terms_evicted", r->model.terms_evicted},
+        {"pairs_evicted", r->model.pairs_evicted},
+        {"steps_refused", r->model.steps_refused},
+        {"atoms_retired", r->model.atoms_retired},
+        {"alerts_over_budget", r->chronicle.alerts_over_budget},
+        {"uses_dropped", r->chronicle.uses_dropped},
+        {"stories_thinned", r->uses.stories_thinned},
+        {"journal_lost_bytes", r->totals.lost_bytes},
+        {"position", r->totals.position},
+        {"pair_bytes", r->model.pair_bytes},
+        {"uses_bytes", r->uses.disk_bytes},
+        {"format", FORMAT_VERSION},
+    };
+    json_object *out = json_object_new_object();
+    set_counters(out, counters, COUNT_OF(counters));
+    char digest[17];
+    snprintf(digest, sizeof digest, "%016" PRIx64, r->digest);
+    record_set_text(out, "digest", span_of(digest));
+    record_set_time(out, "time", r->model.stories ? r->model.time_s : TIME_NONE);
+    record_set_time(out, "published", r->snapshot.number ? r->snapshot.published_s : TIME_NONE);
+    record_set_flag(out, "running", false);
+    if (s)
+        add_settings(out, s);
+    return out;
+}
+
+static uint64_t resident_bytes(void)
+{
+    char line[128] = "", *second;
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (file && !fgets(line, sizeof line, file))
+        line[0] = '\0';
+    if (file)
+        fclose(file);
+    strtoull(line, &second, 10);
+    return strtoull(second, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+void report_add_run(json_object *out, const learner_report *r, const uint64_t front_counts[FRONT_COUNT])
+{
+    const counter counters[] = {
+        {"acknowledged", front_counts[FRONT_ACKNOWLEDGED]},
+        {"batches_resent", front_counts[FRONT_BATCHES_RESENT]},
+        {"requests_deferred", front_counts[FRONT_REQUESTS_DEFERRED]},
+        {"requests_bad", front_counts[FRONT_REQUESTS_BAD]},
+        {"requests_denied", front_counts[FRONT_REQUESTS_DENIED]},
+        {"connections_denied", front_counts[FRONT_CONNECTIONS_DENIED]},
+        {"disk_failures", front_counts[FRONT_JOURNAL_FAILURES] + r->disk_failures},
+        {"recoveries", r->recoveries},
+        {"checkpoints", r->checkpoints},
+        {"checkpoints_damaged", r->checkpoints_damaged},
+        {"remote_tasks", r->remote_tasks},
+        {"tasks_taken_back", r->tasks_taken_back},
+        {"webhook_sent", r->chronicle.webhook_sent},
+        {"webhook_retries", r->chronicle.webhook_retries},
+        {"webhook_refused", r->chronicle.webhook_refused},
+        {"resident_bytes", resident_bytes()},
+    };
+    set_counters(out, counters, COUNT_OF(counters));
+}
+
+status report_save(const char *dir, const learner_report *r, const settings *s, error *err)
+{
+    json_object *totals = report_totals(r, s);
+    char *path = memory_printf("%s/" REPORT_FILE, dir);
+    status st = disk_replace_bytes(
+        path, span_of(json_object_to_json_string_ext(totals, JSON_C_TO_STRING_PRETTY)), err);
+    free(path);
+    json_object_put(totals);
+    return st;
+}
+
+static status read_totals(const char *path, json_object **out, error *err)
+{
+    int fd;
+    uint64_t size_bytes;
+    TRY(disk_open(path, &fd, &size_bytes, err));
+    lseek(fd, 0, SEEK_SET);
+    *out = json_object_from_fd(fd);
+    close(fd);
+    int64_t version = json_object_is_type(*out, json_type_object) ? record_integer(*out, "format") : 0;
+    if (version == FORMAT_VERSION)
+        return OK;
+    json_object_put(*out);
+    *out = NULL;
+    return version
+               ? fail(err, ERR_VERSION, "%s has format version %" PRId64 "; this program reads version %d",
+                      path, version, FORMAT_VERSION)
+               : fail(err, ERR_CORRUPT, "%s is damaged; the next `learn` or `serve` writes it again", path);
+}
+
+status report_load(const char *dir, json_object **out, error *err)
+{
+    *out = NULL;
+    if (access(dir, F_OK) != 0)
+        return fail(err, ERR_NOT_FOUND, "there is no data folder %s; `sensewire learn FILE` makes one", dir);
+    char *path = memory_printf("%s/" REPORT_FILE, dir);
+    status st = read_totals(path, out, err);
+    free(path);
+    if (st == ERR_NOT_FOUND)
+        *out = report_totals(&(learner_report){0}, NULL);
+    return *out ? OK : st;
+}

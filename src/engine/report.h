@@ -1,0 +1,51 @@
+/* The engine's counters, and the JSON that `status` and HTTP show. */
+#pragma once
+
+#include "engine/state.h"
+#include "store/snapshot.h"
+
+#include <json.h>
+
+#define REPORT_FILE "status.json"
+
+typedef struct {
+    state_totals totals;
+    model_stats model;
+    repeats_counts repeats;
+    chronicle_stats chronicle;
+    uses_stats uses;
+    uint64_t digest; /* As of the last snapshot or checkpoint. */
+
+    snapshot_info snapshot; /* The current one, whose number is 0 if there is none. */
+    int64_t snapshot_time_s;
+    uint32_t vocabulary, atoms;
+    uint64_t flushed_position; /* A thorough snapshot holds the journal before this. */
+
+    /* In this run. */
+    uint64_t checkpoints, checkpoints_damaged, disk_failures, recoveries;
+    uint64_t remote_tasks, tasks_taken_back;
+    error trouble; /* The failure that the learner is waiting out, if any. */
+} learner_report;
+
+/* What the front counts, in this run. */
+typedef enum {
+    FRONT_ACKNOWLEDGED,
+    FRONT_BATCHES_RESENT,
+    FRONT_REQUESTS_DEFERRED,
+    FRONT_REQUESTS_BAD,
+    FRONT_REQUESTS_DENIED,
+    FRONT_CONNECTIONS_DENIED,
+    FRONT_JOURNAL_FAILURES,
+    FRONT_COUNT
+} front_count;
+
+void report_set_snapshot(learner_report *r, const snapshot_info *info, const lexicon *lex);
+
+/* A new object, of what holds whether or not an engine runs. */
+json_object *report_totals(const learner_report *r, const settings *s);
+void report_add_run(json_object *out, const learner_report *r, const uint64_t front_counts[FRONT_COUNT]);
+
+/* Keeps the totals in the folder, for when no engine runs. */
+status report_save(const char *dir, const learner_report *r, const settings *s, error *err);
+/* The caller releases *out. A folder that has learned nothing gives zeros. */
+status report_load(const char *dir, json_object **out, error *err);

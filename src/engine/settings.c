@@ -1,0 +1,97 @@
+#include "engine/settings.h"
+
+#include "base/budget.h"
+#include "store/sealed.h"
+#include "text/tokenizer.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define FIXED "; leave the option out, or use a new folder"
+
+static const sealed_format format = {"settings file", "SWSETTNG", 1};
+
+static void put_settings(const void *context, sink *out)
+{
+    const settings *s = context;
+    put_u32(out, TOKENIZER_VERSION);
+    put_u32(out, s->period);
+    put_f64(out, s->half_life_days);
+    put_u64(out, s->seed);
+    put_u64(out, s->memory_bytes);
+    put_u64(out, s->disk_bytes);
+    put_bytes(out, s->language, sizeof s->language);
+    put_bytes(out, s->icu_version, sizeof s->icu_version);
+}
+
+static status get_settings(source *in, settings *s, error *err)
+{
+    uint32_t rules = get_u32(in), period = get_u32(in);
+    s->half_life_days = get_f64(in);
+    s->seed = get_u64(in);
+    s->memory_bytes = get_u64(in);
+    s->disk_bytes = get_u64(in);
+    get_bytes(in, s->language, sizeof s->language);
+    get_bytes(in, s->icu_version, sizeof s->icu_version);
+    if (!source_require(in, period <= PERIOD_MONTH && isfinite(s->half_life_days) && s->half_life_days > 0 &&
+                                s->memory_bytes >= BUDGET_BYTES_MIN && !s->language[sizeof s->language - 1] &&
+                                !s->icu_version[sizeof s->icu_version - 1]))
+        return fail(err, ERR_CORRUPT, "its values make no sense");
+    s->period = (period_kind)period;
+    if (rules != TOKENIZER_VERSION)
+        return fail(err, ERR_VERSION,
+                    "the model's text was cut into words by rules version %u; this program has version %d",
+                    rules, TOKENIZER_VERSION);
+    return OK;
+}
+
+status settings_read(const char *dir, settings *out, error *err)
+{
+    char *path = memory_printf("%s/" SETTINGS_FILE, dir);
+    sealed_file file;
+    status st = sealed_open(path, &format, &file, err);
+    if (st == OK) {
+        source in = sealed_body(&file);
+        if ((st = get_settings(&in, out, err)) != OK)
+            error_place(err, "%s", path);
+        sealed_close(&file);
+    }
+    free(path);
+    return st;
+}
+
+status settings_write(const char *dir, const settings *s, error *err)
+{
+    char *path = memory_printf("%s/" SETTINGS_FILE, dir);
+    status st = sealed_write(path, &format, put_settings, s, err);
+    free(path);
+    return st;
+}
+
+const char *settings_period_name(period_kind period)
+{
+    return period == PERIOD_DAY ? "day" : period == PERIOD_WEEK ? "week" : "month";
+}
+
+status settings_merge(const settings *stored, unsigned chosen, settings *wanted, error *err)
+{
+    if (chosen & SETTING_HALF_LIFE && wanted->half_life_days != stored->half_life_days)
+        return fail(err, ERR_USAGE, "--half-life is %g, but the model was made with %g" FIXED,
+                    wanted->half_life_days, stored->half_life_days);
+    if (chosen & SETTING_PERIOD && wanted->period != stored->period)
+        return fail(err, ERR_USAGE, "--period is %s, but the model was made with %s" FIXED,
+                    settings_period_name(wanted->period), settings_period_name(stored->period));
+    if (chosen & SETTING_SEED && wanted->seed != stored->seed)
+        return fail(err, ERR_USAGE, "--seed is %" PRIu64 ", but the model was made with %" PRIu64 FIXED,
+                    wanted->seed, stored->seed);
+    if (chosen & SETTING_LANGUAGE && strcmp(wanted->language, stored->language) != 0)
+        return fail(err, ERR_USAGE, "--language is %s, but the model was made with %s" FIXED,
+                    wanted->language, stored->language[0] ? stored->language : "every language");
+    settings merged = *stored;
+    if (chosen & SETTING_MEMORY)
+        merged.memory_bytes = wanted->memory_bytes;
+    if (chosen & SETTING_DISK)
+        merged.disk_bytes = wanted->disk_bytes;
+    *wanted = merged;
+    return OK;
+}

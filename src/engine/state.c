@@ -1,0 +1,143 @@
+#include "engine/state.h"
+
+#include "base/budget.h"
+#include "store/sealed.h"
+
+static void put_totals(sink *out, const state_totals *t)
+{
+    put_u64(out, t->position);
+    put_u64(out, t->exact_repeats);
+    put_u64(out, t->rejected);
+    put_u64(out, t->future_dates);
+    put_u64(out, t->other_language);
+    put_u64(out, t->lost_bytes);
+}
+
+static void get_totals(source *in, state_totals *t)
+{
+    t->position = get_u64(in);
+    t->exact_repeats = get_u64(in);
+    t->rejected = get_u64(in);
+    t->future_dates = get_u64(in);
+    t->other_language = get_u64(in);
+    t->lost_bytes = get_u64(in);
+}
+
+static void put_knowledge(const void *context, sink *out)
+{
+    const state *s = context;
+    put_u64(out, s->key_count);
+    model_save(s->model, out);
+    repeats_save(s->repeats, out);
+    chronicle_save(s->chronicle, out);
+}
+
+uint64_t state_save(const state *s, sink *out)
+{
+    put_totals(out, &s->totals);
+    return sealed_hash(put_knowledge, s, out);
+}
+
+uint64_t state_digest(const state *s)
+{
+    return sealed_hash(put_knowledge, s, NULL);
+}
+
+static status load(state *s, const model_config *config, pool *threads, source *in, error *err)
+{
+    get_totals(in, &s->totals);
+    s->key_count = get_u64(in);
+    s->model = model_load(config, threads, in);
+    if (!in->failed)
+        repeats_load(s->repeats, in);
+    if (!in->failed)
+        chronicle_load(s->chronicle, in);
+    return source_require(in, in->left_bytes == 0) ? OK
+                                                   : fail(err, ERR_CORRUPT, "its contents make no sense");
+}
+
+status state_open(state *s, const engine_config *config, pool *threads, source *saved, error *err)
+{
+    const settings *set = &config->settings;
+    model_config for_model = {.memory_bytes = budget_bytes(set->memory_bytes, SHARE_MODEL),
+                              .half_life_s = set->half_life_days * DAY_S,
+                              .period = set->period,
+                              .seed = set->seed};
+    chronicle_config for_chronicle = {.dir = config->dir,
+                                      .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT),
+                                      .seed = set->seed,
+                                      .alerts = config->alerts};
+    *s = (state){.repeats = repeats_new(budget_bytes(set->memory_bytes, SHARE_REPEATS))};
+    TRY(uses_open(config->dir, &(uses_config){.period = set->period, .disk_bytes = set->disk_bytes}, &s->uses,
+                  err));
+    TRY(chronicle_open(&for_chronicle, s->uses, threads, &s->chronicle, err));
+    if (saved)
+        TRY(load(s, &for_model, threads, saved, err));
+    else
+        s->model = model_new(&for_model, threads);
+    return keys_open(config->dir, s->key_count, KEYS_HORIZON, &s->keys, err);
+}
+
+void state_close(state *s)
+{
+    keys_close(s->keys);
+    chronicle_close(s->chronicle);
+    uses_close(s->uses);
+    repeats_free(s->repeats);
+    if (s->model)
+        model_free(s->model);
+    *s = (state){0};
+}
+
+static status add_story(state *s, uint64_t number, const document *doc, const reading *words, bool *round_due,
+                        error *err)
+{
+    document dated = *doc;
+    if (dated.time_s == TIME_NONE)
+        dated.time_s = model_get_stats(s->model).time_s;
+    TRY(uses_add_story(s->uses, number, &dated, err));
+    *round_due = model_add(s->model, number, doc->time_s, doc->source, words);
+    return OK;
+}
+
+status state_take(state *s, const document *doc, reading *words, bool *round_due, error *err)
+{
+    content_key key = content_key_of(doc);
+    bool known;
+    uint64_t story;
+    *round_due = false;
+    TRY(keys_find(s->keys, key, &known, &story, err));
+    if (known) {
+        s->totals.exact_repeats++;
+        return uses_add_copy(s->uses, story, doc->source, err);
+    }
+    uint64_t number = model_get_stats(s->model).stories + 1;
+    repeat_verdict verdict = repeats_admit(s->repeats, doc, words, number);
+    bool is_copy = verdict.kind == REPEAT_COPY;
+    s->key_count++;
+    TRY(keys_add(s->keys, key, is_copy ? verdict.story : number, err));
+    return is_copy ? uses_add_copy(s->uses, verdict.story, doc->source, err)
+                   : add_story(s, number, doc, words, round_due, err);
+}
+
+status state_learn(state *s, const lexicon **out, error *err)
+{
+    round_view round = model_learn(s->model);
+    *out = round.lexicon;
+    TRY(uses_add_round(s->uses, &round, err));
+    return chronicle_round(s->chronicle, &round, err);
+}
+
+status state_preview(state *s, preview_effort effort, const lexicon **out, error *err)
+{
+    round_view round = model_preview(s->model, effort);
+    *out = round.lexicon;
+    return uses_add_round(s->uses, &round, err);
+}
+
+status state_sync(state *s, error *err)
+{
+    TRY(keys_sync(s->keys, err));
+    TRY(uses_sync(s->uses, err));
+    return chronicle_sync(s->chronicle, err);
+}

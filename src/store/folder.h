@@ -1,0 +1,14 @@
+/* The locks of a data folder. Each lasts until its descriptor is closed, or its process dies. */
+#pragma once
+
+#include "base/error.h"
+
+/* Makes the folder if need be, and takes the lock that its one writer holds. ERR_BUSY if another has it. */
+status folder_lock(const char *dir, int *fd, error *err);
+/* Closes a folder of this user's to everybody else, unless it is a shared one such as /tmp. */
+void folder_make_private(const char *dir);
+
+/* Keeps the engine from removing old files, so that all that one lists can then be read. */
+status folder_hold(const char *dir, int *fd, error *err);
+/* Returns a descriptor to close after removing files, or -1 while somebody holds them. */
+int folder_begin_removal(const char *dir);
