@@ -1,17 +1,19 @@
 #include "engine/desk.h"
 
 #include "base/memory.h"
+#include "engine/event_page.h"
 #include "query/query.h"
-#include "store/events.h"
 #include "text/tokenizer.h"
 #include "wire/delta.h"
 #include "wire/message.h"
 #include "wire/socket.h"
 
 #include <inttypes.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #define IDLE_S 30.0 /* Then files are closed, so that removed snapshots give their space back. */
-enum { SNAPSHOTS_OPEN = 4, PAGE_BYTES = 128 << 10, PAGE_EVENTS = 1000, JSON_DEPTH_MAX = 8 };
+enum { SNAPSHOTS_OPEN = 4, JSON_DEPTH_MAX = 8, NICENESS = 10 };
 
 struct desk {
     hub *hub;
@@ -54,60 +56,62 @@ void desk_free(desk *d)
     free(d);
 }
 
-/* One reply's worth of events. */
-typedef struct {
-    buffer *packed;
-    uint32_t count;
-    uint64_t through, last;
-} page;
-
-static status add_event(void *context, uint64_t seq, span json, error *err)
+/* The filters borrow from the request, and from `spellings`. */
+static status read_filters(desk *d, event_filter *filters, buffer *spellings, size_t *count, error *err)
 {
-    (void)err;
-    page *p = context;
-    if (seq > p->last)
-        return ERR_STOPPED;
-    msgpack_packer packer = packer_to_buffer(p->packed);
-    msgpack_pack_array(&packer, 2);
-    msgpack_pack_uint64(&packer, seq);
-    pack_text(&packer, json);
-    if (++p->count < PAGE_EVENTS && p->packed->size < PAGE_BYTES)
-        return OK;
-    p->through = seq;
-    return ERR_STOPPED;
+    msgpack_object_array words = message_array(&d->request, "words"),
+                         senses = message_array(&d->request, "senses");
+    TRY(message_check(&d->request, err));
+    if (words.size > TOPICS_MAX || senses.size > TOPICS_MAX)
+        return fail(err, ERR_TOO_LARGE, "a request may name at most %d words and %d senses", TOPICS_MAX,
+                    TOPICS_MAX);
+    for (uint32_t i = 0; i < words.size; i++) {
+        span typed;
+        if (!object_span(&words.ptr[i], &typed) || tokenizer_normalise(d->words, typed, &spellings[i]) == 0)
+            return fail(err, ERR_USAGE, "\"%.*s\" holds no word", SPAN_ARGS(typed));
+        filters[i].word = buffer_span(&spellings[i]);
+    }
+    for (uint32_t i = 0; i < senses.size; i++) {
+        span *id = &filters[words.size + i].sense;
+        if (!object_span(&senses.ptr[i], id) || id->size == 0 || !memchr(id->data, '#', id->size))
+            return fail(err, ERR_USAGE, "\"%.*s\" is not a sense's id, such as tie#812", SPAN_ARGS(*id));
+    }
+    *count = MAX(words.size + senses.size, 1);
+    return OK;
 }
 
-static status read_page(desk *d, const event_filter *filter, page *p, error *err)
+static void put_page(desk *d, const event_page *page)
 {
-    if (!d->events)
-        TRY(events_open(d->hub->config.dir, DATABASE_READ, &d->events, err));
-    TRY(events_last(d->events, &p->last, err));
-    p->through = MAX(p->last, filter->after);
-    status st = filter->after < p->last ? events_read(d->events, filter, add_event, p, err) : OK;
-    return st == ERR_STOPPED ? OK : st;
+    message_start(&d->reply, "events", d->request.id);
+    message_put_u64(&d->reply, "through", page->through);
+    message_put_u64(&d->reply, "last", page->last);
+    msgpack_packer packer = message_put_key(&d->reply, "events");
+    msgpack_pack_array(&packer, page->count);
+    for (size_t i = 0; i < page->count; i++) {
+        msgpack_pack_array(&packer, 2);
+        msgpack_pack_uint64(&packer, page->events[i].seq);
+        pack_text(&packer, (span){page->text.data + page->events[i].at, page->events[i].size});
+    }
 }
 
 static status answer_events(desk *d, error *err)
 {
-    event_filter filter = {.after = message_u64(&d->request, "after"),
-                           .sense = message_span(&d->request, "sense")};
-    span typed = message_span(&d->request, "word");
-    TRY(message_check(&d->request, err));
-    buffer word = {0};
-    page p = {.packed = &d->scratch};
-    bool is_word = tokenizer_normalise(d->words, typed, &word) > 0;
-    filter.word = buffer_span(&word);
-    status st = typed.size && !is_word ? fail(err, ERR_USAGE, "\"%.*s\" holds no word", SPAN_ARGS(typed))
-                                       : read_page(d, &filter, &p, err);
-    buffer_free(&word);
-    TRY(st);
-    message_start(&d->reply, "events", d->request.id);
-    message_put_u64(&d->reply, "through", p.through);
-    message_put_u64(&d->reply, "last", p.last);
-    msgpack_packer packer = message_put_key(&d->reply, "events");
-    msgpack_pack_array(&packer, p.count);
-    buffer_append(&d->reply, d->scratch.data, d->scratch.size);
-    return OK;
+    if (!d->events)
+        TRY(events_open(d->hub->config.dir, DATABASE_READ, &d->events, err));
+    uint64_t after = message_u64(&d->request, "after");
+    event_filter filters[2 * TOPICS_MAX] = {0};
+    buffer spellings[TOPICS_MAX] = {0};
+    event_page page = {0};
+    size_t count;
+    status st = read_filters(d, filters, spellings, &count, err);
+    if (st == OK)
+        st = event_page_read(d->events, after, filters, count, &page, err);
+    if (st == OK)
+        put_page(d, &page);
+    event_page_free(&page);
+    for (size_t i = 0; i < TOPICS_MAX; i++)
+        buffer_free(&spellings[i]);
+    return st;
 }
 
 static status parse_params(span text, json_object **out, error *err)
@@ -220,6 +224,8 @@ static status answer(desk *d, span bytes, error *err)
 void *desk_run(void *argument)
 {
     desk *d = argument;
+    /* When cores are short, subscribers wait and ingest does not. */
+    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + NICENESS);
     zmq_msg_t frame;
     zmq_msg_init(&frame);
     zmq_pollitem_t items[] = {{.socket = d->socket}, {.fd = d->hub->desk_bell}};

@@ -8,7 +8,7 @@
 #include "wire/curve.h"
 
 #define NOTICE_GAP_S 0.25 /* At least, since each notice brings a request from every subscriber. */
-#define HEARTBEAT_S 5.0
+#define HEARTBEAT_S 1.0
 enum { REQUESTS_PER_TURN = 64, REPLIES_OWED_MAX = 8, DESK_REQUEST_BYTES_MAX = 64 << 10 };
 
 struct front {

@@ -11,6 +11,7 @@ enum {
     MESSAGE_BYTES_MAX = 20 << 20,
     MESSAGE_VALUES_MAX = 150000,
     MESSAGE_DEPTH_MAX = 8,
+    TOPICS_MAX = 64, /* Words, and likewise senses, in one request for events. */
 };
 
 /* Empties the buffer and starts a message in it. An id of 0 is left out. */

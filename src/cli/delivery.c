@@ -1,0 +1,75 @@
+#include "cli/delivery.h"
+
+#include "cli/progress.h"
+#include "cli/terminal.h"
+
+#include <inttypes.h>
+
+enum { REFUSALS_SHOWN = 100 };
+
+typedef struct {
+    delivery *delivery;
+    producer *producer;
+    progress progress;
+    uint64_t documents;
+} courier;
+
+static status check_stop(const courier *c, error *err)
+{
+    return *c->delivery->stop ? fail(err, ERR_STOPPED, "stopped") : OK;
+}
+
+static status take(void *context, const document *doc, error *err)
+{
+    courier *c = context;
+    TRY(check_stop(c, err));
+    c->documents++;
+    return producer_add(c->producer, doc, err);
+}
+
+static void refuse(void *context, const error *why)
+{
+    courier *c = context;
+    producer_count_rejected(c->producer);
+    progress_clear(&c->progress);
+    if (++c->delivery->refused <= REFUSALS_SHOWN)
+        print_notice("%s", why->message);
+    else if (c->delivery->refused == REFUSALS_SHOWN + 1)
+        print_notice("further refusals are counted, not shown; `sensewire parse` lists them");
+}
+
+static status show(void *context, const input_progress *p, error *err)
+{
+    courier *c = context;
+    if (p->stage == INPUT_READING && p->waiting_documents > c->documents)
+        progress_show(&c->progress, "sorting by date", p->waiting_documents, p->done_bytes, p->total_bytes);
+    else
+        progress_show(&c->progress, c->delivery->stage, c->documents, p->done_bytes, p->total_bytes);
+    return check_stop(c, err);
+}
+
+static status pass_on(void *context, error *err)
+{
+    courier *c = context;
+    return producer_wait(c->producer, err);
+}
+
+status deliver_files(const args *a, delivery *d, producer *to, error *err)
+{
+    courier c = {.delivery = d, .producer = to};
+    input_handler handler = {take, refuse, show, pass_on, &c};
+    status st = input_read(args_operands(a), args_operand_count(a), &d->input, &handler, err);
+    progress_clear(&c.progress);
+    /* What was read from a pipe before a signal cannot be read again. */
+    if (st == ERR_STOPPED && *d->stop)
+        TRY(producer_wait(to, err));
+    return st == OK ? producer_wait(to, err) : st;
+}
+
+status delivery_outcome(uint64_t refused, error *err)
+{
+    if (refused == 0)
+        return OK;
+    return fail(err, ERR_INVALID, "%" PRIu64 " %s refused; the rest was kept", refused,
+                refused == 1 ? "piece of input was" : "pieces of input were");
+}

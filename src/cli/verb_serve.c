@@ -1,0 +1,71 @@
+#include "cli/alert_options.h"
+#include "cli/engine_options.h"
+#include "cli/signals.h"
+#include "cli/terminal.h"
+#include "wire/endpoint.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+enum { WATCH_MS = 200 };
+
+static const option options[] = {
+    {"listen", OPTION_TEXT, "tcp://HOST:PORT", NULL, "also listen there, and on the next port for notices",
+     .setting = true},
+    {"key", OPTION_TEXT, "FILE", NULL, "the engine's secret key, needed beyond loopback", .setting = true},
+    {"allow", OPTION_TEXT, "FILE", NULL, "clients' public keys, each with its rights", .setting = true},
+    {0}};
+
+/* Each subscriber takes two descriptors. */
+static void allow_many_connections(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
+/* Runs the edges, which use the engine, until a signal comes or the engine fails. */
+static status attend(const args *a, engine *e, const atomic_bool *stop, error *err)
+{
+    (void)err;
+    const char *listen = args_text(a, "listen");
+    print_notice("serving on ipc://%s/" ENDPOINT_FILE "%s%s", args_text(a, "dir"), listen ? " and " : "",
+                 listen ? listen : "");
+    while (!*stop && !*engine_failed(e))
+        poll(NULL, 0, WATCH_MS);
+    return OK;
+}
+
+static status run(const args *a, error *err)
+{
+    engine_config config;
+    TRY(engine_config_of(a, &config, err));
+    config.serves = true;
+    config.listen = args_text(a, "listen");
+    config.key_path = args_text(a, "key");
+    config.allow_path = args_text(a, "allow");
+    const atomic_bool *stop = signals_catch();
+    signal(SIGPIPE, SIG_IGN); /* The engine outlives whoever reads its log. */
+    allow_many_connections();
+
+    engine *e;
+    TRY(engine_start(&config, &e, err));
+    status st = attend(a, e, stop, err);
+    if (*stop)
+        print_notice("stopping: learning what was acknowledged, then saving");
+    TRY(engine_stop(e, err));
+    return st;
+}
+
+const verb verb_serve = {
+    .name = "serve",
+    .group = GROUP_LEARN,
+    .operands = "",
+    .summary = "Run an engine until it is stopped",
+    .details = "Producers, workers and subscribers reach it through a private socket in the data folder.\n"
+               "Ctrl-C or SIGTERM stops it cleanly.",
+    .example = "sensewire serve --dir news --memory 2G",
+    .options = {options_dir, options_workers, options_engine, options_alerts, options},
+    .run = run,
+};
