@@ -1,5 +1,6 @@
 #include "cli/alert_options.h"
 #include "cli/engine_options.h"
+#include "cli/feed_options.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
 #include "wire/endpoint.h"
@@ -28,12 +29,15 @@ static void allow_many_connections(void)
 /* Runs the edges, which use the engine, until a signal comes or the engine fails. */
 static status attend(const args *a, engine *e, const atomic_bool *stop, error *err)
 {
-    (void)err;
+    address to = engine_address(e);
+    feed_service *feeds;
+    TRY(feed_service_start(a, &to, &feeds, err));
     const char *listen = args_text(a, "listen");
     print_notice("serving on ipc://%s/" ENDPOINT_FILE "%s%s", args_text(a, "dir"), listen ? " and " : "",
                  listen ? listen : "");
     while (!*stop && !*engine_failed(e))
         poll(NULL, 0, WATCH_MS);
+    feed_service_stop(feeds);
     return OK;
 }
 
@@ -66,6 +70,6 @@ const verb verb_serve = {
     .details = "Producers, workers and subscribers reach it through a private socket in the data folder.\n"
                "Ctrl-C or SIGTERM stops it cleanly.",
     .example = "sensewire serve --dir news --memory 2G",
-    .options = {options_dir, options_workers, options_engine, options_alerts, options},
+    .options = {options_dir, options_workers, options_engine, options_alerts, options, options_feeds},
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "engine/state.h"
 
 #include "base/budget.h"
+#include "store/events.h"
 #include "store/sealed.h"
 
 static void put_totals(sink *out, const state_totals *t)
@@ -54,6 +55,11 @@ static status load(state *s, const model_config *config, pool *threads, source *
         chronicle_load(s->chronicle, in);
     return source_require(in, in->left_bytes == 0) ? OK
                                                    : fail(err, ERR_CORRUPT, "its contents make no sense");
+}
+
+bool state_needs_database(const database_schema *schema)
+{
+    return schema == &keys_schema || schema == &uses_schema || schema == &events_schema;
 }
 
 status state_open(state *s, const engine_config *config, pool *threads, source *saved, error *err)

@@ -30,6 +30,9 @@ status state_open(state *s, const engine_config *config, pool *threads, source *
 /* Drops what was not synced. After any failure, only this may be called. */
 void state_close(state *s);
 
+/* Whether a checkpoint is of no use without this file. */
+bool state_needs_database(const database_schema *schema);
+
 /* Counts the document as a repeat, or adds it as a story. If it sets *round_due, call state_learn next. */
 status state_take(state *s, const document *doc, reading *words, bool *round_due, error *err);
 /* These two give a lexicon that is valid until the state is next called. */

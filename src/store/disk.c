@@ -165,7 +165,6 @@ status disk_replace_bytes(const char *path, span bytes, error *err)
 typedef struct {
     int fd;
     const char *name;
-    uint64_t size_bytes;
     status *outcome;
     error *err;
 } original;
@@ -174,11 +173,11 @@ static void put_original(const void *context, sink *s)
 {
     const original *from = context;
     char *piece = NEW(char, PIECE_BYTES);
-    for (uint64_t at = 0; at < from->size_bytes && *from->outcome == OK; at += PIECE_BYTES) {
-        size_t size = MIN(PIECE_BYTES, from->size_bytes - at);
-        *from->outcome = disk_read(from->fd, from->name, piece, size, at, from->err);
-        put_bytes(s, piece, size);
-    }
+    ssize_t size;
+    for (off_t at = 0; (size = pread(from->fd, piece, PIECE_BYTES, at)) > 0; at += size)
+        put_bytes(s, piece, (size_t)size);
+    if (size < 0)
+        *from->outcome = fail_errno(from->err, "cannot read %s", from->name);
     free(piece);
 }
 
@@ -186,7 +185,7 @@ status disk_copy(const char *from, const char *to, error *err)
 {
     status reading = OK;
     original file = {.name = from, .outcome = &reading, .err = err};
-    TRY(disk_open(from, &file.fd, &file.size_bytes, err));
+    TRY(disk_open(from, &file.fd, &(uint64_t){0}, err));
     status st = disk_replace(to, put_original, &file, err);
     close(file.fd);
     if (reading != OK)

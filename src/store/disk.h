@@ -17,7 +17,7 @@ typedef void disk_content(const void *context, sink *s);
  * contents or the new ones. */
 status disk_replace(const char *path, disk_content *content, const void *context, error *err);
 status disk_replace_bytes(const char *path, span bytes, error *err);
-/* Copies as far as the file reaches when it is opened. */
+/* Reads from the start to the end, wherever that is by then, and writes as disk_replace. */
 status disk_copy(const char *from, const char *to, error *err);
 
 /* The files DIR/folder/NUMBER.extension, with the number padded to 20 digits. */
