@@ -69,18 +69,18 @@ static status run(const args *a, error *err)
     engine *e;
     TRY(start(&config, &e, err));
     json_object *before = engine_status(e);
-    status reading = feed(a, &d, e, err);
+    status feeding = feed(a, &d, e, err);
     if (*d.stop)
         print_notice("saving what was read");
     status st = engine_stop(e, err);
-    if (st == OK && (reading == OK || reading == ERR_STOPPED))
+    if (st == OK && (feeding == OK || feeding == ERR_STOPPED))
         st = summarise(a, before, clock_steady_s() - began_s, err);
     json_object_put(before);
     TRY(st);
-    if (reading == ERR_STOPPED)
+    if (feeding == ERR_STOPPED)
         return fail(err, ERR_STOPPED,
                     "stopped early; the same command finishes the job, and counts nothing twice");
-    return reading == OK ? delivery_outcome(d.refused, err) : reading;
+    return feeding == OK ? delivery_outcome(d.refused, err) : feeding;
 }
 
 const verb verb_learn = {

@@ -76,7 +76,7 @@ status state_open(state *s, const engine_config *config, pool *threads, source *
     *s = (state){.repeats = repeats_new(budget_bytes(set->memory_bytes, SHARE_REPEATS))};
     TRY(uses_open(config->dir, &(uses_config){.period = set->period, .disk_bytes = set->disk_bytes}, &s->uses,
                   err));
-    TRY(chronicle_open(&for_chronicle, s->uses, threads, &s->chronicle, err));
+    TRY(chronicle_open(&for_chronicle, threads, &s->chronicle, err));
     if (saved)
         TRY(load(s, &for_model, threads, saved, err));
     else
@@ -144,6 +144,5 @@ status state_preview(state *s, preview_effort effort, const lexicon **out, error
 status state_sync(state *s, error *err)
 {
     TRY(keys_sync(s->keys, err));
-    TRY(uses_sync(s->uses, err));
-    return chronicle_sync(s->chronicle, err);
+    return uses_sync(s->uses, err);
 }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "store/database.h"
 
-static const database_schema schema = {
+const database_schema notes_schema = {
     "notes.db", 1, "CREATE TABLE notes (kind INTEGER, key TEXT, value TEXT, UNIQUE (kind, key))", true};
 
 /* Runs a statement with the parameters kind, key, value and NOTES_MAX, or the first few of them. */
@@ -12,7 +12,7 @@ static status change(const char *dir, const char *sql, note_kind kind, span key,
 {
     sqlite3 *db;
     sqlite3_stmt *statement;
-    TRY(database_open(dir, &schema, DATABASE_WRITE, &db, err));
+    TRY(database_open(dir, &notes_schema, DATABASE_WRITE, &db, err));
     status st = database_prepare(db, sql, &statement, err);
     if (st == OK) {
         sqlite3_bind_int(statement, 1, (int)kind);
@@ -67,7 +67,7 @@ status notes_read(const char *dir, note_kind kind, note_list *out, error *err)
     *out = (note_list){0};
     sqlite3 *db;
     error why;
-    status st = database_open(dir, &schema, DATABASE_READ, &db, &why);
+    status st = database_open(dir, &notes_schema, DATABASE_READ, &db, &why);
     if (st != OK)
         return st == ERR_NOT_FOUND ? OK : fail(err, st, "%s", why.message);
     st = read_rows(db, kind, out, err);
