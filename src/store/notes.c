@@ -1,7 +1,6 @@
 #include "store/notes.h"
 
 #include "base/memory.h"
-#include "store/database.h"
 
 const database_schema notes_schema = {
     "notes.db", 1, "CREATE TABLE notes (kind INTEGER, key TEXT, value TEXT, UNIQUE (kind, key))", true};

@@ -2,8 +2,9 @@
  */
 #pragma once
 
-#include "base/error.h"
-#include "base/span.h"
+#include "store/database.h"
+
+extern const database_schema notes_schema;
 
 /* These numbers are stored. */
 typedef enum {
