@@ -1,32 +1,25 @@
 /* CPU time of reading, tokenising and removing repeats, on one thread.
  *
- *   text_speed FILE            prints the rates and the counters
- *   text_speed FILE verdicts   prints each document's verdict and furniture as JSON, for bench/repeats.py
- *   text_speed FILE reference  also tokenises by ICU alone, and counts the documents that differ */
+ *   text_speed FILE            reads the file three times, adding a stage each time
+ *   text_speed FILE reference  also tokenises by ICU alone, and counts the documents that differ
+ *   text_speed FILE verdicts   prints each document's story and furniture as JSON, for bench/repeats.py */
 #include "base/budget.h"
+#include "base/record.h"
 #include "formats/input.h"
 #include "text/repeats.h"
 #include "text/tokenizer.h"
 
-#include <json.h>
 #include <stdio.h>
 #include <time.h>
 
+/* A stage that is NULL is left out. */
 typedef struct {
     tokenizer *fast, *reference;
     repeats *seen;
-    reading words, reference_words;
     bool print_verdicts;
-    size_t documents, bytes, tokens, differing;
-    double tokenise_s, reference_s, repeats_s;
+    reading words, reference_words;
+    size_t documents, bytes, differing;
 } run;
-
-static double cpu_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static bool same_cuts(const reading *a, const reading *b)
 {
@@ -40,15 +33,13 @@ static bool same_cuts(const reading *a, const reading *b)
 
 static void print_verdict(const document *doc, const reading *words, repeat_verdict verdict)
 {
-    json_object *line = json_object_new_object(), *furniture = json_object_new_array();
+    json_object *line = json_object_new_object(), *furniture = record_add_list(line, "furniture");
     for (const sentence *s = words->sentences; s < words->sentences + words->sentence_count; s++) {
         const char *typed = (s->flags & SENTENCE_TITLE ? doc->title : doc->text).data + s->typed_at;
         if (s->flags & SENTENCE_FURNITURE)
-            json_object_array_add(furniture, json_object_new_string_len(typed, (int)s->typed_size));
+            json_object_array_add(furniture, record_new_text((span){typed, s->typed_size}));
     }
-    json_object_object_add(line, "id", json_object_new_string_len(doc->id.data, (int)doc->id.size));
-    json_object_object_add(line, "story", json_object_new_uint64(verdict.story));
-    json_object_object_add(line, "furniture", furniture);
+    record_set_integer(line, "story", (int64_t)verdict.story);
     puts(json_object_to_json_string(line));
     json_object_put(line);
 }
@@ -57,22 +48,19 @@ static status take(void *context, const document *doc, error *err)
 {
     (void)err;
     run *r = context;
+    if (r->fast)
+        tokenizer_read(r->fast, doc->title, doc->text, &r->words);
     if (r->reference) {
-        double before = cpu_s();
         tokenizer_read(r->reference, doc->title, doc->text, &r->reference_words);
-        r->reference_s += cpu_s() - before;
+        r->differing += !same_cuts(&r->words, &r->reference_words);
     }
-    double start = cpu_s();
-    tokenizer_read(r->fast, doc->title, doc->text, &r->words);
-    r->differing += r->reference && !same_cuts(&r->words, &r->reference_words);
-    double middle = cpu_s();
-    repeat_verdict verdict = repeats_admit(r->seen, doc, &r->words, r->documents++);
-    r->repeats_s += cpu_s() - middle;
-    r->tokenise_s += middle - start;
+    if (r->seen) {
+        repeat_verdict verdict = repeats_admit(r->seen, doc, &r->words, r->documents);
+        if (r->print_verdicts)
+            print_verdict(doc, &r->words, verdict);
+    }
+    r->documents++;
     r->bytes += doc->title.size + doc->text.size;
-    r->tokens += r->words.token_count;
-    if (r->print_verdicts)
-        print_verdict(doc, &r->words, verdict);
     return OK;
 }
 
@@ -82,42 +70,57 @@ static void refuse(void *context, const error *why)
     fprintf(stderr, "%s\n", why->message);
 }
 
-static void report(const run *r)
+static void report(const char *name, const run *r, double cpu_s)
 {
-    double megabytes = (double)r->bytes / 1e6, all_s = cpu_s() - r->reference_s;
-    repeats_counts counts = repeats_count(r->seen);
-    printf("%zu documents, %.1f MB of text, %zu tokens\n", r->documents, megabytes, r->tokens);
-    printf("tokenising %.2f s, repeats %.2f s, with reading %.2f s: %.0f MB/s\n", r->tokenise_s, r->repeats_s,
-           all_s, megabytes / all_s);
-    printf("%zu copies, %zu templates, %zu sentences and %zu tokens of furniture\n", (size_t)counts.copies,
-           (size_t)counts.templates, (size_t)counts.furniture_sentences, (size_t)counts.furniture_tokens);
+    double megabytes = (double)r->bytes / 1e6;
+    printf("%-14s %6.2f CPU s, %4.0f MB/s over %.1f MB of text\n", name, cpu_s, megabytes / cpu_s, megabytes);
     if (r->reference)
-        printf("tokenising by ICU alone %.2f s; %zu documents differ\n", r->reference_s, r->differing);
+        printf("%zu of %zu documents differ\n", r->differing, r->documents);
+    if (r->seen) {
+        repeats_counts counts = repeats_count(r->seen);
+        printf("%zu documents: %zu copies, %zu templates, %zu tokens of furniture\n", r->documents,
+               (size_t)counts.copies, (size_t)counts.templates, (size_t)counts.furniture_tokens);
+    }
 }
 
-int main(int argc, char **argv)
+/* Frees the stages. */
+static bool measure(const char *name, const char *path, run r)
 {
-    const char *mode = argc == 3 ? argv[2] : "", *path = argv[1];
-    run r = {.print_verdicts = strcmp(mode, "verdicts") == 0};
-    bool compare = strcmp(mode, "reference") == 0;
-    if (argc != 2 && !r.print_verdicts && !compare) {
-        fputs("usage: text_speed FILE [verdicts | reference]\n", stderr);
-        return 2;
-    }
-    r.fast = tokenizer_new();
-    r.reference = compare ? tokenizer_new_reference() : NULL;
-    r.seen = repeats_new(budget_bytes(1024 * MIB, SHARE_REPEATS));
     error err;
     input_handler handler = {.take = take, .refuse = refuse, .context = &r};
+    clock_t start = clock();
     status st = input_read(&path, 1, &(input_config){.keep_order = true}, &handler, &err);
     if (st != OK)
         refuse(NULL, &err);
     else if (!r.print_verdicts)
-        report(&r);
+        report(name, &r, (double)(clock() - start) / CLOCKS_PER_SEC);
     repeats_free(r.seen);
     tokenizer_free(r.fast);
     tokenizer_free(r.reference);
     reading_free(&r.words);
     reading_free(&r.reference_words);
-    return st != OK || r.differing;
+    return st == OK && r.differing == 0;
+}
+
+static run all_stages(bool print_verdicts)
+{
+    return (run){.fast = tokenizer_new(),
+                 .seen = repeats_new(budget_bytes(1024 * MIB, SHARE_REPEATS)),
+                 .print_verdicts = print_verdicts};
+}
+
+int main(int argc, char **argv)
+{
+    const char *path = argv[1];
+    if (argc == 2)
+        return !(measure("reading", path, (run){0}) &&
+                 measure("and tokenising", path, (run){.fast = tokenizer_new()}) &&
+                 measure("and repeats", path, all_stages(false)));
+    if (argc == 3 && strcmp(argv[2], "reference") == 0)
+        return !measure("both paths", path,
+                        (run){.fast = tokenizer_new(), .reference = tokenizer_new_reference()});
+    if (argc == 3 && strcmp(argv[2], "verdicts") == 0)
+        return !measure("verdicts", path, all_stages(true));
+    fputs("usage: text_speed FILE [reference | verdicts]\n", stderr);
+    return 2;
 }

@@ -9,7 +9,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-enum { SHINGLE_WORDS = 4, SAMPLE_SIZE = 160, TEXT_KEYS = 5, TEXT_PROBES = 8 };
+enum { SHINGLE_WORDS = 4, SAMPLE_SIZE = 160, TRIES_MIN = 12, TEXT_KEYS = 5, TEXT_PROBES = 8 };
 enum {
     LEAD_TOKENS_MIN = 6,
     LEAD_TOKENS_MAX = 40,
@@ -138,6 +138,20 @@ static float true_share(size_t hits, size_t tries, const uint64_t *filter, size_
     return tries ? 1 - (float)(tries - hits) / (float)tries / (1 - (float)set / (float)(bits + 1)) : 0;
 }
 
+static uint32_t lead_hits(const suspect *s, const fingerprint *p, uint32_t from, uint32_t to)
+{
+    uint32_t hits = 0;
+    for (uint32_t i = from; i < to; i++)
+        hits += FILTER_HAS(p->lead, s->shingles[i] >> 12);
+    return hits;
+}
+
+static float share_of_lead(const suspect *s, const fingerprint *p)
+{
+    return true_share(lead_hits(s, p, 0, s->lead_count), s->lead_count, p->lead, BITS_OF(p->lead));
+}
+
+/* A teaser holds too few of the shingles that were sampled from a long story, and is judged by its lead. */
 static float share_of_text(const suspect *s, const fingerprint *p)
 {
     size_t hits = 0, tries = 0;
@@ -147,15 +161,9 @@ static float share_of_text(const suspect *s, const fingerprint *p)
             hits += FILTER_HAS(p->text, s->shingles[i]);
         }
     }
+    if (tries < MIN(TRIES_MIN, s->shingle_count))
+        return s->shingle_count < SHORT_TOKENS ? share_of_lead(s, p) : 0;
     return true_share(hits, tries, p->text, BITS_OF(p->text));
-}
-
-static uint32_t lead_hits(const suspect *s, const fingerprint *p, uint32_t from, uint32_t to)
-{
-    uint32_t hits = 0;
-    for (uint32_t i = from; i < to; i++)
-        hits += FILTER_HAS(p->lead, s->shingles[i] >> 12);
-    return hits;
 }
 
 static bool title_has(const fingerprint *p, const token *word)
@@ -203,13 +211,13 @@ static float share_needed(const suspect *s, const fingerprint *p)
     const float never = 2;
     bool same_source = has_same_source(s, p), same_title = s->print.title_hash == p->title_hash;
     bool recent = are_within(s->print.time_s, p->time_s, NEWS_CYCLE_S), titled = titles_agree(s, p);
-    float lead = true_share(lead_hits(s, p, 0, s->lead_count), s->lead_count, p->lead, BITS_OF(p->lead));
-    float count = (float)s->shingle_count;
+    float lead = share_of_lead(s, p), count = (float)s->shingle_count;
     if (s->thin)
         return recent && s->shingle_count >= LEAD_TOKENS_MIN ? 1 : never;
 
     /* Another outlet brings its own footer. One outlet's next edition of a column is another story. */
-    bool next_edition = same_source && (same_title || !are_within(s->print.time_s, p->time_s, SAME_DAY_S));
+    bool later_day = same_source && !are_within(s->print.time_s, p->time_s, SAME_DAY_S);
+    bool next_edition = later_day || (same_source && same_title);
     bool is_short = s->shingle_count < SHORT_TOKENS;
     if (is_short && (has_new_subject(s, p) || (same_source && !same_title && !recent)))
         return never;
@@ -217,9 +225,13 @@ static float share_needed(const suspect *s, const fingerprint *p)
         return CLAMP(1 - OWN_TOKENS_MAX / count, 0.2f, 0.7f);
     if (!is_short)
         return !titled && lead < 0.5f ? 0.95f : recent ? 0.7f : 0.85f;
+    if (titled && recent && lead >= 0.4f)
+        return later_day ? 0.75f : 0.55f;
     if (titled && recent)
-        return lead >= 0.4f ? 0.55f : count >= 3 * (float)s->lead_count ? 0.7f : never;
-    return lead < 1 ? never : titled ? 0.9f : recent ? 0.75f : never;
+        return count >= 3 * (float)s->lead_count ? 0.7f : never;
+    if (lead < 1 || !(titled || recent))
+        return never;
+    return titled ? 0.9f : 0.75f;
 }
 
 bool suspect_copies(const suspect *s, const fingerprint *original)

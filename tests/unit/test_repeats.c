@@ -127,6 +127,22 @@ static void the_full_article_is_no_copy_of_its_teaser(void)
     stream_free(&s);
 }
 
+static void one_shared_phrase_makes_no_copy_of_a_long_story(void)
+{
+    stream s = stream_of(8 * MIB);
+    buffer text = {0};
+    for (unsigned i = 0; i < 20; i++)
+        buffer_printf(&text, "%s. ", invent(&s, 600).text);
+    for (unsigned n = 0; n < 40; n++) {
+        stream fresh = stream_of(8 * MIB);
+        offer(&fresh, "", "", text.data);
+        CU_ASSERT_EQUAL(offer(&fresh, "", "", typed("%s. %.54s.", invent(&s, 70).text, text.data).text), 0);
+        stream_free(&fresh);
+    }
+    buffer_free(&text);
+    stream_free(&s);
+}
+
 static void teasers_that_share_a_long_footer_are_all_kept(void)
 {
     stream s = stream_of(8 * MIB);
@@ -267,7 +283,7 @@ static void a_loaded_state_carries_on_as_the_saved_one_would(void)
 }
 
 SUITE(CASE(a_story_from_200_outlets_counts_once), CASE(light_edits_make_no_new_story),
-      CASE(the_full_article_is_no_copy_of_its_teaser), CASE(teasers_that_share_a_long_footer_are_all_kept),
+      CASE(the_full_article_is_no_copy_of_its_teaser), CASE(one_shared_phrase_makes_no_copy_of_a_long_story), CASE(teasers_that_share_a_long_footer_are_all_kept),
       CASE(stock_endings_are_furniture_however_they_are_attached), CASE(datelines_bylines_and_credits_are_furniture),
       CASE(a_quiet_outlets_footer_is_noticed_in_a_busy_stream), CASE(pages_from_one_template_teach_nothing),
       CASE(a_standing_blurb_does_not_hide_new_headlines), CASE(plain_text_is_left_alone), CASE(a_loaded_state_carries_on_as_the_saved_one_would));
