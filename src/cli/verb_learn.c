@@ -4,6 +4,7 @@
 #include "cli/alert_options.h"
 #include "cli/delivery.h"
 #include "cli/engine_options.h"
+#include "cli/learn_vectors.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
 #include "engine/report.h"
@@ -59,6 +60,10 @@ static status summarise(const args *a, json_object *before, double spent_s, erro
 
 static status run(const args *a, error *err)
 {
+    if (args_given(a, "vectors"))
+        return learn_vectors(a, err);
+    if (!args_operand_count(a))
+        return fail(err, ERR_USAGE, "learn needs FILE...");
     double began_s = clock_steady_s();
     engine_config config;
     delivery d = {.stage = "learning", .stop = signals_catch()};
@@ -87,12 +92,12 @@ const verb verb_learn = {
     .name = "learn",
     .group = GROUP_LEARN,
     .operands = "FILE...",
-    .operands_min = 1,
     .operands_max = SIZE_MAX,
     .summary = "Learn from files or folders, going on from what the data folder holds",
     .details = "A FILE of - is stdin. Text that the folder has already learned is not counted again, so an\n"
                "interrupted run can simply be repeated.",
     .example = "sensewire learn --dir news archive.jsonl.xz",
-    .options = {options_dir, options_workers, options_engine, options_alerts, options_input, options_json},
+    .options = {options_dir, options_workers, options_engine, options_alerts, options_input, options_vectors,
+                options_json},
     .run = run,
 };
