@@ -24,7 +24,10 @@ static status fetch_piece(download *d, error *err)
     message *reply;
     message_start(&d->request, "snapshot", 0);
     message_put_u64(&d->request, "number", d->number);
-    message_put_u64(&d->request, "base", d->base ? snapshot_get_info(d->base)->number : 0);
+    if (d->base) {
+        message_put_u64(&d->request, "base", snapshot_get_info(d->base)->number);
+        message_put_u64(&d->request, "base_checksum", snapshot_checksum(d->base));
+    }
     message_put_u64(&d->request, "offset", d->offset);
     channel_restart_timeout(d->channel);
     TRY(channel_ask(d->channel, buffer_span(&d->request), "chunk", &reply, err));
@@ -67,17 +70,15 @@ static status try_download(download *d, const char *path, error *err)
     return st;
 }
 
-/* The checksum shows up a base that is from another folder, and the next try does without. */
+/* The engine may drop a snapshot while it is being fetched. The next try takes the newer one. */
 status replica_update(channel *c, const char *path, uint64_t *number, uint64_t *received_bytes, error *err)
 {
     snapshot *held;
     snapshot_open_file(path, &held, NULL);
     download d = {.channel = c, .base = held};
     status st = try_download(&d, path, err);
-    for (int tries = 1; tries < TRIES && (st == ERR_CORRUPT || st == ERR_NOT_FOUND); tries++) {
-        d.base = st == ERR_CORRUPT ? NULL : d.base;
+    for (int tries = 1; tries < TRIES && st == ERR_NOT_FOUND; tries++)
         st = try_download(&d, path, err);
-    }
     *number = d.number;
     *received_bytes = d.received_bytes;
     buffer_free(&d.request);

@@ -190,7 +190,8 @@ static status use_snapshot(desk *d, uint64_t number, snapshot **out, error *err)
 static status answer_snapshot(desk *d, error *err)
 {
     uint64_t number = message_u64(&d->request, "number"), offset = message_u64(&d->request, "offset");
-    uint64_t base_number = message_u64(&d->request, "base");
+    uint64_t base_number = message_u64(&d->request, "base"),
+             base_checksum = message_u64(&d->request, "base_checksum");
     TRY(message_check(&d->request, err));
     snapshot *wanted, *base = NULL;
     TRY(use_snapshot(d, number ? number : snapshot_current(d->hub->config.dir), &wanted, err));
@@ -198,8 +199,9 @@ static status answer_snapshot(desk *d, error *err)
     if (offset > file.size)
         return fail(err, ERR_INVALID, "the offset is %" PRIu64 "; the snapshot has %zu bytes", offset,
                     file.size);
-    if (base_number)
-        use_snapshot(d, base_number, &base, NULL);
+    if (base_number && use_snapshot(d, base_number, &base, NULL) == OK &&
+        snapshot_checksum(base) != base_checksum)
+        base = NULL;
     uint64_t end = delta_make(file, base ? snapshot_bytes(base) : (span){0}, offset, &d->scratch);
     snapshot_release_memory(wanted);
     if (base)

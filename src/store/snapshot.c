@@ -13,6 +13,7 @@ static const sealed_format format = {"snapshot", "SWSNAPSH", 1};
 
 struct snapshot {
     span bytes;
+    uint64_t checksum;
     snapshot_info info;
     lexicon lexicon;
 };
@@ -56,6 +57,7 @@ status snapshot_open_file(const char *path, snapshot **out, error *err)
     TRY(st);
     snapshot *s = NEW(snapshot, 1);
     s->bytes = (span){mapped, file.size_bytes};
+    s->checksum = file.checksum;
     st = parse(s, err);
     if (st == OK) {
         *out = s;
@@ -108,6 +110,11 @@ const snapshot_info *snapshot_get_info(const snapshot *s)
 span snapshot_bytes(const snapshot *s)
 {
     return s->bytes;
+}
+
+uint64_t snapshot_checksum(const snapshot *s)
+{
+    return s->checksum;
 }
 
 void snapshot_release_memory(const snapshot *s)

@@ -39,6 +39,7 @@ const lexicon *snapshot_lexicon(const snapshot *s);
 const snapshot_info *snapshot_get_info(const snapshot *s);
 /* The whole file. */
 span snapshot_bytes(const snapshot *s);
+uint64_t snapshot_checksum(const snapshot *s);
 /* Takes the pages that were read out of this process's resident memory. They come back when read again. */
 void snapshot_release_memory(const snapshot *s);
 
