@@ -29,7 +29,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET openblas libxxhash icu-uc icu-i18n json-c libarchive libxml-2.0
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET openblas libxxhash icu-uc icu-i18n json-c libarchive zlib libxml-2.0
                   libexttextcat sqlite3 libzmq libcurl libmicrohttpd)
 
 # Everything but the command line.

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/utf8.h"
 #include "cli/args.h"
 #include "cli/page.h"
 #include "cli/terminal.h"
@@ -16,7 +17,7 @@ static status parse_line(span line, json_object **out, error *err)
     if (line.size > LINE_BYTES_MAX)
         return fail(err, ERR_TOO_LARGE, "it is longer than the limit of %d bytes", LINE_BYTES_MAX);
     line = span_trim(line);
-    if (!is_utf8(line))
+    if (!utf8_is_valid(line))
         return fail(err, ERR_INVALID, "it is not valid UTF-8");
     json_tokener *parser = json_tokener_new();
     *out = json_tokener_parse_ex(parser, line.size ? line.data : "", (int)line.size);

@@ -1,6 +1,7 @@
 #include "feeds/feed_list.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "formats/charset.h"
 #include "formats/feed.h"
 
@@ -53,7 +54,7 @@ static status add_line(feed_list *list, span line, error *err)
         line = (span){line.data + 1, line.size - 2};
     if (line.size == 0 || line.data[0] == '#')
         return OK;
-    if (!is_utf8(line) || span_find_byte(line, '\0') < line.size)
+    if (!utf8_is_valid(line) || span_find_byte(line, '\0') < line.size)
         return fail(err, ERR_INVALID, "this is not text in UTF-8");
     if (span_find_byte(line, ' ') < line.size || span_find_byte(line, '\t') < line.size)
         return fail(err, ERR_INVALID, "expected one address a line; a remark starts with #");

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 #include <stdio.h>
-#include <unicode/ustring.h>
 
 enum { DECLARATION_BYTES_MAX = 16 << 10 };
 
@@ -68,20 +67,29 @@ bool charset_is_known(span name)
     return converter != NULL;
 }
 
-static void convert(text_stream *t, span raw, bool last)
+/* Converts up to a fault, or as much as fills a block. */
+static UErrorCode convert_some(text_stream *t, const char **next, const char *end, bool last)
 {
     buffer *out = &t->stream.bytes;
+    size_t room = MIN(3 * (size_t)(end - *next) + 2 * sizeof t->pivot, STREAM_BLOCK_BYTES);
+    char *written = buffer_extend(out, room);
+    UErrorCode code = U_ZERO_ERROR;
+    ucnv_convertEx(t->to, t->from, &written, written + room, next, end, t->pivot, &t->pivot_read,
+                   &t->pivot_written, t->pivot + COUNT_OF(t->pivot), false, last, &code);
+    buffer_truncate(out, (size_t)(written - out->data));
+    return code;
+}
+
+static void convert(text_stream *t, span raw, bool last)
+{
     const char *next = raw.data, *end = raw.data + raw.size;
     UErrorCode code;
     do {
-        size_t room = MIN(3 * (size_t)(end - next) + sizeof t->pivot * 2, STREAM_BLOCK_BYTES);
-        char *written = buffer_extend(out, room);
-        code = U_ZERO_ERROR;
-        ucnv_convertEx(t->to, t->from, &written, written + room, &next, end, t->pivot, &t->pivot_read,
-                       &t->pivot_written, t->pivot + COUNT_OF(t->pivot), false, last, &code);
-        buffer_truncate(out, (size_t)(written - out->data));
-        if (U_FAILURE(code) && code != U_BUFFER_OVERFLOW_ERROR)
-            buffer_append(out, "\xff", 1);
+        code = convert_some(t, &next, end, last);
+        if (U_FAILURE(code) && code != U_BUFFER_OVERFLOW_ERROR) {
+            convert_some(t, &next, next, false); /* What came before the fault may still be in the pivot. */
+            buffer_append(&t->stream.bytes, "\xff", 1);
+        }
     } while (code == U_BUFFER_OVERFLOW_ERROR || (U_FAILURE(code) && next < end));
 }
 
@@ -121,6 +129,7 @@ status text_stream_open(text_stream *t, stream *raw, span named, error *err)
     *t = (text_stream){.stream.fill = fill_text, .raw = raw};
     t->pivot_read = t->pivot_written = t->pivot;
     span head = stream_peek(raw, 4);
+    t->stream.slow = raw->slow;
     UErrorCode code = U_ZERO_ERROR;
     int32_t mark_size = 0;
     span marked =
@@ -145,13 +154,6 @@ void text_stream_close(text_stream *t)
     ucnv_close(t->from);
     ucnv_close(t->to);
     stream_close(&t->stream);
-}
-
-bool is_utf8(span bytes)
-{
-    UErrorCode code = U_ZERO_ERROR;
-    u_strFromUTF8(NULL, 0, NULL, bytes.data, (int32_t)bytes.size, &code);
-    return code != U_INVALID_CHAR_FOUND;
 }
 
 status fail_encoding(error *err, const char *part)

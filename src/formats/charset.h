@@ -22,6 +22,5 @@ void text_stream_close(text_stream *text);
 bool charset_is_known(span name);
 /* The charset in a Content-Type value. Empty if there is none. */
 span charset_parameter(span content_type);
-bool is_utf8(span bytes);
-/* The failure for a `part` of a document that is not. */
+/* The failure for a `part` of a document that did not decode. */
 status fail_encoding(error *err, const char *part);

@@ -1,5 +1,6 @@
 #include "formats/collector.h"
 
+#include "base/utf8.h"
 #include "formats/charset.h"
 #include "formats/prose.h"
 
@@ -51,7 +52,8 @@ static status set_time(collector *c, const fields *r, document *doc, date_readin
     span time = span_trim(r->values[FIELD_TIME]);
     *readings = (date_readings){TIME_NONE, TIME_NONE};
     doc->time_s = TIME_NONE;
-    if (!time.size || span_among(time, "null none na n/a #n/a nan nat - \\n") >= 0)
+    if (!time.size || span_among(time, "null none na n/a #n/a nan nat - \\n") >= 0 ||
+        span_starts(time, "0000-00-00") || span_starts(time, "0001-01-01"))
         return OK;
     *readings = read_time(c, r);
     c->saw_day_first |= readings->month_first_s == TIME_NONE && is_date(*readings);
@@ -81,7 +83,7 @@ static status make_document(collector *c, const fields *r, document *doc, date_r
                       .time_s = TIME_NONE};
     status st = document_check(doc, err);
     for (field f = 0; st == ERR_INVALID && f < FIELD_COUNT; f++)
-        if (!is_utf8(v[f]))
+        if (!utf8_is_valid(v[f]))
             return fail_encoding(err, field_name(f));
     return st == OK ? set_time(c, r, doc, readings, err) : st;
 }

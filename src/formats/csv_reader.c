@@ -1,12 +1,14 @@
 /* CSV and TSV as spreadsheets save them: any of four separators, rows above the header, empty rows, and
  * quotes as in RFC 4180 or none at all. */
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "formats/charset.h"
 #include "formats/readers.h"
 
 #include <math.h>
 
-enum { HEAD_ROWS_MAX = 50, SERIAL_MIN = 10000, SERIAL_MAX = 80000, SERIAL_OF_1970 = 25569 };
+enum { HEAD_ROWS_MAX = 50, NAME_WORDS_MAX = 4 };
+enum { SERIAL_MIN = 10000, SERIAL_MAX = 80000, SERIAL_OF_1970 = 25569 };
 
 typedef struct {
     buffer bytes;
@@ -20,6 +22,8 @@ typedef struct {
     size_t row_number;
     int score; /* Zero unless a text or title is named. */
     size_t columns;
+    bool is_regular; /* The next row has as many. */
+    bool is_plain;   /* Every cell could be a name. */
 } layout;
 
 static span cell_of(const row *r, size_t column)
@@ -115,6 +119,11 @@ static status take_row(stream *in, char separator, row *r, error *err)
     return OK;
 }
 
+static bool is_empty(const row *r)
+{
+    return !span_trim(buffer_span(&r->bytes)).size;
+}
+
 static int header_score(const row *r, const input_config *config)
 {
     unsigned named = 0;
@@ -124,31 +133,56 @@ static int header_score(const row *r, const input_config *config)
     return named & (1u << FIELD_TEXT | 1u << FIELD_TITLE) ? __builtin_popcount(named) : 0;
 }
 
+/* Data and prose may also hold a word such as "article", but beside numbers or sentences. */
+static bool holds_only_names(const row *r)
+{
+    for (size_t column = 0; column < r->count; column++) {
+        span cell = cell_of(r, column);
+        if (span_count(cell, ' ') >= NAME_WORDS_MAX || (cell.size > 1 && ascii_is_digit(cell.data[0])))
+            return false;
+    }
+    return true;
+}
+
+static void try_separator(span head, char separator, const input_config *config, layout *best)
+{
+    memory_stream in = stream_of(span_before(head, STREAM_BLOCK_BYTES));
+    row r = {0};
+    bool follows_best = false;
+    for (size_t n = 0; n < HEAD_ROWS_MAX && stream_need(&in.stream, 1).size; n++) {
+        if (take_row(&in.stream, separator, &r, NULL) != OK)
+            break;
+        if (is_empty(&r))
+            continue;
+        if (follows_best)
+            best->is_regular = r.count == best->columns;
+        int score = header_score(&r, config);
+        if (score == 1 && n > 0 && !holds_only_names(&r))
+            score = 0;
+        follows_best =
+            score > best->score || (score && score == best->score && best->columns == 1 && r.count > 1);
+        if (follows_best)
+            *best = (layout){separator, n, score, r.count, .is_plain = holds_only_names(&r)};
+    }
+    row_free(&r);
+    stream_close(&in.stream);
+}
+
 /* The row and separator that name most fields. */
 static layout find_layout(span head, const input_config *config)
 {
     layout best = {0};
-    row r = {0};
-    for (const char *separator = ",;\t|"; *separator; separator++) {
-        memory_stream in = stream_of(span_before(head, STREAM_BLOCK_BYTES));
-        for (size_t n = 0; n < HEAD_ROWS_MAX && stream_need(&in.stream, 1).size; n++) {
-            if (take_row(&in.stream, *separator, &r, NULL) != OK)
-                break;
-            int score = header_score(&r, config);
-            if (score > best.score ||
-                (score && score == best.score && best.columns == 1 && r.count > 1 && n == 0))
-                best = (layout){*separator, n, score, r.count};
-        }
-        stream_close(&in.stream);
-    }
-    row_free(&r);
+    for (const char *separator = ",;\t|"; *separator; separator++)
+        try_separator(head, *separator, config, &best);
     return best;
 }
 
 bool has_csv_header(span head, const input_config *config)
 {
     layout found = find_layout(head, config);
-    return found.score > 1 || (found.columns > 1 && found.row_number == 0);
+    if (found.score > 1)
+        return found.is_regular || found.row_number == 0 || found.score > 2;
+    return found.columns > 1 && found.is_plain && (found.is_regular || config->field_names[FIELD_TEXT]);
 }
 
 typedef struct {
@@ -182,19 +216,30 @@ static void read_serial_day(table *t, span *time)
     }
 }
 
+static status fail_cell_count(const table *t, const char *cause, error *err)
+{
+    return fail(err, ERR_INVALID, "the header has %zu cells and this row %zu; %s", t->header.count,
+                t->current.count, cause);
+}
+
 static status fill_record(table *t, fields *r, error *err)
 {
     const row *cells = &t->current;
     size_t count = cells->count;
     while (count > t->header.count && !cell_of(cells, count - 1).size)
         count--;
-    /* The header may end in columns that no row fills, and a row may leave out its empty ones. */
-    if (count > t->header.count || (cells->stray_quote && count != t->header.count))
-        return fail(err, ERR_INVALID, "the row has %zu cells and the header %zu; %s", count, t->header.count,
-                    cells->stray_quote ? "a quote is not closed"
-                                       : "put quotes around a cell that holds the separator");
+    if (cells->stray_quote && count != t->header.count)
+        return fail_cell_count(t, "a quote is not closed", err);
+    if (count > t->header.count)
+        return fail_cell_count(t, "put quotes around a cell that holds the separator", err);
     for (size_t column = 0; column < t->header.count; column++)
         fields_offer(r, t->matches[column], cell_of(&t->header, column), cell_of(cells, column));
+    /* A row may leave out its last empty cells, but one that ends before its text or time was broken. */
+    for (size_t column = count; column < t->header.count; column++) {
+        field f = t->matches[column].field;
+        if ((f == FIELD_TEXT || f == FIELD_TIME) && !r->values[f].size)
+            return fail_cell_count(t, "put quotes around a cell that holds a line break", err);
+    }
     read_serial_day(t, &r->values[FIELD_TIME]);
     return fields_check_names(r, t->collector->config->field_names, &t->offered, err);
 }
@@ -207,7 +252,7 @@ static status read_rows(stream *in, table *t, char separator, error *err)
         status st = take_row(in, separator, &t->current, &why);
         if (st != OK)
             stream_skip_line(in);
-        else if (!span_trim(buffer_span(&t->current.bytes)).size || repeats_header(t))
+        else if (is_empty(&t->current) || repeats_header(t))
             continue;
         if (st == OK && fill_record(t, &r, &why) == OK)
             TRY(collector_add(t->collector, &r, err));
@@ -222,7 +267,7 @@ static status read_table(stream *in, table *t, error *err)
     span head = span_skip_blanks(stream_peek(in, STREAM_BLOCK_BYTES));
     layout found = find_layout(stream_window(in), t->collector->config);
     span first = span_split(&head, '\n');
-    if (!found.score && !is_utf8(first))
+    if (!found.score && !utf8_is_valid(first))
         return fail_encoding(err, "the header");
     if (!found.score)
         return fail(err, ERR_INVALID,

@@ -7,6 +7,7 @@
 #include "formats/scan.h"
 
 enum { DATE_BYTES_MAX = 100, DIGITS_MAX = 19, CENTURY_PIVOT = 69 };
+enum { YEAR_MIN = 1800, YEAR_MAX = 2199 }; /* For a date without separators. */
 
 typedef struct {
     uint64_t value;
@@ -66,7 +67,7 @@ static bool take_compact(date_parts *p, number n)
 {
     uint64_t scale = n.digits == 8 ? 1 : n.digits == 12 ? 10000 : n.digits == 14 ? 1000000 : 0;
     uint64_t day = scale ? n.value / scale : 0, year = day / 10000;
-    if (year < 1800 || year > 2199 || midnight_of(year, day / 100 % 100, day % 100) == TIME_NONE)
+    if (year < YEAR_MIN || year > YEAR_MAX || midnight_of(year, day / 100 % 100, day % 100) == TIME_NONE)
         return false;
     p->numbers[0] = (number){year, 4};
     p->numbers[1] = (number){day / 100 % 100, 2};
@@ -253,14 +254,12 @@ date_readings date_read(span text)
     while (understood && p.rest.size)
         understood = take_part(&p);
     date_readings days = understood ? read_day(&p) : one_reading(TIME_NONE);
-    int64_t epoch_s = read_epoch(text);
-    bool is_year = epoch_s >= 1800 && epoch_s <= 2199;
-    if (epoch_s != TIME_NONE && !is_year && p.number_count < 3)
-        return one_reading(epoch_s);
-    int64_t day_first_s = add_clock(&p, days.day_first_s);
-    if (days.month_first_s == days.day_first_s)
-        return one_reading(day_first_s == TIME_NONE && !is_year ? epoch_s : day_first_s);
-    return (date_readings){day_first_s, add_clock(&p, days.month_first_s)};
+    date_readings times = {add_clock(&p, days.day_first_s), add_clock(&p, days.month_first_s)};
+    /* A bare number is a year, or a day such as 20210304, if it can be. */
+    int64_t epoch_s = read_epoch(text), year = text.size == 8 ? epoch_s / 10000 : epoch_s;
+    if (epoch_s == TIME_NONE || (year >= YEAR_MIN && year <= YEAR_MAX))
+        return times;
+    return p.number_count == 3 && times.day_first_s != TIME_NONE ? times : one_reading(epoch_s);
 }
 
 int64_t date_choose(date_readings readings, date_order order)

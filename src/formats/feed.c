@@ -1,5 +1,6 @@
 #include "formats/feed.h"
 
+#include "base/utf8.h"
 #include "formats/charset.h"
 #include "formats/markup.h"
 #include "formats/readers.h"
@@ -45,7 +46,7 @@ static status take_outline(const markup_token *tag, opml_fn *take, void *context
     buffer url = {0}, name = {0};
     references_resolve(span_trim(markup_attribute(tag, "xmlUrl")), &url);
     references_resolve(title.size ? title : markup_attribute(tag, "text"), &name);
-    bool named = name.size && is_utf8(buffer_span(&name));
+    bool named = name.size && utf8_is_valid(buffer_span(&name));
     status st = url.size ? take(context, url.data, named ? name.data : "", err) : OK;
     buffer_free(&url);
     buffer_free(&name);

@@ -1,6 +1,7 @@
 #include "formats/html.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "formats/charset.h"
 #include "formats/link.h"
 #include "formats/main_text.h"
@@ -116,7 +117,7 @@ static status read_article(stream *in, html_article *out, error *err)
     main_text_free(&found);
     const buffer *parts[] = {&out->title, &out->text, &out->url, &out->site};
     for (size_t i = 0; st == OK && i < COUNT_OF(parts); i++)
-        st = is_utf8(buffer_span(parts[i])) ? OK : fail_encoding(err, "the page");
+        st = utf8_is_valid(buffer_span(parts[i])) ? OK : fail_encoding(err, "the page");
     return st;
 }
 

@@ -67,6 +67,8 @@ static bool is_live_stream(reading_run *run, int64_t time_s)
 static status take_document(void *context, const document *doc, error *err)
 {
     reading_run *run = context;
+    if (run->file.failure != OK) /* What a reader still holds after a stop may be only part of a document. */
+        return fail(err, run->file.failure, "the reading was stopped");
     if (run->in_pipe && sorter_count(run->sorter) && is_live_stream(run, doc->time_s))
         TRY(release(run, err));
     if (!sorter_count(run->sorter)) {

@@ -2,8 +2,11 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "formats/json_extent.h"
 #include "formats/link.h"
 #include "formats/scan.h"
+
+#include <math.h>
 
 enum { KNOWN_NAMES = 64 };
 
@@ -102,7 +105,7 @@ static span join_paragraphs(json_records *j, json_object *array)
 static span whole_number_of(json_records *j, json_object *number)
 {
     buffer_truncate(&j->number, 0);
-    buffer_printf(&j->number, "%.0f", json_object_get_double(number) - 0.4999);
+    buffer_printf(&j->number, "%.0f", floor(json_object_get_double(number)));
     return buffer_span(&j->number);
 }
 
@@ -113,6 +116,8 @@ static status offer(json_records *j, fields *r, field_match match, span name, js
                      json_object_is_type(value, json_type_string) ? string_of(value) : (span){0});
         return OK;
     }
+    if (match.rank > 1 && json_object_is_type(value, json_type_boolean)) /* Such as "published": true. */
+        return OK;
     if (r->values[match.field].size && match.rank >= r->ranks[match.field] && !match.is_day)
         return OK;
     /* APIs wrap values, as in "source": {"name": ...} and "title": {"rendered": ...}. */
@@ -166,16 +171,20 @@ static status add_record(json_records *j, const fields *r, status filled, error 
 static json_object *list_in(json_object *object)
 {
     json_object *inner;
-    while ((inner = member_among(object,
-                                 "items articles documents docs results posts stories entries news records "
-                                 "rows hits data response")))
+    while ((inner = member_among(object, JSON_LIST_NAMES)))
         object = inner;
     return json_object_is_type(object, json_type_array) ? object : NULL;
 }
 
+static bool is_json_feed(json_object *object)
+{
+    span version = string_of(member_among(object, "version"));
+    return span_find(version, "jsonfeed") < version.size;
+}
+
 static status add_list(json_records *j, json_object *wrapper, json_object *list, uint64_t line, error *err)
 {
-    bool is_feed = member_among(wrapper, "items") == list && member_among(wrapper, "version title");
+
     span title = string_of(member_among(wrapper, "title"));
     span home = string_of(member_among(wrapper, "home_page_url feed_url"));
     feed_site site = {title, home, span_of(j->base_url)};
@@ -185,7 +194,7 @@ static status add_list(json_records *j, json_object *wrapper, json_object *list,
         fields r = {.line = line};
         error why;
         status filled = fill_record(j, json_object_array_get_idx(list, i), &r, &why);
-        if (is_feed)
+        if (is_json_feed(wrapper) || !j->collector->name)
             feed_site_apply(&site, &r, &link);
         st = add_record(j, &r, filled, &why, err);
     }
@@ -198,10 +207,12 @@ status json_records_add(json_records *j, json_object *object, uint64_t line, err
     fields r = {.line = line};
     error why;
     status filled = fill_record(j, object, &r, &why);
-    /* A feed has a title and a description of its own, but a document's text comes before any list. */
-    bool has_text = r.values[FIELD_TEXT].size && !member_among(object, "description message");
-    json_object *list = has_text || member_among(object, "text body content") ? NULL : list_in(object);
-    if (list && (!r.values[FIELD_TITLE].size || member_among(object, "items") == list))
+    /* A document may have a list of its own, and a feed a title and a description. */
+    json_object *list = r.values[FIELD_TEXT].size && r.ranks[FIELD_TEXT] <= 1 ? NULL : list_in(object);
+    bool is_bare = !r.values[FIELD_TEXT].size && !r.values[FIELD_TITLE].size;
+    if (list && !member_among(object, "body content") &&
+        (is_bare || is_json_feed(object) ||
+         member_among(json_object_array_get_idx(list, 0), "text body content content_text content_html")))
         return add_list(j, object, list, line, err);
     if (!j->collector->name)
         return fail(err, ERR_INVALID, "the JSON is not a feed: it has no items");

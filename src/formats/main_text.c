@@ -97,19 +97,6 @@ static void end_paragraph(outline *o)
     o->open = (paragraph){.box = p.box, .at = (uint32_t)o->text.size};
 }
 
-static void open_box(outline *o, const markup_token *tag)
-{
-    const box *around = &o->boxes[o->open.box];
-    bool closes_itself = span_is(around->name, "p") ||
-                         (span_among(tag->name, "li dt dd td") >= 0 && span_equal(around->name, tag->name));
-    box opened = {tag->name, .parent = closes_itself ? around->parent : o->open.box, .role = role_of(tag)};
-    opened.holds_article =
-        span_is(tag->name, "h1") || (opened.role == ROLE_ARTICLE && !span_is(tag->name, "article"));
-    RESERVE(o->boxes, o->box_capacity, o->box_count + 1);
-    o->open.box = (uint32_t)o->box_count;
-    o->boxes[o->box_count++] = opened;
-}
-
 static void close_box(outline *o, span name)
 {
     uint32_t at = o->open.box;
@@ -119,6 +106,23 @@ static void close_box(outline *o, span name)
             o->open.box = o->boxes[at].parent;
             return;
         }
+}
+
+static void open_box(outline *o, const markup_token *tag)
+{
+    /* Some closing tags may be left out. */
+    if (span_is(o->boxes[o->open.box].name, "p"))
+        close_box(o, span_of("p"));
+    span around = o->boxes[o->open.box].name;
+    if ((span_among(tag->name, "li dt dd td") >= 0 && span_equal(around, tag->name)) ||
+        (span_is(tag->name, "tr") && span_among(around, "tr td th") >= 0))
+        close_box(o, tag->name);
+    box opened = {tag->name, .parent = o->open.box, .role = role_of(tag)};
+    opened.holds_article =
+        span_is(tag->name, "h1") || (opened.role == ROLE_ARTICLE && !span_is(tag->name, "article"));
+    RESERVE(o->boxes, o->box_capacity, o->box_count + 1);
+    o->open.box = (uint32_t)o->box_count;
+    o->boxes[o->box_count++] = opened;
 }
 
 static void take_token(outline *o, const markup_token *token)

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <unicode/utf8.h>
 
-enum { NAME_BYTES_MAX = 32 };
+enum { NAME_BYTES_MAX = 32, VAIN_SEARCHES_MAX = 16 };
 
 unsigned element_traits(span name)
 {
@@ -32,33 +32,45 @@ unsigned element_traits(span name)
     return 0;
 }
 
+static bool may_search(const markup *m)
+{
+    return m->vain_searches < VAIN_SEARCHES_MAX;
+}
+
 /* The place of the '>' that ends a tag, or the size if another tag begins first. */
 static size_t find_tag_end(markup *m, span tag)
 {
+    bool saw_quote = false;
     char before = '\0';
     for (size_t at = 1; at < tag.size && tag.data[at] != '<'; at++) {
         char c = tag.data[at];
         if (c == '>')
             return at;
-        if ((c == '"' || c == '\'') && before == '=' && !m->unclosed) {
-            size_t end = at + 1 + span_find_byte(span_after(tag, at + 1), c);
-            m->unclosed = end == tag.size;
-            at = m->unclosed ? at : end;
+        if ((c == '"' || c == '\'') && before == '=' && may_search(m)) {
+            at += 1 + span_find_byte(span_after(tag, at + 1), c);
+            saw_quote = true;
         }
         if (!is_blank(c))
             before = c;
     }
-    return tag.size;
+    m->vain_searches += saw_quote;
+    /* A quote was left open, so the first '>' is the best guess. */
+    span plain = span_before(tag, 1 + span_find_byte(span_after(tag, 1), '<'));
+    size_t end = span_find_byte(plain, '>');
+    return end < plain.size ? end : tag.size;
 }
 
 static void take_contents(markup *m, markup_token *token)
 {
     char closing[NAME_BYTES_MAX];
     snprintf(closing, sizeof closing, "</%.*s", SPAN_ARGS(token->name));
-    size_t size = m->unclosed ? m->rest.size : span_find_folded(m->rest, closing);
-    m->unclosed = size == m->rest.size;
-    if (m->unclosed && !(m->is_page && span_among(token->name, "script style") >= 0))
+    /* In a page, code runs to the end if need be, so that search is never in vain. */
+    bool is_code = m->is_page && span_among(token->name, "script style") >= 0;
+    size_t size = is_code || may_search(m) ? span_find_folded(m->rest, closing) : m->rest.size;
+    if (size == m->rest.size && !is_code) {
+        m->vain_searches++;
         return;
+    }
     token->text = span_before(m->rest, size);
     m->rest = span_after(m->rest, size);
 }
@@ -98,16 +110,17 @@ static bool take_tag(markup *m, markup_token *token)
 static bool skip_remark(markup *m)
 {
     char kind = span_at(m->rest, 1);
-    if (span_at(m->rest, 0) != '<' || (kind != '!' && kind != '?') || m->unclosed)
+    if (span_at(m->rest, 0) != '<' || (kind != '!' && kind != '?') || !may_search(m))
         return false;
     const char *end = span_starts(m->rest, "<!--")        ? "-->"
                       : span_starts(m->rest, "<![CDATA[") ? "CDATA["
                                                           : ">";
     size_t size = span_find(m->rest, end);
-    m->unclosed = size == m->rest.size;
-    if (!m->unclosed)
+    bool closed = size < m->rest.size;
+    m->vain_searches += !closed;
+    if (closed)
         m->rest = span_after(m->rest, size + strlen(end));
-    return !m->unclosed;
+    return closed;
 }
 
 bool markup_next(markup *m, markup_token *token)
@@ -194,9 +207,11 @@ static size_t read_after_ampersand(span text, int *code_point)
         *code_point = start ? numbered_character(name) : named_character(name);
     else
         *code_point = 0;
+    if (*code_point == 0xa0)
+        *code_point = ' ';
     if (*code_point || !span_starts(text, "nbsp"))
         return *code_point ? size + 1 : 0;
-    *code_point = 0xa0; /* Often written without its semicolon. */
+    *code_point = ' '; /* Often written without its semicolon. */
     return strlen("nbsp");
 }
 
@@ -219,7 +234,7 @@ void references_resolve(span text, buffer *out)
             text = span_after(text, size);
         uint8_t bytes[U8_MAX_LENGTH];
         size_t size = 0;
-        U8_APPEND_UNSAFE(bytes, size, c == 0xa0 ? ' ' : c);
+        U8_APPEND_UNSAFE(bytes, size, c);
         buffer_append(out, bytes, size);
     }
 }

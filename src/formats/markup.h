@@ -22,8 +22,8 @@ typedef struct {
 /* Start from {html}. A '<' that opens nothing is text. Comments are passed over. */
 typedef struct {
     span rest;
-    bool is_page;  /* Otherwise it may be prose, where <ABC> and <name> are text. */
-    bool unclosed; /* A search for an end has failed, and is not made again. */
+    bool is_page;           /* Otherwise it may be prose, where <ABC> and <name> are text. */
+    unsigned vain_searches; /* For ends that were missing. After a few, no more are made. */
 } markup;
 
 bool markup_next(markup *m, markup_token *token);

@@ -6,7 +6,7 @@
 #include "formats/collector.h"
 #include "formats/stream.h"
 
-enum { JSON_DEPTH_MAX = 64, JSON_VALUES_MAX = 200000, CSV_COLUMNS_MAX = 16384 };
+enum { CSV_COLUMNS_MAX = 16384 };
 
 /* JSON Lines, arrays, indented objects and JSON Feed. `base_url` resolves a feed's links, and may be NULL. */
 status read_json(stream *in, collector *c, const char *base_url, error *err);

@@ -43,6 +43,8 @@ static bool is_json(span head)
     if (opens_object(head) ||
         (span_starts(head, "[") && (opens_object(inside) || span_is(span_trim(inside), "]"))))
         return true;
+    if (span_among(span_trim(head), "[ {") >= 0) /* All that a slow pipe has brought. */
+        return true;
     for (int n = 0; n < LINES_TRIED; n++) { /* The first lines may be the bad ones. */
         span line = span_trim(span_split(&head, '\n'));
         if (opens_object(line) && span_ends(line, "}"))

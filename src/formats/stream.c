@@ -17,6 +17,7 @@ stream_state stream_more(stream *s)
     }
     stream_state state = s->fill(s);
     s->ended = state == STREAM_ENDED;
+    s->slow |= state == STREAM_PAUSED;
     return state;
 }
 
@@ -36,9 +37,9 @@ span stream_need(stream *s, size_t size)
 
 span stream_peek(stream *s, size_t size)
 {
-    while (stream_window(s).size < size && !s->ended)
-        if (stream_more(s) == STREAM_PAUSED && span_count(span_skip_blanks(stream_window(s)), '\n'))
-            break;
+    while (stream_window(s).size < size && !s->ended &&
+           !(s->slow && span_count(span_skip_blanks(stream_window(s)), '\n')))
+        stream_more(s);
     return stream_window(s);
 }
 

@@ -22,7 +22,7 @@ struct stream {
     buffer bytes;
     size_t at;         /* Where the window begins. */
     uint64_t newlines; /* Before the window. */
-    bool ended;
+    bool ended, slow;  /* A slow stream has paused before. */
     error failure;
 };
 
@@ -43,7 +43,7 @@ stream_state stream_more(stream *s);
 void stream_consume(stream *s, size_t size);
 /* Waits until the window holds `size` bytes or the stream ends, and returns the window. */
 span stream_need(stream *s, size_t size);
-/* The same, but at a pause it settles for a window that holds a whole line. */
+/* The same, but a slow stream settles for a window that holds a whole line. */
 span stream_peek(stream *s, size_t size);
 /* Waits until the window holds a newline or more than bytes_max. `line` is what comes before the newline, or
  * before a clean end, and is not consumed. Gives STREAM_MORE if there is such a line. */

@@ -1,13 +1,16 @@
 /* Plain text has no marks for where documents, or even paragraphs, end. Its first block shows how it is laid
  * out: as one document a line, or as prose, whose lines may have been wrapped at a fixed width. */
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "formats/readers.h"
 
+#include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
 enum {
     WRAP_WIDTH_MIN = 30,
     WRAP_WIDTH_MAX = 160,
+    SENTENCE_LINES_MAX = 8,
     ARTICLE_BYTES_MAX = 64 << 10, /* A file of prose up to this size is one document. */
     PASSAGE_BYTES_MIN = 4 << 10,  /* A larger one is cut between paragraphs, into passages. */
     LINE_BYTES_MAX = 1 << 20,     /* A longer line is cut between sentences or words. */
@@ -17,6 +20,7 @@ typedef struct {
     stream *in;
     collector *collector;
     bool by_line;
+    bool hanging; /* As in a dictionary: an entry begins at the margin, and goes on indented. */
     size_t width; /* At which lines were wrapped, or 0. */
     size_t bytes_min;
     buffer passage;
@@ -33,6 +37,15 @@ static size_t width_of(span line)
     return width;
 }
 
+static UChar32 first_of(span line)
+{
+    const uint8_t *bytes = (const uint8_t *)line.data;
+    size_t at = 0;
+    UChar32 c;
+    U8_NEXT_OR_FFFD(bytes, at, line.size, c);
+    return c;
+}
+
 static bool ends_sentence(span line)
 {
     while (line.size && strchr("\"')]", line.data[line.size - 1]))
@@ -47,14 +60,17 @@ static bool is_full(size_t line_width, span next, size_t width)
     return 5 * (line_width + 1 + width_of(span_before(next, span_find_byte(next, ' ')))) > 4 * width;
 }
 
-/* The width that 19 lines in 20 stay within. */
+/* The width that 19 in 20 of the lines that another follows stay within. */
 static size_t usual_width(span head)
 {
     size_t counts[WRAP_WIDTH_MAX + 2] = {0}, lines = 0;
     while (head.size) {
         span line = span_split(&head, '\n');
-        lines += span_trim(line).size > 0;
-        counts[MIN(width_of(line), WRAP_WIDTH_MAX + 1)]++;
+        span next = span_before(head, span_find_byte(head, '\n'));
+        if (span_trim(line).size && span_trim(next).size) {
+            lines++;
+            counts[MIN(width_of(line), WRAP_WIDTH_MAX + 1)]++;
+        }
     }
     size_t width = WRAP_WIDTH_MAX + 1;
     for (size_t wider = counts[width]; width && wider * 20 <= lines;)
@@ -62,31 +78,47 @@ static size_t usual_width(span head)
     return width;
 }
 
+typedef struct {
+    size_t lines, indented, stops; /* The last are lines inside which a sentence ends. */
+    size_t gaps, breaks;           /* Line ends with and without an empty line after them. */
+    size_t run_ons;                /* Breaks at the margin, in the middle of a sentence. */
+    bool open_sentence;
+} survey;
+
+static survey survey_lines(span head, size_t width)
+{
+    survey s = {0};
+    size_t last_width = 0;
+    while (head.size) {
+        span whole = span_split(&head, '\n'), line = span_trim(whole);
+        if (line.size) {
+            s.lines++;
+            s.indented += line.data > whole.data;
+            s.stops += span_find(line, ". ") < line.size;
+            s.breaks += last_width > 0;
+            s.run_ons += last_width && s.open_sentence && !u_isupper(first_of(line)) &&
+                         is_full(last_width, line, width);
+            s.open_sentence = !ends_sentence(line);
+        }
+        s.gaps += !line.size && last_width;
+        last_width = line.size ? width_of(whole) : 0;
+    }
+    return s;
+}
+
 static void choose_layout(text_reader *r, span head, input_format format)
 {
     size_t width = usual_width(head);
-    size_t lines = 0, gaps = 0, breaks = 0, mid_sentence = 0, stops = 0, last_width = 0;
-    bool open_sentence = false;
-    for (span rest = span_trim(head); rest.size;) {
-        span whole = span_split(&rest, '\n'), line = span_trim(whole);
-        lines += line.size > 0;
-        gaps += !line.size && last_width;
-        if (line.size && last_width) {
-            breaks++;
-            bool capital = ascii_is_upper(line.data[0]);
-            mid_sentence += open_sentence && !capital && is_full(last_width, line, width);
-        }
-        stops += span_find(line, ". ") < line.size || span_find(line, ", ") < line.size;
-        last_width = line.size ? width_of(whole) : 0;
-        open_sentence = !ends_sentence(line);
-    }
-    bool has_paragraphs = gaps && gaps * 25 >= lines;
-    /* Lists of headlines or of bare words also have lines of one width, but lack one of these signs. */
-    bool wrapped =
-        width >= WRAP_WIDTH_MIN && width <= WRAP_WIDTH_MAX && mid_sentence &&
-        (has_paragraphs ? mid_sentence * 8 >= breaks : mid_sentence * 3 >= breaks && stops * 5 >= lines);
+    survey s = survey_lines(span_trim(head), width);
+    bool has_gaps = s.gaps && s.gaps * 25 >= s.lines;
+    r->hanging = s.indented * 2 > s.lines && (s.lines - s.indented) * 25 > s.lines && !has_gaps;
+    /* Lists of headlines or of bare words also have lines of one width, but no sentences that run on. */
+    bool has_sentences = s.stops * 8 >= s.lines || (s.lines <= SENTENCE_LINES_MAX && !s.open_sentence);
+    bool runs_on =
+        has_gaps || r->hanging ? s.run_ons * 8 >= s.breaks : s.run_ons * 3 >= s.breaks && has_sentences;
+    bool wrapped = width >= WRAP_WIDTH_MIN && width <= WRAP_WIDTH_MAX && s.run_ons && runs_on;
     r->width = wrapped ? width : 0;
-    r->by_line = format == FORMAT_LINES || (format == FORMAT_AUTO && !wrapped && !has_paragraphs);
+    r->by_line = format == FORMAT_LINES || (format == FORMAT_AUTO && !wrapped && !has_gaps);
 }
 
 static status end_passage(text_reader *r, error *err)
@@ -112,7 +144,9 @@ static status add_line(text_reader *r, span whole, error *err)
         r->last_width = 0;
         return OK;
     }
-    bool lower = ascii_is_lower(line.data[0]);
+    if (r->hanging && line.data == whole.data)
+        r->last_width = 0;
+    bool lower = u_islower(first_of(line));
     bool continues =
         r->width && r->last_width && (is_full(r->last_width, line, r->width) || (lower && r->open_sentence));
     bool at_gap = !r->last_width || (!r->width && !continues);
@@ -120,7 +154,7 @@ static status add_line(text_reader *r, span whole, error *err)
         TRY(end_passage(r, err));
     if (r->passage.size)
         buffer_printf(&r->passage, "%s", continues ? joint_between(buffer_span(&r->passage), line) : "\n");
-    else
+    if (!r->passage.size || !utf8_is_valid(line)) /* A refusal names the faulty line. */
         r->line = stream_line_number(r->in);
     buffer_append(&r->passage, line.data, line.size);
     r->last_width = r->width ? width_of(whole) : line.size;

@@ -1,5 +1,7 @@
 #include "formats/unpack.h"
 
+#include "formats/gzip.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 
@@ -8,7 +10,8 @@ enum { TAR_MAGIC_AT = 257 };
 typedef struct {
     stream stream;
     stream *packed;
-    struct archive *archive;
+    struct archive *archive; /* Or else: */
+    gzip_reader *gzip;
     int64_t *allowance_bytes;
 } unpacked_stream;
 
@@ -44,9 +47,9 @@ static status explain(const unpacked_stream *u, error *err)
     return fail(err, ERR_CORRUPT, "the packed data is damaged or cut short (%s)", cause ? cause : "no end");
 }
 
-static stream_state fill_unpacked(stream *s)
+static stream_state read_archive(unpacked_stream *u)
 {
-    unpacked_stream *u = (unpacked_stream *)s;
+    stream *s = &u->stream;
     const void *block;
     size_t size;
     int result = archive_read_data_block(u->archive, &block, &size, &(la_int64_t){0});
@@ -55,15 +58,31 @@ static stream_state fill_unpacked(stream *s)
             explain(u, &s->failure);
         return STREAM_ENDED;
     }
-    if ((*u->allowance_bytes -= (int64_t)size) < 0) {
-        error_set(
-            &s->failure, ERR_TOO_LARGE,
-            "it unpacks past the limit of %d MiB plus %d times its size; unpack it first if it is sound",
-            UNPACKED_BYTES_FREE >> 20, UNPACKED_RATIO_MAX);
-        return STREAM_ENDED;
-    }
     buffer_append(&s->bytes, block, size);
     return STREAM_MORE;
+}
+
+static stream_state fill_unpacked(stream *s)
+{
+    unpacked_stream *u = (unpacked_stream *)s;
+    size_t before = s->bytes.size;
+    stream_state state = u->gzip ? gzip_read(u->gzip, u->packed, s) : read_archive(u);
+    if ((*u->allowance_bytes -= (int64_t)(s->bytes.size - before)) >= 0)
+        return state;
+    error_set(&s->failure, ERR_TOO_LARGE,
+              "it unpacks past the limit of %d MiB plus %d times its size; unpack it first if it is sound",
+              UNPACKED_BYTES_FREE >> 20, UNPACKED_RATIO_MAX);
+    return STREAM_ENDED;
+}
+
+static status take_content(unpacked_stream content, const char *name, unpack_fn *take, void *context,
+                           error *err)
+{
+    status st = take(context, &content.stream, name, err);
+    if (st == OK)
+        st = stream_status(&content.stream, err);
+    stream_close(&content.stream);
+    return st;
 }
 
 static struct archive *new_archive(packing kind)
@@ -74,7 +93,7 @@ static struct archive *new_archive(packing kind)
         archive_read_support_format_zip_streamable(archive);
         return archive;
     }
-    archive_read_support_filter_gzip(archive);
+
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_zstd(archive);
     archive_read_support_filter_bzip2(archive);
@@ -93,13 +112,9 @@ static status take_members(const unpacked_stream *start, packing kind, unpack_fn
         if (archive_entry_filetype(entry) != AE_IFREG)
             continue;
         const char *name = archive_entry_pathname(entry);
-        unpacked_stream member = *start;
-        status st = take(context, &member.stream, kind != PACKING_BUNDLE ? NULL : name ? name : "?", err);
-        if (st == OK)
-            st = stream_status(&member.stream, err);
-        stream_close(&member.stream);
-        if (st != OK || kind != PACKING_BUNDLE)
-            return st;
+        if (kind != PACKING_BUNDLE)
+            return take_content(*start, NULL, take, context, err);
+        TRY(take_content(*start, name ? name : "?", take, context, err));
     }
     return OK;
 }
@@ -107,7 +122,15 @@ static status take_members(const unpacked_stream *start, packing kind, unpack_fn
 status unpack(stream *packed, packing kind, int64_t *allowance_bytes, unpack_fn *take, void *context,
               error *err)
 {
-    unpacked_stream start = {{.fill = fill_unpacked}, packed, new_archive(kind), allowance_bytes};
+    unpacked_stream start = {{.fill = fill_unpacked}, packed, .allowance_bytes = allowance_bytes};
+    if (has_magic(stream_need(packed, 1), "\x1f\x8b")) {
+        gzip_reader gzip;
+        gzip_open(start.gzip = &gzip);
+        status st = take_content(start, NULL, take, context, err);
+        gzip_close(&gzip);
+        return st;
+    }
+    start.archive = new_archive(kind);
     status st = archive_read_open(start.archive, packed, NULL, give_block, NULL) == ARCHIVE_OK
                     ? take_members(&start, kind, take, context, err)
                     : explain(&start, err);

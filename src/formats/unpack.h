@@ -1,4 +1,4 @@
-/* Compressed files (gzip, xz, zstd, bzip2) and bundles of files (tar, zip), by libarchive. */
+/* Compressed files (gzip, xz, zstd, bzip2) and bundles of files (tar, zip). */
 #pragma once
 
 #include "formats/stream.h"

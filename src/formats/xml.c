@@ -1,6 +1,8 @@
 #include "formats/xml.h"
 
+#include "base/utf8.h"
 #include "formats/charset.h"
+#include "formats/fields.h"
 #include "formats/markup.h"
 #include "formats/scan.h"
 
@@ -20,7 +22,7 @@ static bool opens_feed_tag(span text)
     span name = span_after(span_before(text, end), start);
     span rest = span_after(text, end);
     span tag = span_before(rest, span_find_byte(rest, '<'));
-    bool shared = span_among(name, "title link source") >= 0;
+    bool shared = span_among(name, "title link source summary body") >= 0;
     return ascii_is_letter(span_at(name, 0)) && (shared || !element_traits(name)) &&
            span_find_byte(tag, '>') < tag.size && (!span_count(name, '.') || span_count(name, ':'));
 }
@@ -102,12 +104,14 @@ static status parse_mended(span text, xmlDoc **out, bool *recovered, error *err)
 status xml_parse(span text, xmlDoc **out, bool *recovered, error *err)
 {
     *out = NULL;
-    if (!is_utf8(text))
+    if (!utf8_is_valid(text))
         return fail_encoding(err, "the XML");
     buffer mended = {0};
-    while (text.size)
+    while (text.size && mended.size <= RECORD_BYTES_MAX)
         text = span_after(text, mend_next(text, &mended));
-    status st = check_size(buffer_span(&mended), err);
+    status st = text.size ? fail(err, ERR_TOO_LARGE, "the XML is larger than the limit of %d MiB",
+                                 RECORD_BYTES_MAX >> 20)
+                          : check_size(buffer_span(&mended), err);
     if (st == OK)
         st = parse_mended(buffer_span(&mended), out, recovered, err);
     buffer_free(&mended);

@@ -1,7 +1,7 @@
 #include "query/params.h"
 
 #include "base/memory.h"
-#include "formats/charset.h"
+#include "base/utf8.h"
 #include "formats/date.h"
 
 #include <assert.h>
@@ -24,7 +24,7 @@ span params_text(params *p, const char *name, size_t bytes_max)
     else if (text.size > bytes_max)
         error_set(&p->fault, ERR_TOO_LARGE, "\"%s\" is %zu bytes; the limit is %zu", name, text.size,
                   bytes_max);
-    else if (!is_utf8(text))
+    else if (!utf8_is_valid(text))
         error_set(&p->fault, ERR_INVALID, "\"%s\" is not valid UTF-8", name);
     return p->fault.code ? span_of("") : text;
 }

@@ -1,0 +1,24 @@
+#include "base/utf8.h"
+
+#include <stdint.h>
+#include <unicode/utf8.h>
+
+bool utf8_is_valid(span bytes)
+{
+    const uint8_t *data = (const uint8_t *)bytes.data;
+    for (size_t at = 0; at < bytes.size;) {
+        uint64_t words[2] = {0};
+        size_t end = bytes.size - at < sizeof words ? bytes.size : at + sizeof words;
+        if (end - at == sizeof words) {
+            memcpy(words, data + at, sizeof words);
+            at = (words[0] | words[1]) & UINT64_C(0x8080808080808080) ? at : end;
+        }
+        while (at < end) {
+            UChar32 c;
+            U8_NEXT(data, at, bytes.size, c);
+            if (c < 0)
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,14 @@
+/* Reads bytes as if they were a file, and writes down what came of them. */
+#pragma once
+
+#include "formats/input.h"
+
+typedef struct {
+    buffer documents; /* A line for each: TIME|TITLE|TEXT, with '/' for a newline. */
+    buffer refusals;  /* A line for each. */
+    size_t count, refused;
+} gathered;
+
+/* The bytes arrive `block_bytes` at a time. The config may be NULL. */
+gathered gather(const char *name, span bytes, size_t block_bytes, const input_config *config);
+void gathered_free(gathered *g);
