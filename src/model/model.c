@@ -203,14 +203,14 @@ static discourse_input input_of(turn *t)
     return (discourse_input){&t->k->terms, t->k->embedding.vectors, &t->random, t->model->threads};
 }
 
-static round_view end_turn(turn *t, const chunk *text, uint64_t number)
+static round_view end_turn(turn *t, const draft *d, uint64_t number)
 {
     model *m = t->model;
     free(t->due);
     m->view = discourse_view(&t->k->discourse, &t->k->terms, t->k->embedding.vectors);
     m->view.time_s = m->clock.now_s;
     m->view.tokens = t->k->tokens;
-    return (round_view){.number = number, .text = text, .lexicon = &m->view};
+    return (round_view){.number = number, .text = &d->text, .lexicon = &m->view, .draft = d};
 }
 
 static void decay_the_waiting(model *m, rng *random)
@@ -255,7 +255,7 @@ round_view model_learn(model *m)
     m->closed = m->open;
     m->open = draft_new();
     m->opened_s = m->clock.now_s;
-    round_view view = end_turn(&t, &m->closed.text, ++m->stats.rounds);
+    round_view view = end_turn(&t, &m->closed, ++m->stats.rounds);
     if (renumbered) {
         view.renumbered = change.numbers;
         view.renumbered_count = change.old_count;
@@ -275,7 +275,7 @@ round_view model_preview(model *m, preview_effort effort)
     if (effort == PREVIEW_QUICK && has_atoms) {
         step_due(&t);
         discourse_recode(&k->discourse, input_of(&t), t.due, t.due_count);
-        return end_turn(&t, &m->open.text, m->stats.rounds + 1);
+        return end_turn(&t, &m->open, m->stats.rounds + 1);
     }
     if (!has_atoms) {
         /* The same text always gives the same atoms, so ids made from its length mean one thing for ever. */
@@ -287,7 +287,7 @@ round_view model_preview(model *m, preview_effort effort)
     unsigned sweeps = CLAMP(40000 / (k->terms.count + 1), 1, 3);
     step_range(&t, 0, k->terms.count, sweeps);
     discourse_polish(&k->discourse, input_of(&t), sweeps);
-    return end_turn(&t, &m->open.text, m->stats.rounds + 1);
+    return end_turn(&t, &m->open, m->stats.rounds + 1);
 }
 
 model_stats model_get_stats(const model *m)

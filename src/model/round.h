@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/lexicon.h"
-#include "sketch/chunk.h"
+#include "sketch/draft.h"
 
 /* Borrowed from the model, and valid until the model is next called. */
 typedef struct {
@@ -14,4 +14,5 @@ typedef struct {
      * for each of the `renumbered_count` terms of the round before. Otherwise NULL. */
     const uint32_t *renumbered;
     uint32_t renumbered_count;
+    const draft *draft; /* Knows the words that are outside the vocabulary. */
 } round_view;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum { SIDES = 2, COMPANY_WORDS = 10, COMPANY_STORIES_MIN = 3 };
-#define COMPANY_SCORE_MIN 2.0f
+#define COMPANY_SCORE_MIN 2.6f /* Standard errors. */
 
 static const char *const side_names[SIDES] = {"before", "after"};
 
@@ -43,9 +43,8 @@ static void add_company(const query *q, const side *here, const side *there, jso
         float pooled = (here->company[term] + there->company[term]) / (n + m + 1);
         float score = (here->company[term] / n - there->company[term] / m) /
                       sqrtf(pooled * (1 - pooled) * (1 / n + 1 / m));
-        score *= context_weight(q->lex, term);
         if (score >= COMPANY_SCORE_MIN)
-            ranking_offer(&best, term, score);
+            ranking_offer(&best, term, score * context_weight(q->lex, term));
     }
     session_add_ranked_words(q, record, found, best.count);
 }

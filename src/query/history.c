@@ -97,7 +97,7 @@ static void find_pioneers(chart *c, const exhibit *items, size_t count)
 {
     for (const exhibit *x = items; x < items + count; x++)
         if (x->tag.index != SENSE_NONE && x->tag.confidence >= FIRST_CONFIDENCE_MIN &&
-            x->quote->time_s != TIME_NONE && x->quote->time_s >= c->word.first_s[x->tag.index])
+            x->quote->time_s != TIME_NONE && x->quote->time_s >= c->word.earliest_s[x->tag.index])
             offer_pioneer(c, x);
 }
 

@@ -5,6 +5,8 @@
 #include "query/words.h"
 
 enum { STORIES_WANTED = 50, WIDENING_DAYS_MAX = 365 };
+/* How long a sense may have been in use before the first use that drift knows of. */
+enum { UNNOTICED_DAYS_MAX = 90 };
 
 /* The newest born senses of a term. */
 typedef struct {
@@ -39,11 +41,12 @@ static void find_senses(const query *q, profile *p, const births *b)
     free(contexts);
     p->count = senses_count(p->senses);
     for (size_t i = 0; i < p->count; i++) {
-        p->born_s[i] = p->first_s[i] = TIME_NONE;
+        p->born_s[i] = p->earliest_s[i] = TIME_NONE;
         for (size_t n = 0; n < born_count; n++)
             if (b->senses[n].number == senses_get(p->senses, i)->born) {
                 p->born_s[i] = b->born_s[n];
-                p->first_s[i] = b->first_s[n];
+                p->earliest_s[i] =
+                    b->first_s[n] == TIME_NONE ? TIME_NONE : b->first_s[n] - UNNOTICED_DAYS_MAX * DAY_S;
             }
     }
 }
@@ -106,13 +109,13 @@ totals profile_totals(const query *q, const profile *p, time_range within)
     return sum;
 }
 
-static void explain_silence(const query *q, const profile *p, time_range within, buffer *note)
+static void explain_silence(const query *q, const profile *p, buffer *note)
 {
     const period_uses *periods = p->uses.periods;
     int32_t latest = p->uses.period_count ? periods[p->uses.period_count - 1].period : PERIOD_NONE;
     if (snapshot_get_info(q->snapshot)->kind == SNAPSHOT_IMPORTED)
         buffer_printf(note, "This model was made from vectors alone, so it has no sentences or shares.");
-    else if (within.first_s == TIME_NONE || !p->uses.period_count)
+    else if (!p->uses.sample_count)
         buffer_printf(note, "No sentence with this word is stored, so nothing here is backed by evidence.");
     else if (latest == PERIOD_NONE)
         buffer_printf(note, "The stories with this word have no dates.");
@@ -139,7 +142,7 @@ void profile_add_summary(const query *q, const profile *p, time_range within, co
         buffer_printf(&note,
                       "The model has too little evidence to give this word a sense; it needs more text.");
     else if (!t->stories)
-        explain_silence(q, p, within, &note);
+        explain_silence(q, p, &note);
     else if (tally_is_thin(t))
         buffer_printf(&note,
                       "Too little evidence to rely on: the shares rest on %.0f of the %d stories they need.",

@@ -10,8 +10,9 @@ typedef struct {
     evidence sample; /* Of all time, tagged. */
     senses *senses;
     size_t count;
-    /* For a sense born from uses, when it was found and first used. Otherwise TIME_NONE. */
-    int64_t born_s[SENSES_MAX], first_s[SENSES_MAX];
+    /* For a sense born from uses, when it was found, and the earliest that a use can be of it. Otherwise
+     * TIME_NONE. */
+    int64_t born_s[SENSES_MAX], earliest_s[SENSES_MAX];
     sense_names names;
 } profile;
 

@@ -19,7 +19,7 @@ static void describe_senses(query *q, const profile *word, const evidence *seen,
     bool past = within.first_s != TIME_NONE;
     json_object *present = record_add_list(result, "senses"), *absent = record_add_list(result, "absent");
     for (const ranked *r = order; r < order + word->count; r++) {
-        bool missing = past && (r->score == 0 || word->first_s[r->id] > within.last_s);
+        bool missing = past && (r->score == 0 || word->earliest_s[r->id] > within.last_s);
         json_object *record = record_append(missing ? absent : present);
         profile_describe(q, word, r->id, record);
         tally_add_share(&counted, r->id, record);

@@ -13,6 +13,7 @@
 #define NO_SENTENCE UINT32_MAX
 
 typedef struct {
+    uint64_t hash;
     uint32_t term, uses, stories, sources;
     uint32_t last_story, last_source; /* Places in the walk, from 1. */
     uint32_t leader, leader_rank;     /* The sentence that stands for the story in hand, so far. */
@@ -30,7 +31,8 @@ typedef struct {
 typedef struct {
     const chunk *text;
     const lexicon *lex;
-    uint32_t *tally_of; /* For each term its place in `tallies` plus 1, or 0. */
+    const draft *draft;
+    uint32_t *tally_of; /* For each term, strangers last, its place in `tallies` plus 1, or 0. */
     uint32_t *story_of; /* For each sentence. */
     tally *tallies;
     size_t tally_count, tally_capacity;
@@ -73,6 +75,16 @@ static void offer(sampler *s, tally *t, uint32_t rank, uint32_t sentence_index)
     heap[at] = item;
 }
 
+/* Words outside the vocabulary are sampled too, so that one that enters later has its first uses. They are
+ * numbered after the lexicon's terms. */
+static uint32_t word_at(const sampler *s, uint32_t at)
+{
+    uint32_t word = s->text->words[at];
+    if (word != TERM_NONE || !(s->draft->tokens[at] & DRAFT_STRANGER))
+        return word;
+    return s->lex->term_count + (s->draft->tokens[at] ^ DRAFT_STRANGER);
+}
+
 /* source_place is 0 for a story that has none. */
 static void count_use(sampler *s, uint32_t term, uint32_t story, uint32_t source_place)
 {
@@ -80,8 +92,10 @@ static void count_use(sampler *s, uint32_t term, uint32_t story, uint32_t source
         return;
     if (!s->tally_of[term]) {
         RESERVE(s->tallies, s->tally_capacity, s->tally_count + 1);
+        uint32_t known = s->lex->term_count;
+        uint64_t hash = term < known ? s->lex->hashes[term] : s->draft->strangers.hashes[term - known];
         s->tallies[s->tally_count++] =
-            (tally){.term = term, .leader = NO_SENTENCE, .last_sentence = NO_SENTENCE};
+            (tally){hash, term, .leader = NO_SENTENCE, .last_sentence = NO_SENTENCE};
         s->tally_of[term] = (uint32_t)s->tally_count;
     }
     tally *t = &s->tallies[s->tally_of[term] - 1];
@@ -104,7 +118,7 @@ static void count_uses(sampler *s, const stop *stops, uint32_t count)
             const chunk_sentence *line = &text->sentences[n];
             s->story_of[n] = stops[i].story;
             for (uint32_t at = line->first_token; at < line->first_token + line->token_count; at++) {
-                count_use(s, text->words[at], i + 1, from);
+                count_use(s, word_at(s, at), i + 1, from);
                 count_use(s, text->phrases[at], i + 1, from);
             }
         }
@@ -115,7 +129,8 @@ static void size_heaps(sampler *s)
 {
     uint32_t total = 0;
     for (tally *t = s->tallies; t < s->tallies + s->tally_count; t++) {
-        float part = (float)t->uses / MAX(s->lex->counts[t->term], (float)t->uses);
+        float seen = t->term < s->lex->term_count ? s->lex->counts[t->term] : 0;
+        float part = (float)t->uses / MAX(seen, (float)t->uses);
         uint32_t wanted = MAX(SAMPLE_PERIOD_USES, (uint32_t)(part * SAMPLE_TERM_USES));
         t->heap_at = total;
         t->heap_capacity = (uint16_t)MIN(wanted, t->uses);
@@ -127,7 +142,7 @@ static void size_heaps(sampler *s)
 static void offer_leader(sampler *s, tally *t)
 {
     uint64_t story = s->text->stories[s->story_of[t->leader]].number;
-    offer(s, t, story_rank(s->lex->hashes[t->term], story), t->leader);
+    offer(s, t, story_rank(t->hash, story), t->leader);
 }
 
 /* Of a story's sentences with the term, the one that would rank first among the extras stands for it. */
@@ -140,8 +155,7 @@ static void sample_use(sampler *s, uint32_t term, const chunk_story *story, uint
         return;
     t->last_sentence = n;
     const chunk_sentence *line = &s->text->sentences[n];
-    uint32_t rank =
-        extra_rank(s->lex->hashes[term], story->number, line->typed_at, line->flags & SENTENCE_TITLE);
+    uint32_t rank = extra_rank(t->hash, story->number, line->typed_at, line->flags & SENTENCE_TITLE);
     if (t->leader - story->first_sentence >= story->sentence_count) {
         if (t->leader != NO_SENTENCE)
             offer_leader(s, t);
@@ -160,7 +174,7 @@ static void sample_story(sampler *s, const chunk_story *story)
     for (uint32_t n = story->first_sentence; n < story->first_sentence + story->sentence_count; n++) {
         const chunk_sentence *line = &s->text->sentences[n];
         for (uint32_t at = line->first_token; at < line->first_token + line->token_count; at++) {
-            sample_use(s, s->text->words[at], story, n);
+            sample_use(s, word_at(s, at), story, n);
             sample_use(s, s->text->phrases[at], story, n);
         }
     }
@@ -177,8 +191,7 @@ static void hand_over(sampler *s, int32_t period, usage_fn *take, void *context)
             sample[i] = (use){s->text->stories[s->story_of[(uint32_t)item]].number, line->typed_at,
                               line->typed_size, line->flags & SENTENCE_TITLE, item >> 32 & RANK_EXTRA};
         }
-        take(context, &(usage){s->lex->hashes[t->term], period, t->uses, t->stories, t->sources, sample,
-                               t->heap_count});
+        take(context, &(usage){t->hash, period, t->uses, t->stories, t->sources, sample, t->heap_count});
         s->tally_of[t->term] = 0;
     }
     s->tally_count = 0;
@@ -204,7 +217,8 @@ void sampler_run(const round_view *round, period_kind period, usage_fn *take, vo
 
     sampler s = {.text = text,
                  .lex = round->lexicon,
-                 .tally_of = NEW(uint32_t, round->lexicon->term_count),
+                 .draft = round->draft,
+                 .tally_of = NEW(uint32_t, round->lexicon->term_count + round->draft->strangers.count),
                  .story_of = NEW(uint32_t, text->sentence_count)};
     for (uint32_t first = 0, end = 0; first < text->story_count; first = end) {
         while (end < text->story_count && stops[end].period == stops[first].period)

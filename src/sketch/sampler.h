@@ -31,5 +31,5 @@ typedef struct {
 /* The usage is borrowed for the call. */
 typedef void usage_fn(void *context, const usage *found);
 
-/* Calls `take` once for each term and period in the round. */
+/* Calls `take` once for each term and period in the round, and for each word outside the vocabulary. */
 void sampler_run(const round_view *round, period_kind period, usage_fn *take, void *context);

@@ -66,8 +66,18 @@ static void add_round(uses *u, const plan *p, uint64_t number, uint32_t stories)
         hashes[term] = hash_of(term);
     for (size_t i = 0; i < tokens; i++)
         counts[text.words[i]] += (float)number;
+    /* In the first round the last letter is not yet in the vocabulary. */
+    draft strange = {.tokens = NEW(uint32_t, tokens),
+                     .strangers = {.count = 1, .hashes = &hashes[TERMS - 1]}};
+    for (size_t i = 0; number == 1 && i < tokens; i++)
+        if (text.words[i] == TERMS - 1) {
+            text.words[i] = TERM_NONE;
+            strange.tokens[i] = DRAFT_STRANGER;
+        }
     lexicon lex = {.term_count = TERMS + 1, .hashes = hashes, .counts = counts};
-    CU_ASSERT(uses_add_round(u, &(round_view){number, &text, .lexicon = &lex}, NULL) == OK);
+    CU_ASSERT(uses_add_round(u, &(round_view){number, &text, .lexicon = &lex, .draft = &strange}, NULL) ==
+              OK);
+    free(strange.tokens);
     free(text.stories);
     free(text.sentences);
     free(text.words);
