@@ -5,11 +5,9 @@
 #include "base/vector.h"
 
 #include <assert.h>
-#include <cblas.h>
-#include <math.h>
 #include <string.h>
 
-enum { LANES = 16, SHORTLIST_MAX = 48, SPAN_MAX = 1024 };
+enum { LANES = 16 };
 static const float WEIGHT_MIN = 0.02f;
 
 /* The atoms in use, as a QR factorisation: atom k is Σ_i r[i][k] · q[i]. */
@@ -17,30 +15,43 @@ typedef struct {
     size_t size;
     uint16_t atoms[PURSUIT_MAX];
     float r[PURSUIT_MAX][PURSUIT_MAX], along[PURSUIT_MAX], weights[PURSUIT_MAX];
-    float q[PURSUIT_MAX][SPAN_MAX];
+    float q[PURSUIT_MAX][SCREEN_DIMENSIONS_MAX];
 } pursuit;
 
-/* The least of the lanes' maxima is a cheap bar that about 50 atoms clear. */
-static size_t list_best(const float *products, uint32_t count, ranked *out)
+coder coder_new(const float *rows, uint32_t count, uint32_t dimensions)
 {
-    float most[LANES] = {0}, bar = INFINITY;
-    for (uint32_t first = 0; first + LANES <= count; first += LANES)
+    coder c = {rows, screen_new(count, dimensions)};
+    for (uint32_t atom = 0; atom < count; atom++)
+        screen_set(&c.screen, atom, rows + (size_t)atom * dimensions);
+    return c;
+}
+
+void coder_free(coder *c)
+{
+    screen_free(&c->screen);
+}
+
+/* The least of the lanes' maxima is a cheap bar that about 50 atoms clear. */
+static size_t shortlist(const screen *s, const int16_t *products, uint16_t *atoms)
+{
+    int16_t most[LANES] = {0}, bar = INT16_MAX;
+    for (size_t first = 0; first < s->padded_count; first += LANES)
         for (size_t lane = 0; lane < LANES; lane++)
             most[lane] = MAX(most[lane], products[first + lane]);
     for (size_t lane = 0; lane < LANES; lane++)
         bar = MIN(bar, most[lane]);
-    ranking best = {out, SHORTLIST_MAX, 0};
-    for (uint32_t atom = 0; atom < count; atom++)
-        if (products[atom] >= bar || count <= SHORTLIST_MAX)
-            ranking_offer(&best, atom, products[atom]);
-    return best.count;
+    size_t count =
+        screen_best()->reaching(products, s->padded_count, s->count < 8 * LANES ? INT16_MIN : bar, atoms);
+    while (count > 0 && atoms[count - 1] >= s->count)
+        count--;
+    return count;
 }
 
 /* Takes the atom in, unless it adds nothing or would turn a weight negative. */
-static bool try_atom(pursuit *p, atom_set set, uint16_t atom, float *residual)
+static bool try_atom(pursuit *p, const coder *c, uint16_t atom, float *residual)
 {
-    size_t k = p->size, n = set.dimensions;
-    float *q = memcpy(p->q[k], set.rows + atom * n, n * sizeof *q), weights[PURSUIT_MAX];
+    size_t k = p->size, n = c->screen.dimensions;
+    float *q = memcpy(p->q[k], c->rows + atom * n, n * sizeof *q), weights[PURSUIT_MAX];
     for (size_t i = 0; i < k; i++) {
         p->r[i][k] = vector_dot(p->q[i], q, n);
         vector_add(q, -p->r[i][k], p->q[i], n);
@@ -61,43 +72,63 @@ static bool try_atom(pursuit *p, atom_set set, uint16_t atom, float *residual)
     return true;
 }
 
-static void pursue(pursuit *p, atom_set set, float *residual, const float *products, size_t size)
+/* `fits` holds the probe's product with every atom. It and the probe are used up. */
+static void pursue(pursuit *p, const coder *c, float *residual, probe *aim, int16_t *fits, uint16_t *list,
+                   size_t size)
 {
-    ranked list[SHORTLIST_MAX];
-    float fits[SHORTLIST_MAX];
-    size_t listed = list_best(products, set.count, list);
+    size_t listed = shortlist(&c->screen, fits, list);
     for (size_t i = 0; i < listed; i++)
-        fits[i] = list[i].score;
+        fits[i] = fits[list[i]];
     for (p->size = 0; p->size < size && listed > 0;) {
-        size_t best = vector_argmax(fits, listed);
-        if (!(fits[best] > WEIGHT_MIN))
+        int16_t most = INT16_MIN;
+        for (size_t i = 0; i < listed; i++)
+            most = MAX(most, fits[i]);
+        if (!((float)most > WEIGHT_MIN * aim->scale))
             break;
-        bool taken = try_atom(p, set, (uint16_t)list[best].id, residual);
+        size_t best = 0;
+        while (fits[best] != most)
+            best++;
+        bool taken = try_atom(p, c, list[best], residual);
         list[best] = list[--listed];
         fits[best] = fits[listed];
-        for (size_t i = 0; i < listed && taken && p->size < size; i++)
-            fits[i] = vector_dot(set.rows + (size_t)list[i].id * set.dimensions, residual, set.dimensions);
+        if (taken && p->size < size) {
+            screen_probe(&c->screen, residual, aim);
+            screen_best()->some(&c->screen, aim, list, listed, fits);
+        }
     }
 }
 
-void coder_code(atom_set set, float *vectors, size_t count, size_t size, uint16_t *atoms, float *weights,
-                float *scratch)
+static void write_code(const pursuit *p, size_t size, uint16_t *atoms, float *weights)
 {
-    assert(count <= CODER_BLOCK && size <= PURSUIT_MAX && set.dimensions <= SPAN_MAX);
-    int n = (int)set.dimensions;
-    if (count && set.count)
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, (int)set.count, n, 1, vectors, n,
-                    set.rows, n, 0, scratch, (int)set.count);
+    ranked code[PURSUIT_MAX];
+    ranking heaviest = {code, size, 0};
+    for (size_t k = 0; k < p->size; k++)
+        ranking_offer(&heaviest, p->atoms[k], p->weights[k]);
+    for (size_t k = 0; k < size; k++) {
+        atoms[k] = k < heaviest.count ? (uint16_t)code[k].id : ATOM_NONE;
+        weights[k] = k < heaviest.count ? code[k].score : 0;
+    }
+}
+
+void coder_code(const coder *c, float *vectors, size_t count, size_t size, uint16_t *atoms, float *weights)
+{
+    assert(size <= PURSUIT_MAX);
+    const screen *s = &c->screen;
+    int16_t *products = NEW(int16_t, SCREEN_PROBES * s->padded_count);
+    uint16_t *list = NEW(uint16_t, s->padded_count);
+    probe probes[SCREEN_PROBES];
     pursuit p;
     for (size_t i = 0; i < count; i++) {
-        pursue(&p, set, vectors + i * set.dimensions, scratch + i * set.count, size);
-        ranked code[PURSUIT_MAX];
-        ranking heaviest = {code, size, 0};
-        for (size_t k = 0; k < p.size; k++)
-            ranking_offer(&heaviest, p.atoms[k], p.weights[k]);
-        for (size_t k = 0; k < size; k++) {
-            atoms[i * size + k] = k < heaviest.count ? (uint16_t)code[k].id : ATOM_NONE;
-            weights[i * size + k] = k < heaviest.count ? code[k].score : 0;
+        size_t lane = i % SCREEN_PROBES;
+        if (lane == 0) {
+            for (size_t k = 0; k < SCREEN_PROBES; k++)
+                screen_probe(s, vectors + MIN(i + k, count - 1) * s->dimensions, &probes[k]);
+            screen_best()->all(s, probes, products);
         }
+        pursue(&p, c, vectors + i * s->dimensions, &probes[lane], products + lane * s->padded_count, list,
+               size);
+        write_code(&p, size, atoms + i * size, weights + i * size);
     }
+    free(products);
+    free(list);
 }

@@ -5,18 +5,19 @@
 #pragma once
 
 #include "atoms/code.h"
+#include "atoms/screen.h"
 
-#include <stddef.h>
-
-enum { CODER_BLOCK = 128, PURSUIT_MAX = 12 };
+enum { PURSUIT_MAX = 12 };
 
 typedef struct {
-    const float *rows; /* Unit length. */
-    uint32_t count, dimensions;
-} atom_set;
+    const float *rows; /* Unit length. Borrowed. */
+    screen screen;     /* The same atoms. Whoever changes a row sets it here too. */
+} coder;
 
-/* Codes `count` vectors, at most CODER_BLOCK, with up to `size` atoms each, at most PURSUIT_MAX. Each vector
- * is replaced by its residual. `atoms` and `weights` get `size` entries a vector: heaviest first, then
- * ATOM_NONE with weight 0. `scratch` has room for count × set.count numbers. */
-void coder_code(atom_set set, float *vectors, size_t count, size_t size, uint16_t *atoms, float *weights,
-                float *scratch);
+coder coder_new(const float *rows, uint32_t count, uint32_t dimensions);
+void coder_free(coder *c);
+
+/* Codes `count` vectors with up to `size` atoms each, at most PURSUIT_MAX. Each vector is replaced by its
+ * residual. `atoms` and `weights` get `size` entries a vector: heaviest first, then ATOM_NONE with weight 0.
+ * Any number of threads may call it. */
+void coder_code(const coder *c, float *vectors, size_t count, size_t size, uint16_t *atoms, float *weights);

@@ -6,7 +6,7 @@
 #include <assert.h>
 #include <math.h>
 
-enum { BATCH = 8 * CODER_BLOCK, SLICES = 8 };
+enum { BLOCK = 32, BATCH = 2048, SLICES = 8 };
 static const float ANCHOR_COSINE_MIN = 0.7f;
 static const float USAGE_AT_BIRTH = 0.3f; /* About one word's worth. */
 
@@ -16,7 +16,7 @@ typedef struct {
     const uint32_t *batch;
     size_t batch_size;
     float *residuals; /* For the batch. */
-    float *scratch;   /* For each thread. */
+    coder coder;
 } coding;
 
 dictionary dictionary_new(uint32_t dimensions)
@@ -64,15 +64,15 @@ void dictionary_plant(dictionary *d, uint32_t atom, const float *direction)
 
 static void code_block(void *context, size_t index, unsigned thread)
 {
+    (void)thread;
     const coding *c = context;
     const dictionary *d = c->dictionary;
-    size_t first = index * CODER_BLOCK, size = MIN(CODER_BLOCK, c->batch_size - first);
-    float *vectors = c->residuals + first * d->dimensions, weights[CODER_BLOCK][CODE_SIZE];
-    uint16_t atoms[CODER_BLOCK][CODE_SIZE];
+    size_t first = index * BLOCK, size = MIN(BLOCK, c->batch_size - first);
+    float *vectors = c->residuals + first * d->dimensions, weights[BLOCK][CODE_SIZE];
+    uint16_t atoms[BLOCK][CODE_SIZE];
     for (size_t i = 0; i < size; i++)
         c->samples.fetch(c->samples.context, c->batch[first + i], vectors + i * d->dimensions);
-    coder_code((atom_set){d->atoms, d->count, d->dimensions}, vectors, size, CODE_SIZE, atoms[0], weights[0],
-               c->scratch + (size_t)thread * CODER_BLOCK * d->count);
+    coder_code(&c->coder, vectors, size, CODE_SIZE, atoms[0], weights[0]);
     for (size_t i = 0; i < size; i++) {
         size_t at = (size_t)c->batch[first + i] * CODE_SIZE;
         memcpy(c->samples.code_atoms + at, atoms[i], sizeof atoms[i]);
@@ -84,7 +84,7 @@ static void code_block(void *context, size_t index, unsigned thread)
 static void update_slice(void *context, size_t slice, unsigned thread)
 {
     (void)thread;
-    const coding *c = context;
+    coding *c = context;
     const dictionary *d = c->dictionary;
     size_t first = slice * d->count / SLICES, end = (slice + 1) * d->count / SLICES;
     bool moved[ATOMS_MAX] = {0};
@@ -103,9 +103,12 @@ static void update_slice(void *context, size_t slice, unsigned thread)
                            c->residuals + i / CODE_SIZE * d->dimensions, d->dimensions);
         }
     }
-    for (size_t atom = first; atom < end; atom++)
-        if (moved[atom])
+    for (size_t atom = first; atom < end; atom++) {
+        if (moved[atom]) {
             vector_normalise(d->atoms + atom * d->dimensions, d->dimensions);
+            screen_set(&c->coder.screen, (uint32_t)atom, d->atoms + atom * d->dimensions);
+        }
+    }
 }
 
 /* Learns only if `memory` is above zero. */
@@ -113,14 +116,14 @@ static double pass_over(const dictionary *d, samples s, const uint32_t *list, si
                         pool *threads)
 {
     coding c = {d, s, .residuals = NEW(float, MIN(count, BATCH) * d->dimensions),
-                .scratch = NEW(float, (size_t)pool_size(threads) * CODER_BLOCK * d->count)};
+                .coder = coder_new(d->atoms, d->count, d->dimensions)};
     /* A small dictionary learns in small batches, or each atom would be moved by too many words at once. */
-    size_t batch_max = memory > 0 ? CLAMP(2 * d->count, 32, BATCH) : BATCH;
+    size_t batch_max = memory > 0 ? CLAMP(d->count, BLOCK, BATCH) : BATCH;
     double squares = 0;
     for (size_t done = 0; done < count; done += c.batch_size) {
         c.batch = list + done;
         c.batch_size = MIN(batch_max, count - done);
-        pool_run(threads, (c.batch_size + CODER_BLOCK - 1) / CODER_BLOCK, code_block, &c);
+        pool_run(threads, (c.batch_size + BLOCK - 1) / BLOCK, code_block, &c);
         squares += vector_dot(c.residuals, c.residuals, c.batch_size * d->dimensions);
         if (memory > 0) {
             vector_scale(d->usage, powf(memory, (float)c.batch_size / (float)count), d->count);
@@ -128,7 +131,7 @@ static double pass_over(const dictionary *d, samples s, const uint32_t *list, si
         }
     }
     free(c.residuals);
-    free(c.scratch);
+    coder_free(&c.coder);
     return squares / (double)MAX(count, 1);
 }
 

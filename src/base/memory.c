@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *or_abort(void *memory)
 {
@@ -21,6 +22,15 @@ void *memory_zeroed(size_t count, size_t item_bytes)
 void *memory_resize(void *items, size_t count, size_t item_bytes)
 {
     return or_abort(reallocarray(items, MAX(count, 1), item_bytes));
+}
+
+void *memory_for_random_reads(size_t count, size_t item_bytes)
+{
+    size_t size = MAX(count, 1) * item_bytes, unit = size < 2 * MIB ? 4096 : 2 * MIB;
+    size = (size + unit - 1) / unit * unit;
+    void *memory = or_abort(aligned_alloc(unit, size));
+    madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
 }
 
 void *memory_copy(const void *items, size_t count, size_t item_bytes)

@@ -19,6 +19,8 @@
 NEVER_NULL void *memory_zeroed(size_t count, size_t item_bytes);
 /* Like realloc: new items are not initialised. */
 NEVER_NULL void *memory_resize(void *items, size_t count, size_t item_bytes);
+/* Not initialised, aligned to cache lines, and on huge pages where the system has them. */
+NEVER_NULL void *memory_for_random_reads(size_t count, size_t item_bytes);
 NEVER_NULL void *memory_copy(const void *items, size_t count, size_t item_bytes);
 NEVER_NULL __attribute__((format(printf, 1, 2))) char *memory_printf(const char *format, ...);
 

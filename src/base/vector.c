@@ -65,6 +65,20 @@ static void to_half(half *out, const float *v, size_t n)
         out[i] = half_of(v[i]);
 }
 
+static void to_bytes(int8_t *out, float scale, const float *v, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        out[i] = (int8_t)rintf(fminf(fmaxf(scale * v[i], INT8_MIN), INT8_MAX));
+}
+
+static float peak(const float *v, size_t n)
+{
+    float most = 0;
+    for (size_t i = 0; i < n; i++)
+        most = fabsf(v[i]) > most ? fabsf(v[i]) : most;
+    return most;
+}
+
 static size_t argmax(const float *v, size_t n)
 {
     size_t best = 0;
@@ -74,7 +88,8 @@ static size_t argmax(const float *v, size_t n)
     return best;
 }
 
-const vector_kernels vector_plain = {"plain", dot, dot_half, add, add_half, from_half, to_half, argmax};
+const vector_kernels vector_plain = {"plain",   dot,     dot_half, add,  add_half,
+                                     from_half, to_half, to_bytes, peak, argmax};
 
 const vector_kernels *vector_best(void)
 {

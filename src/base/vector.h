@@ -15,6 +15,8 @@ typedef struct {
     void (*add_half)(float *sum, float scale, const half *v, size_t n);
     void (*from_half)(float *out, const half *v, size_t n);
     void (*to_half)(half *out, const float *v, size_t n);
+    void (*to_bytes)(int8_t *out, float scale, const float *v, size_t n);
+    float (*peak)(const float *v, size_t n);
     size_t (*argmax)(const float *v, size_t n);
 } vector_kernels;
 
@@ -59,6 +61,18 @@ static inline void vector_from_half(float *out, const half *v, size_t n)
 static inline void vector_to_half(half *out, const float *v, size_t n)
 {
     vector_best()->to_half(out, v, n);
+}
+
+/* scale · v, rounded to nearest and held within the range of a byte. */
+static inline void vector_to_bytes(int8_t *out, float scale, const float *v, size_t n)
+{
+    vector_best()->to_bytes(out, scale, v, n);
+}
+
+/* The largest absolute value. */
+static inline float vector_peak(const float *v, size_t n)
+{
+    return vector_best()->peak(v, n);
 }
 
 /* The first place of the largest value; 0 if there is none. */

@@ -64,6 +64,28 @@ AVX2 static void to_half(half *out, const float *v, size_t n)
     vector_plain.to_half(out + i, v + i, n - i);
 }
 
+AVX2 static void to_bytes(int8_t *out, float scale, const float *v, size_t n)
+{
+    size_t i = 0;
+    for (; i + 8 <= n; i += 8) {
+        __m256i whole = _mm256_cvtps_epi32(_mm256_mul_ps(_mm256_set1_ps(scale), _mm256_loadu_ps(v + i)));
+        __m128i shorts = _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
+        _mm_storel_epi64((__m128i *)(out + i), _mm_packs_epi16(shorts, shorts));
+    }
+    vector_plain.to_bytes(out + i, scale, v + i, n - i);
+}
+
+AVX2 static float peak(const float *v, size_t n)
+{
+    __m256 most = _mm256_setzero_ps();
+    size_t i = 0;
+    for (; i + 8 <= n; i += 8)
+        most = _mm256_max_ps(most, _mm256_andnot_ps(_mm256_set1_ps(-0.0f), _mm256_loadu_ps(v + i)));
+    float lanes[9] = {[8] = vector_plain.peak(v + i, n - i)};
+    _mm256_storeu_ps(lanes, most);
+    return vector_plain.peak(lanes, 9);
+}
+
 /* One pass finds the largest value, and a second its place. Loads past the last whole block overlap it. */
 AVX2 static size_t argmax(const float *v, size_t n)
 {
@@ -87,5 +109,6 @@ AVX2 static size_t argmax(const float *v, size_t n)
     return 0;
 }
 
-const vector_kernels vector_avx2 = {"avx2", dot, dot_half, add, add_half, from_half, to_half, argmax};
+const vector_kernels vector_avx2 = {"avx2",    dot,     dot_half, add,  add_half,
+                                    from_half, to_half, to_bytes, peak, argmax};
 #endif

@@ -9,12 +9,15 @@ embedding embedding_new(void)
     return (embedding){.gram = NEW(float, GRAM_SIZE)};
 }
 
-embedding embedding_copy(const embedding *e)
+embedding embedding_copy(embedding *e)
 {
     embedding copy = *e;
     copy.vectors = COPY(e->vectors, (size_t)e->count * DIMENSIONS);
     copy.weights = COPY(e->weights, e->count);
     copy.gram = COPY(e->gram, GRAM_SIZE);
+    e->packed = NULL;
+    e->packed_units = NULL;
+    e->packed_count = e->packed_capacity = 0;
     return copy;
 }
 
@@ -23,6 +26,8 @@ void embedding_free(embedding *e)
     free(e->vectors);
     free(e->weights);
     free(e->gram);
+    free(e->packed);
+    free(e->packed_units);
     *e = (embedding){0};
 }
 
@@ -57,6 +62,7 @@ void embedding_renumber(embedding *e, const renumbering *change, pool *threads)
     renumber_items(change, e->vectors, DIMENSIONS * sizeof *e->vectors);
     renumber_items(change, e->weights, sizeof *e->weights);
     set_count(e, change->new_count);
+    e->packed_count = 0;
     gram_include(e, 0, threads);
 }
 

@@ -11,10 +11,16 @@ typedef struct {
     float *weights; /* The a_j with which each vector stands in `gram`. A phrase has 0. */
     float *gram;    /* G = Σ a_j v_j v_jᵀ. */
     uint64_t steps_since_rebuild;
+    /* The first `packed_count` vectors again, as steps read them. This is a cache, and no part of the state.
+     */
+    packed *packed;
+    float *packed_units;
+    uint32_t packed_count, packed_capacity;
 } embedding;
 
 embedding embedding_new(void);
-embedding embedding_copy(const embedding *e);
+/* The copy takes over the cache. */
+embedding embedding_copy(embedding *e);
 void embedding_free(embedding *e);
 
 /* Gives each new term of the vocabulary a small random vector, which depends only on its hash and the seed.
@@ -27,8 +33,7 @@ void embedding_renumber(embedding *e, const renumbering *change, pool *threads);
 uint64_t embedding_step(embedding *e, const vocabulary *terms, const pairs *counts, const uint32_t *list,
                         size_t list_size, pool *threads);
 /* The direction in which the objective falls fastest for one term: minus half its gradient. */
-void embedding_descent(const embedding *e, const vocabulary *terms, const pairs *counts, uint32_t term,
-                       float *out);
+void embedding_descent(embedding *e, const vocabulary *terms, const pairs *counts, uint32_t term, float *out);
 
 void embedding_save(const embedding *e, sink *s);
 /* Fills an empty embedding. */

@@ -25,15 +25,15 @@
 enum {
     BATCH_BLOCKS = 8,
     BATCHES_PER_SWEEP = 16, /* At least. Terms that move together overshoot if they are much of the whole. */
-    PROBES = 24,            /* The contexts from which a line search judges the curvature. */
+    PROBES = 16,            /* The contexts from which a line search judges the curvature. */
     SWEEPS_PER_REBUILD = 4, /* Rounding errors build up in G. */
 };
 static const float RIDGE = 1, LENGTH_MAX = 1000;
 
 typedef struct {
     uint32_t contexts[PROBES];
+    float weights[PROBES]; /* Each stands for its neighbours in the row. */
     size_t count;
-    float weight; /* That of each, standing for its neighbours in the row. */
 } probes;
 
 /* One thread's working memory. */
@@ -79,6 +79,7 @@ static attraction attraction_of(const sweep *s, uint32_t term, float own_weight,
     float *restrict counts = d->row.counts, *restrict targets = d->targets, *restrict weights = d->weights;
     float scale = (float)(s->total * WINDOW) * s->reciprocals[term];
     size_t count = 0;
+    float rw = 1, om = 1;
     for (size_t j = 0; j < d->row.size; j++) {
         uint32_t context = contexts[j];
         float odds = counts[j] * scale * s->reciprocals[context];
@@ -86,27 +87,25 @@ static attraction attraction_of(const sweep *s, uint32_t term, float own_weight,
         counts[count] = counts[j];
         targets[count] = odds;
         weights[count] = s->embedding->weights[context];
-        count += odds > 1;
+        count += odds > om;
     }
     for (size_t j = 0; j < count; j++) {
-        float root = sqrtf(counts[j] * (1.0f / WINDOW));
+        float root = rw * sqrtf(counts[j] * (1.0f / WINDOW));
         targets[j] = (root + own_weight * weights[j]) * quick_log(targets[j]);
         weights[j] = root;
     }
-    return (attraction){contexts, weights, targets, count};
+    return (attraction){contexts, weights, targets, s->embedding->packed_units, count};
 }
 
-/* Picks contexts at even steps of their summed weight. */
+/* Picks contexts at even steps along the row. */
 static probes probes_of(attraction a)
 {
-    probes p = {0};
-    for (size_t j = 0; j < a.count; j++)
-        p.weight += a.weights[j];
-    p.weight /= PROBES;
-    float ahead = p.weight / 2;
-    for (size_t j = 0; j < a.count; j++)
-        for (ahead -= a.weights[j]; ahead < 0 && p.count < PROBES; ahead += p.weight)
-            p.contexts[p.count++] = a.contexts[j];
+    probes p = {.count = MIN(a.count, PROBES)};
+    for (size_t k = 0; k < p.count; k++) {
+        size_t j = (2 * k + 1) * a.count / (2 * p.count);
+        p.contexts[k] = a.contexts[j];
+        p.weights[k] = a.weights[j] * (float)a.count / (float)p.count;
+    }
     return p;
 }
 
@@ -128,7 +127,7 @@ static void find_gradients(const sweep *s, const uint32_t *block, size_t size, f
         vector_scale(d->gradient[i], -weights[i], DIMENSIONS);
         vector_add(d->gradient[i], -RIDGE, d->own[i], DIMENSIONS);
         attraction a = attraction_of(s, block[i], weights[i], d);
-        pull_best()(d->gradient[i], d->own[i], e->vectors, a);
+        pull_best()(d->gradient[i], d->own[i], e->packed, a);
         d->probes[i] = probes_of(a);
     }
 }
@@ -141,9 +140,9 @@ static float step_length(const sweep *s, const desk *d, size_t i, float weight)
     for (size_t k = 0; k < d->probes[i].count; k++) {
         float along = vector_dot_half(
             p, s->embedding->vectors + (size_t)d->probes[i].contexts[k] * DIMENSIONS, DIMENSIONS);
-        curvature += d->probes[i].weight * along * along;
+        curvature += d->probes[i].weights[k] * along * along;
     }
-    return curvature > 0 ? fminf(0.7f * slope / curvature, 1 / sqrtf(squared)) : 0;
+    return curvature > 0 ? fminf(slope / curvature, 1 / sqrtf(squared)) : 0;
 }
 
 static void step_block(void *context, size_t index, unsigned thread)
@@ -172,8 +171,25 @@ static void step_block(void *context, size_t index, unsigned thread)
     gram_add_rows(s->gram_changes + index * GRAM_SIZE, 1, d->direction[0], weights, size);
 }
 
-static sweep sweep_new(const embedding *e, const vocabulary *terms, const pairs *counts, unsigned desk_count)
+static void fill_cache(embedding *e)
 {
+    if (e->packed_count == e->count)
+        return;
+    if (e->count > e->packed_capacity) {
+        free(e->packed);
+        e->packed_capacity = e->count + e->count / 16;
+        e->packed = memory_for_random_reads(e->packed_capacity, sizeof *e->packed);
+        e->packed_count = 0;
+    }
+    RESIZE(e->packed_units, e->count);
+    for (; e->packed_count < e->count; e->packed_count++)
+        e->packed_units[e->packed_count] =
+            pack(&e->packed[e->packed_count], e->vectors + (size_t)e->packed_count * DIMENSIONS);
+}
+
+static sweep sweep_new(embedding *e, const vocabulary *terms, const pairs *counts, unsigned desk_count)
+{
+    fill_cache(e);
     sweep s = {e,
                terms,
                counts,
@@ -238,14 +254,14 @@ uint64_t embedding_step(embedding *e, const vocabulary *terms, const pairs *coun
             memcpy(e->vectors + (size_t)s.batch[i] * DIMENSIONS, s.new_vectors + i * DIMENSIONS,
                    DIMENSIONS * sizeof(half));
             e->weights[s.batch[i]] = s.new_weights[i];
+            e->packed_units[s.batch[i]] = pack(&e->packed[s.batch[i]], s.new_vectors + i * DIMENSIONS);
         }
         gram_collect(e->gram, s.gram_changes, block_count);
     }
     return sweep_free(&s, pool_size(threads));
 }
 
-void embedding_descent(const embedding *e, const vocabulary *terms, const pairs *counts, uint32_t term,
-                       float *out)
+void embedding_descent(embedding *e, const vocabulary *terms, const pairs *counts, uint32_t term, float *out)
 {
     sweep s = sweep_new(e, terms, counts, 1);
     find_gradients(&s, &term, 1, s.new_weights, s.desks);

@@ -8,7 +8,7 @@ knowledge knowledge_new(void)
                        .discourse = discourse_new(DIMENSIONS)};
 }
 
-knowledge knowledge_copy(const knowledge *k)
+knowledge knowledge_copy(knowledge *k)
 {
     return (knowledge){k->tokens,
                        vocabulary_copy(&k->terms),

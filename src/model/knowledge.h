@@ -16,7 +16,7 @@ typedef struct {
 
 knowledge knowledge_new(void);
 /* The copy borrows the pair counts, so it must be freed before the original changes. */
-knowledge knowledge_copy(const knowledge *k);
+knowledge knowledge_copy(knowledge *k);
 /* Leaves {0}, which may be freed again. */
 void knowledge_free(knowledge *k);
 

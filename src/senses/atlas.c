@@ -81,12 +81,10 @@ void atlas_describe(const lexicon *lex, const uint32_t *atoms, size_t count, ato
 static void meta_sweep(const lexicon *lex, meta_atoms *m, bool learn)
 {
     size_t n = lex->dimensions, entries = (size_t)lex->atom_count * ATLAS_PARENTS;
-    float *residuals = COPY(lex->atoms, lex->atom_count * n),
-          *scratch = NEW(float, (size_t)CODER_BLOCK * m->count);
-    for (size_t first = 0; first < lex->atom_count; first += CODER_BLOCK)
-        coder_code((atom_set){m->directions, m->count, lex->dimensions}, residuals + first * n,
-                   MIN(CODER_BLOCK, lex->atom_count - first), ATLAS_PARENTS,
-                   m->parents + first * ATLAS_PARENTS, m->weights + first * ATLAS_PARENTS, scratch);
+    float *residuals = COPY(lex->atoms, lex->atom_count * n);
+    coder c = coder_new(m->directions, m->count, lex->dimensions);
+    coder_code(&c, residuals, lex->atom_count, ATLAS_PARENTS, m->parents, m->weights);
+    coder_free(&c);
     for (uint32_t meta = 0; learn && meta < m->count; meta++) {
         float step[DIMENSIONS_MAX] = {0}, usage = 0;
         for (size_t i = 0; i < entries; i++) {
@@ -100,7 +98,6 @@ static void meta_sweep(const lexicon *lex, meta_atoms *m, bool learn)
         vector_normalise(m->directions + meta * n, n);
     }
     free(residuals);
-    free(scratch);
 }
 
 meta_atoms meta_atoms_learn(const lexicon *lex)

@@ -229,17 +229,15 @@ static void merge_runs(const job *j, shard *s, uint32_t first_run, uint32_t wort
 /* The least worth at which the shard's entries would fill no more than three quarters of its memory. */
 static uint32_t worth_to_stay(const job *j, const shard *s, row scratch)
 {
-    static const double ENTRY_BYTES = 2.4;
-    uint32_t entries[WORTH_LEVELS] = {0};
+    uint32_t tenths[WORTH_LEVELS] = {0};
     for (uint32_t n = 0; n < s->row_count; n++) {
         read_row(j->pairs, s, 0, n, &scratch);
         for (size_t i = 0; i < scratch.size; i++)
-            entries[worth_of(j, s->terms[n], &scratch, i)]++;
+            tenths[worth_of(j, s->terms[n], &scratch, i)] += run_entry_tenths(scratch.counts[i]);
     }
-    double room =
-        (0.75 * (double)j->shard_bytes_max - (double)(s->row_count * sizeof(uint32_t))) / ENTRY_BYTES;
+    double room = 0.75 * (double)j->shard_bytes_max - (double)(s->row_count * sizeof(uint32_t));
     uint32_t level = WORTH_LEVELS;
-    while (level > 0 && (room -= entries[level - 1]) >= 0)
+    while (level > 0 && (room -= tenths[level - 1] / 10.0) >= 0)
         level--;
     return level;
 }

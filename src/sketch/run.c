@@ -16,6 +16,11 @@ size_t run_bytes(const run *r)
     return r->row_count * sizeof *r->ends + r->cell_count * sizeof *r->cells;
 }
 
+uint32_t run_entry_tenths(float count)
+{
+    return count < COUNT_FOLLOWS ? 23 : 63;
+}
+
 void run_append(run *r, const row *from, uint64_t seed)
 {
     RESERVE(r->ends, r->row_capacity, r->row_count + 1);

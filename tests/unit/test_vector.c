@@ -26,6 +26,11 @@ static void best_kernels_match_the_plain_ones(void)
         CU_ASSERT_DOUBLE_EQUAL(best->dot(a, b, n), plain->dot(a, b, n), 1e-4);
         CU_ASSERT_DOUBLE_EQUAL(best->dot_half(a, h, n), plain->dot_half(a, h, n), 1e-4);
         CU_ASSERT_EQUAL(best->argmax(a, n), plain->argmax(a, n));
+        CU_ASSERT_EQUAL(best->peak(a, n), plain->peak(a, n));
+        int8_t bytes[LONGEST] = {0}, plain_bytes[LONGEST] = {0};
+        best->to_bytes(bytes, 70, a, n);
+        plain->to_bytes(plain_bytes, 70, a, n);
+        CU_ASSERT(memcmp(bytes, plain_bytes, sizeof bytes) == 0);
         best->from_half(ours, h, n);
         plain->from_half(theirs, h, n);
         best->add(ours, 0.5f, a, n);

@@ -1,0 +1,241 @@
+#include "base/memory.h"
+#include "support/stories.h"
+#include "support/suite.h"
+
+#include <math.h>
+
+static const int64_t START_S = 1262304000, YEAR_S = 365 * DAY_S; /* 2010-01-01 */
+
+static model *model_with(unsigned stories, pool *threads)
+{
+    model_config config = story_config();
+    model *m = model_new(&config, threads);
+    story_tell_many(m, &(rng){1}, START_S, stories);
+    return m;
+}
+
+static const lexicon *look(model *m)
+{
+    return model_preview(m, PREVIEW_QUICK).lexicon;
+}
+
+static float count_of(const lexicon *lex, const char *word)
+{
+    uint32_t term = lexicon_find(lex, span_of(word));
+    return term == TERM_NONE ? 0 : lex->counts[term];
+}
+
+static void direction_of(const lexicon *lex, const char *word, float *out)
+{
+    uint32_t term = lexicon_find(lex, span_of(word));
+    REQUIRE(term != TERM_NONE);
+    lexicon_direction(lex, term, out);
+}
+
+static float cosine(const lexicon *lex, const char *one, const char *other)
+{
+    float a[DIMENSIONS_MAX], b[DIMENSIONS_MAX];
+    direction_of(lex, one, a);
+    direction_of(lex, other, b);
+    return vector_dot(a, b, lex->dimensions);
+}
+
+static bool all_finite(const lexicon *lex)
+{
+    float v[DIMENSIONS_MAX],
+        sum = vector_dot(lex->atoms, lex->atoms, (size_t)lex->atom_count * lex->dimensions);
+    for (uint32_t term = 0; term < lex->term_count; term++) {
+        vector_from_half(v, lexicon_vector(lex, term), lex->dimensions);
+        sum += vector_dot(v, v, lex->dimensions) + lex->counts[term] +
+               lex->code_weights[(size_t)term * CODE_SIZE];
+    }
+    return isfinite(sum);
+}
+
+static buffer saved(const model *m)
+{
+    buffer bytes = {0};
+    sink s = sink_to_buffer(&bytes);
+    model_save(m, &s);
+    return bytes;
+}
+
+static void a_word_of_two_topics_has_an_atom_of_each(void)
+{
+    model *m = model_with(1000, NULL);
+    const lexicon *lex = model_preview(m, PREVIEW_THOROUGH).lexicon;
+    CU_ASSERT(cosine(lex, "t3w1", "t3w2") > cosine(lex, "t3w1", "t4w2") + 0.4f);
+    const uint16_t *code = lex->code_atoms + (size_t)lexicon_find(lex, span_of("bank")) * CODE_SIZE;
+    static const char *const cues[] = {"t0w0", "t1w0"};
+    for (size_t topic = 0; topic < 2; topic++) {
+        float cue[DIMENSIONS_MAX], best = 0;
+        direction_of(lex, cues[topic], cue);
+        for (size_t k = 0; k < CODE_SIZE && code[k] != ATOM_NONE; k++)
+            best = fmaxf(best, vector_dot(cue, lexicon_atom(lex, code[k]), lex->dimensions));
+        CU_ASSERT(best > 0.5f);
+    }
+    model_free(m);
+}
+
+static void threads_previews_and_restarts_leave_no_trace(void)
+{
+    pool *threads = pool_new(4);
+    model_config config = story_config();
+    model *calm = model_new(&config, NULL), *busy = model_new(&config, threads);
+    rng calm_text = {2}, busy_text = {2};
+    for (int64_t step = 0; step < 4; step++) {
+        story_tell_many(calm, &calm_text, START_S + step * YEAR_S / 4, 70);
+        story_tell_many(busy, &busy_text, START_S + step * YEAR_S / 4, 70);
+        model_preview(busy, step == 2 ? PREVIEW_THOROUGH : PREVIEW_QUICK);
+        if (step == 1) {
+            buffer bytes = saved(busy);
+            source in = source_of(buffer_span(&bytes));
+            model_free(busy);
+            busy = model_load(&config, threads, &in);
+            REQUIRE(busy && in.left_bytes == 0);
+            buffer_free(&bytes);
+        }
+    }
+    buffer a = saved(calm), b = saved(busy);
+    CU_ASSERT(span_equal(buffer_span(&a), buffer_span(&b)));
+    buffer_free(&a);
+    buffer_free(&b);
+    model_free(calm);
+    model_free(busy);
+    pool_free(threads);
+}
+
+static void a_word_used_once_a_round_gets_in(void)
+{
+    model *m = model_with(0, NULL);
+    for (int round = 0; round < 20; round++) {
+        story_tell(m, START_S, "slowcomer");
+        model_learn(m);
+    }
+    CU_ASSERT_EQUAL(count_of(look(m), "slowcomer"), 20);
+    model_free(m);
+}
+
+static void a_new_word_gets_in_after_a_million_one_off_tokens(void)
+{
+    model *m = model_with(0, NULL);
+    buffer text = {0};
+    for (unsigned story = 0; story < 100; story++) {
+        buffer_truncate(&text, 0);
+        for (unsigned i = 0; i < 10000; i++)
+            buffer_printf(&text, "x%u ", story * 10000 + i);
+        story_tell(m, START_S, text.data);
+    }
+    for (int i = 0; i < 12; i++) {
+        story_tell(m, START_S, "newcomer");
+        model_learn(m);
+    }
+    CU_ASSERT_EQUAL(look(m)->term_count, 1);
+    CU_ASSERT_EQUAL(count_of(look(m), "newcomer"), 12);
+    buffer_free(&text);
+    model_free(m);
+}
+
+static void five_words_repeated_for_ten_million_tokens_stay_finite(void)
+{
+    model *m = model_with(0, NULL);
+    buffer text = {0};
+    for (int i = 0; i < 20000; i++)
+        buffer_printf(&text, "a b c d e ");
+    for (int story = 0; story < 100; story++)
+        story_tell(m, START_S, text.data);
+    const lexicon *lex = model_preview(m, PREVIEW_THOROUGH).lexicon;
+    CU_ASSERT_EQUAL(count_of(lex, "c"), 2e6f);
+    CU_ASSERT(all_finite(lex));
+    buffer_free(&text);
+    model_free(m);
+}
+
+static void after_a_long_silence_old_words_leave_and_new_ones_inherit_nothing(void)
+{
+    model *m = model_with(150, NULL);
+    for (int story = 0; story < 40; story++)
+        story_tell(m, START_S + 300 * YEAR_S, "alpha beta gamma");
+    const lexicon *lex = model_preview(m, PREVIEW_THOROUGH).lexicon;
+    CU_ASSERT_EQUAL(count_of(lex, "t1w1"), 0);
+    CU_ASSERT(count_of(lex, "alpha") >= 30 && count_of(lex, "alpha") <= 40);
+    CU_ASSERT(all_finite(lex));
+    CU_ASSERT(model_get_stats(m).terms_evicted > 300);
+    model_free(m);
+}
+
+static void the_end_of_a_long_line_is_counted(void)
+{
+    model *m = model_with(0, NULL);
+    buffer text = {0};
+    story_write(&text, &(rng){3}, 0, 49950);
+    for (int i = 0; i < 25; i++)
+        buffer_printf(&text, "tail t0w%d ", i);
+    story_tell(m, TIME_NONE, text.data);
+    CU_ASSERT_EQUAL(count_of(look(m), "tail"), 25);
+    buffer_free(&text);
+    model_free(m);
+}
+
+static void a_stray_date_decays_nothing_but_a_real_gap_does(void)
+{
+    model_config config = story_config();
+    model *m = model_new(&config, NULL);
+    story_tell(m, START_S + 89 * YEAR_S, "first");
+    for (int story = 0; story < 64; story++)
+        story_tell(m, START_S + (story == 30 ? 89 * YEAR_S : 0), "marker");
+    CU_ASSERT_EQUAL(count_of(look(m), "marker"), 64);
+    CU_ASSERT_EQUAL(look(m)->time_s, START_S);
+    for (int story = 0; story < 20; story++)
+        story_tell(m, START_S + 2 * YEAR_S + DAY_S, "later");
+    CU_ASSERT_DOUBLE_EQUAL(count_of(look(m), "marker"), 16, 0.1);
+    model_free(m);
+}
+
+static void a_phrase_becomes_a_term_and_its_words_keep_their_uses(void)
+{
+    model *m = model_with(100, NULL);
+    rng random = {4};
+    buffer text = {0};
+    for (int story = 0; story < 40; story++) {
+        buffer_truncate(&text, 0);
+        story_write(&text, &random, 5, 20);
+        buffer_printf(&text, "fiscal cliff ");
+        story_write(&text, &random, 5, 20);
+        story_tell(m, START_S, text.data);
+    }
+    const lexicon *lex = model_preview(m, PREVIEW_THOROUGH).lexicon;
+    CU_ASSERT_EQUAL(count_of(lex, "fiscal_cliff"), 40);
+    CU_ASSERT_EQUAL(count_of(lex, "cliff"), 40);
+    CU_ASSERT(cosine(lex, "fiscal_cliff", "t5w1") > cosine(lex, "fiscal_cliff", "t6w1") + 0.2f);
+    model_free(m);
+}
+
+static void bytes_cut_short_are_refused(void)
+{
+    model_config config = story_config();
+    model *m = model_with(80, NULL);
+    buffer state = saved(m), view = {0};
+    sink to_view = sink_to_buffer(&view);
+    lexicon_put(&to_view, look(m));
+    lexicon lex;
+    REQUIRE(lexicon_view(buffer_span(&view), &lex, NULL) == OK);
+    CU_ASSERT_EQUAL(count_of(&lex, "t1w1"), count_of(look(m), "t1w1"));
+    rng random = {5};
+    for (int trial = 0; trial < 30; trial++) {
+        source in = source_of((span){state.data, rng_below(&random, (uint32_t)state.size)});
+        CU_ASSERT_PTR_NULL(model_load(&config, NULL, &in));
+        CU_ASSERT_EQUAL(lexicon_view((span){view.data, rng_below(&random, (uint32_t)view.size)}, &lex, NULL),
+                        ERR_CORRUPT);
+    }
+    buffer_free(&state);
+    buffer_free(&view);
+    model_free(m);
+}
+
+SUITE(CASE(a_word_of_two_topics_has_an_atom_of_each), CASE(threads_previews_and_restarts_leave_no_trace),
+      CASE(a_word_used_once_a_round_gets_in), CASE(a_new_word_gets_in_after_a_million_one_off_tokens),
+      CASE(five_words_repeated_for_ten_million_tokens_stay_finite),
+      CASE(after_a_long_silence_old_words_leave_and_new_ones_inherit_nothing),
+      CASE(the_end_of_a_long_line_is_counted), CASE(a_stray_date_decays_nothing_but_a_real_gap_does),
+      CASE(a_phrase_becomes_a_term_and_its_words_keep_their_uses), CASE(bytes_cut_short_are_refused));
