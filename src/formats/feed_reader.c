@@ -6,7 +6,7 @@
 #include "formats/readers.h"
 #include "formats/xml.h"
 
-enum { TAG_NAME_BYTES_MAX = 16 };
+enum { TAG_NAME_BYTES_MAX = 16, SWALLOWED_DEPTH_MAX = 4 };
 
 typedef enum { MARK_NONE, MARK_ITEM, MARK_ITEM_END, MARK_FEED_END } mark;
 
@@ -70,7 +70,6 @@ static field_match match_element(const xmlNode *node, const input_config *config
 
 static void read_element(const xmlNode *node, field f, buffer *out)
 {
-    buffer_truncate(out, 0);
     span href = xml_attribute(node, "href"), relation = xml_attribute(node, "rel");
     if (f == FIELD_URL && href.size && (!relation.size || span_is(relation, "alternate")))
         buffer_append(out, href.data, href.size);
@@ -78,26 +77,26 @@ static void read_element(const xmlNode *node, field f, buffer *out)
         xml_append_text(node, out);
 }
 
-static void offer_children(feed_reader *r, const xmlNode *parent, bool deeply, fields *item)
+static void offer_children(feed_reader *r, const xmlNode *parent, int depth, fields *item)
 {
-    buffer value = {0};
     for (const xmlNode *node = parent->children; node; node = node->next) {
         if (node->type != XML_ELEMENT_NODE)
             continue;
         field_match match = match_element(node, r->collector->config);
         if (match.field != FIELD_COUNT) {
+            buffer value = {0};
             read_element(node, match.field, &value);
             if (fields_offer(item, match, xml_name(node), buffer_span(&value))) {
                 buffer_free(&r->values[match.field]);
                 r->values[match.field] = value;
-                value = (buffer){0};
+            } else {
+                buffer_free(&value);
             }
         }
-        /* An element that was never closed has swallowed those after it. */
-        if (span_is(xml_name(node), "group") || (deeply && !span_is(xml_name(node), "source")))
-            offer_children(r, node, deeply, item);
+        /* media:group holds fields, and an element that was never closed has swallowed those after it. */
+        if (depth > 0 ? !span_is(xml_name(node), "source") : depth == 0 && span_is(xml_name(node), "group"))
+            offer_children(r, node, depth - 1, item);
     }
-    buffer_free(&value);
 }
 
 static status read_item(feed_reader *r, span xml, error *err)
@@ -111,7 +110,7 @@ static status read_item(feed_reader *r, span xml, error *err)
         return OK;
     }
     r->collector->counts.recovered += recovered;
-    offer_children(r, xmlDocGetRootElement(tree), recovered, &item);
+    offer_children(r, xmlDocGetRootElement(tree), recovered ? SWALLOWED_DEPTH_MAX : 0, &item);
     xmlFreeDoc(tree);
     if (!item.values[FIELD_URL].size && link_host(item.values[FIELD_ID]).size)
         item.values[FIELD_URL] = item.values[FIELD_ID];
@@ -128,7 +127,7 @@ static void read_channel(feed_reader *r, span xml)
     if (xml_parse(xml, &tree, &(bool){false}, NULL) != OK)
         return;
     fields channel = {0};
-    offer_children(r, xmlDocGetRootElement(tree), false, &channel);
+    offer_children(r, xmlDocGetRootElement(tree), 0, &channel);
     xmlFreeDoc(tree);
     buffer_truncate(&r->title, 0);
     buffer_truncate(&r->home, 0);

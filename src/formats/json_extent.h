@@ -4,7 +4,7 @@
 
 #include "formats/stream.h"
 
-enum { JSON_DEPTH_MAX = 64, JSON_VALUES_MAX = 200000 };
+enum { JSON_DEPTH_MAX = 64, JSON_VALUES_MAX = 100000 };
 
 /* The names under which feeds and APIs list their documents, best first. */
 #define JSON_LIST_NAMES \

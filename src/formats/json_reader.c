@@ -60,7 +60,7 @@ static status read_value(json_reader *r, error *err)
     error why;
     status st = OK;
     if (parse_object(r, is_object, e, &object, &why) == OK)
-        st = json_records_add(r->records, object, line, err);
+        st = json_records_add(r->records, object, line, r->list_depth > 0, err);
     else if (e.closed || r->in->failure.code == OK || e.size < stream_window(r->in).size)
         collector_refuse(r->collector, line, &why);
     /* A faulty value that runs over lines may have swallowed good records. */

@@ -18,7 +18,7 @@ struct json_records {
         uint64_t hash;
         field_match match;
     } known[KNOWN_NAMES]; /* The records of a file repeat their names. */
-    buffer paragraphs, number;
+    buffer paragraphs, number, link;
 };
 
 json_records *json_records_new(collector *c, const char *base_url)
@@ -33,6 +33,7 @@ void json_records_free(json_records *j)
 {
     buffer_free(&j->paragraphs);
     buffer_free(&j->number);
+    buffer_free(&j->link);
     free(j);
 }
 
@@ -188,21 +189,21 @@ static status add_list(json_records *j, json_object *wrapper, json_object *list,
     span title = string_of(member_among(wrapper, "title"));
     span home = string_of(member_among(wrapper, "home_page_url feed_url"));
     feed_site site = {title, home, span_of(j->base_url)};
-    buffer link = {0};
+
     status st = OK;
     for (size_t i = 0; st == OK && i < json_object_array_length(list); i++) {
         fields r = {.line = line};
         error why;
         status filled = fill_record(j, json_object_array_get_idx(list, i), &r, &why);
         if (is_json_feed(wrapper) || !j->collector->name)
-            feed_site_apply(&site, &r, &link);
+            feed_site_apply(&site, &r, &j->link);
         st = add_record(j, &r, filled, &why, err);
     }
-    buffer_free(&link);
+
     return st;
 }
 
-status json_records_add(json_records *j, json_object *object, uint64_t line, error *err)
+status json_records_add(json_records *j, json_object *object, uint64_t line, bool in_list, error *err)
 {
     fields r = {.line = line};
     error why;
@@ -214,7 +215,9 @@ status json_records_add(json_records *j, json_object *object, uint64_t line, err
         (is_bare || is_json_feed(object) ||
          member_among(json_object_array_get_idx(list, 0), "text body content content_text content_html")))
         return add_list(j, object, list, line, err);
-    if (!j->collector->name)
+    if (!j->collector->name && !in_list)
         return fail(err, ERR_INVALID, "the JSON is not a feed: it has no items");
+    if (!j->collector->name)
+        feed_site_apply(&(feed_site){.url = span_of(j->base_url)}, &r, &j->link);
     return add_record(j, &r, filled, &why, err);
 }

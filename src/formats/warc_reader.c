@@ -172,7 +172,7 @@ status read_warc(stream *in, collector *c, int64_t *allowance_bytes, error *err)
         if (size == UINT64_MAX) {
             collector_refuse(c, cap.known.line,
                              &(error){ERR_INVALID, "the WARC record has no Content-Length"});
-            stream_skip_line(in);
+            stream_consume(in, head_size ? head_size : window.size);
             continue;
         }
         size_t taken = size > RECORD_BYTES_MAX ? HEADER_BYTES_MAX : size;

@@ -15,6 +15,7 @@ import zipfile
 from datetime import datetime
 from pathlib import Path
 
+import corpus
 import pytest
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "formats"
@@ -249,3 +250,18 @@ def test_text_cannot_drive_the_terminal(sw):
         "parse", "-", stdin=json_lines([{"text": "a\x1b[2Jb"}, {"text": "c", "time": "\x1b[2J"}]), expect=1
     )
     assert "a [2Jb" in done.stdout and "\x1b" not in done.stdout + done.stderr
+
+
+def test_learning_depends_neither_on_arrangement_nor_on_sittings(sw):
+    documents = [{**story, "time": story["time"][:10]} for story in corpus.stories(300, 2, 1)]
+    files = {"all": documents, "reversed": documents[::-1], "early": documents[:151], "late": documents[151:]}
+    for name, part in files.items():
+        (sw.cwd / name).write_text(json_lines(part))
+
+    def digest(folder, *sittings):
+        for names in sittings:
+            sw.run("learn", "--dir", folder, *names)
+        return sw.json("status", "--dir", folder)[0]["digest"]
+
+    assert digest("a", ["all"]) == digest("b", ["reversed"])
+    assert digest("c", ["early", "late"]) == digest("d", ["early"], ["late"])
