@@ -1,14 +1,12 @@
 #include "base/document.h"
 
-#include <unicode/ustring.h>
+#include "base/utf8.h"
 
 static status check_field(const char *name, span value, size_t bytes_max, error *err)
 {
     if (value.size > bytes_max)
         return fail(err, ERR_TOO_LARGE, "%s is %zu bytes; the limit is %zu", name, value.size, bytes_max);
-    UErrorCode code = U_ZERO_ERROR;
-    u_strFromUTF8(NULL, 0, NULL, value.data, (int32_t)value.size, &code);
-    if (code == U_INVALID_CHAR_FOUND)
+    if (!utf8_is_valid(value))
         return fail(err, ERR_INVALID, "%s is not valid UTF-8", name);
     return OK;
 }
