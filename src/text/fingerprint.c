@@ -231,7 +231,7 @@ static float share_needed(const suspect *s, const fingerprint *p)
         return count >= 3 * (float)s->lead_count ? 0.7f : never;
     if (lead < 1 || !(titled || recent))
         return never;
-    return titled ? 0.9f : 0.75f;
+    return titled || same_source ? 0.9f : 0.75f;
 }
 
 bool suspect_copies(const suspect *s, const fingerprint *original)

@@ -33,10 +33,12 @@ struct furniture {
     tally *everywhere, *local;
     uint32_t stories;
     outlet outlets[OUTLETS];
+    ending text; /* Of the latest story from anywhere. */
 
     /* The document that was marked last. */
     uint64_t source_hash;
     outlet after;
+    ending text_after;
     sighting *sightings;
     uint64_t *frames;
     size_t sighting_count, sighting_capacity, frame_capacity;
@@ -111,8 +113,9 @@ static void cut_dateline(reading *r, span text, uint32_t index)
 }
 
 /* Moves `latest` on to this sentence, and returns how many last words it shares with the two before. */
-static uint32_t follow_ending(ending *latest, const reading *r, const sentence *s)
+static uint32_t follow_ending(ending *latest, const reading *r, uint32_t index)
 {
+    const sentence *s = &r->sentences[index];
     ending now = {0};
     for (uint32_t i = 0; i < MIN(s->token_count, ENDING_TOKENS); i++) {
         now.words[i] = (uint32_t)r->tokens[s->first_token + s->token_count - 1 - i].hash | 1;
@@ -124,10 +127,9 @@ static uint32_t follow_ending(ending *latest, const reading *r, const sentence *
 }
 
 /* What an outlet appends to everything without a stop: "… Continue reading", or " - Its Name" in a title. */
-static void cut_stock_ending(reading *r, span typed, uint32_t index, ending *latest)
+static void cut_stock_ending(reading *r, span typed, uint32_t index, uint32_t shared)
 {
     const sentence *s = &r->sentences[index];
-    uint32_t shared = follow_ending(latest, r, s);
     if (shared == s->token_count)
         return;
     for (uint32_t kept = s->token_count - shared; kept < s->token_count; kept++) {
@@ -156,10 +158,13 @@ static void cut_edges(furniture *f, const document *doc, reading *r)
     uint32_t first = count_title_sentences(r);
     if (first < r->sentence_count) {
         cut_dateline(r, doc->text, first);
-        cut_stock_ending(r, doc->text, r->sentence_count - 1, &f->after.text);
+        uint32_t last = r->sentence_count - 1;
+        uint32_t here = follow_ending(&f->after.text, r, last),
+                 anywhere = follow_ending(&f->text_after, r, last);
+        cut_stock_ending(r, doc->text, last, MAX(here, anywhere));
     }
     if (first > 0)
-        cut_stock_ending(r, doc->title, first - 1, &f->after.title);
+        cut_stock_ending(r, doc->title, first - 1, follow_ending(&f->after.title, r, first - 1));
 }
 
 /* Counting */
@@ -224,6 +229,23 @@ static bool is_all_furniture(const reading *r, uint32_t first)
     return first < r->sentence_count;
 }
 
+/* Whether a sentence is in half of the recent stories, of its source or of all. */
+static bool pervades(const furniture *f, uint64_t frame)
+{
+    float here = tally_get(f->local, hash_pair(f->source_hash, frame), f->after.stories);
+    float anywhere = tally_get(f->everywhere, frame, f->stories);
+    return 2 * here > (float)MIN(f->after.stories, TALLY_HALF_LIFE_STORIES) ||
+           2 * anywhere > (float)MIN(f->stories, TALLY_HALF_LIFE_STORIES);
+}
+
+/* Stock sentences in a new arrangement are what the story says, not what stands around it. */
+static void spare_text(const furniture *f, reading *r, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++)
+        if (!pervades(f, f->frames[i]))
+            r->sentences[i].flags &= (uint8_t)~SENTENCE_FURNITURE;
+}
+
 /* Headlines in title case have no frame to speak of. Over a template, two words at either end will do. */
 static bool title_fits_layout(furniture *f, const reading *r, const sentence *s, uint64_t layout)
 {
@@ -239,15 +261,16 @@ void furniture_mark(furniture *f, const document *doc, reading *r)
     f->source_hash = hash_bytes(doc->source);
     f->after = f->outlets[f->source_hash % OUTLETS];
     f->after.stories++;
+    f->text_after = f->text;
     f->sighting_count = 0;
     cut_edges(f, doc, r);
 
     uint32_t first = count_title_sentences(r);
+    bool has_stock_ending = first < r->sentence_count && is_all_furniture(r, r->sentence_count - 1);
     uint64_t layout = mark_text(f, r, first);
     bool known_layout = recurs_at_edge(f, layout), template = is_all_furniture(r, first);
-    /* Stock sentences in a new arrangement are what the story says, not what stands around it. */
-    for (uint32_t i = first; template && !known_layout && i < r->sentence_count; i++)
-        r->sentences[i].flags &= (uint8_t)~SENTENCE_FURNITURE;
+    if (template && !known_layout)
+        spare_text(f, r, first, r->sentence_count - has_stock_ending);
 
     for (sentence *s = r->sentences; s < r->sentences + first; s++) {
         bool found = recurs(f, frame_of(r, s, NULL), true);
@@ -260,6 +283,7 @@ void furniture_learn(furniture *f)
 {
     f->stories++;
     f->outlets[f->source_hash % OUTLETS] = f->after;
+    f->text = f->text_after;
     tally_turn(f->everywhere);
     tally_turn(f->local);
     for (const sighting *s = f->sightings; s < f->sightings + f->sighting_count; s++)
@@ -283,6 +307,7 @@ static void get_ending(source *s, ending *e)
 void furniture_save(const furniture *f, sink *s)
 {
     put_u32(s, f->stories);
+    put_ending(s, &f->text);
     tally_save(f->everywhere, s);
     tally_save(f->local, s);
     for (uint32_t i = 0; i < OUTLETS; i++) {
@@ -299,6 +324,7 @@ void furniture_save(const furniture *f, sink *s)
 void furniture_load(furniture *f, source *s)
 {
     f->stories = get_u32(s);
+    get_ending(s, &f->text);
     tally_load(f->everywhere, s);
     tally_load(f->local, s);
     for (uint32_t stories; (stories = get_u32(s)) != 0;) {

@@ -172,6 +172,38 @@ static void stock_endings_are_furniture_however_they_are_attached(void)
     stream_free(&s);
 }
 
+static void a_stock_ending_is_found_across_outlets(void)
+{
+    stream s = stream_of(8 * MIB);
+    for (unsigned n = 0; n < 10; n++) {
+        offer(&s, typed("outlet %u", n).text, "", typed("%s news Continue reading", invent(&s, 12).text).text);
+        CU_ASSERT(learned(&s, "news") && learned(&s, "reading") == (n < 2));
+    }
+    stream_free(&s);
+}
+
+static void stock_sentences_in_new_arrangements_are_learned_but_their_footer_is_not(void)
+{
+    stream s = stream_of(8 * MIB);
+    unsigned with_text = 0, with_footer = 0;
+    for (unsigned n = 0; n < 400; n++) {
+        buffer text = {0};
+        for (rng choice = {n}; text.size < 250;) {
+            s.random = (rng){rng_below(&choice, 30)};
+            buffer_printf(&text, "%s news. ", invent(&s, 10).text);
+        }
+        buffer_printf(&text, "Continue reading.");
+        if (offer(&s, "paper", "", text.data) == 0) {
+            with_text += learned(&s, "news");
+            with_footer += learned(&s, "reading");
+        }
+        buffer_free(&text);
+    }
+    CU_ASSERT(with_text > 380);
+    CU_ASSERT_EQUAL(with_footer, 3);
+    stream_free(&s);
+}
+
 static void datelines_bylines_and_credits_are_furniture(void)
 {
     stream s = stream_of(8 * MIB);
@@ -284,6 +316,6 @@ static void a_loaded_state_carries_on_as_the_saved_one_would(void)
 
 SUITE(CASE(a_story_from_200_outlets_counts_once), CASE(light_edits_make_no_new_story),
       CASE(the_full_article_is_no_copy_of_its_teaser), CASE(one_shared_phrase_makes_no_copy_of_a_long_story), CASE(teasers_that_share_a_long_footer_are_all_kept),
-      CASE(stock_endings_are_furniture_however_they_are_attached), CASE(datelines_bylines_and_credits_are_furniture),
+      CASE(stock_endings_are_furniture_however_they_are_attached), CASE(a_stock_ending_is_found_across_outlets), CASE(stock_sentences_in_new_arrangements_are_learned_but_their_footer_is_not), CASE(datelines_bylines_and_credits_are_furniture),
       CASE(a_quiet_outlets_footer_is_noticed_in_a_busy_stream), CASE(pages_from_one_template_teach_nothing),
       CASE(a_standing_blurb_does_not_hide_new_headlines), CASE(plain_text_is_left_alone), CASE(a_loaded_state_carries_on_as_the_saved_one_would));
