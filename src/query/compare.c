@@ -5,7 +5,8 @@
 #include <math.h>
 
 enum { SIDES = 2, COMPANY_WORDS = 10, COMPANY_STORIES_MIN = 3 };
-#define COMPANY_SCORE_MIN 2.6f /* Standard errors. */
+#define COMPANY_SCORE_MIN 2.6f      /* Standard errors. */
+#define COMPANY_FREQUENCY_MAX 0.003 /* A commoner word is grammar. */
 
 static const char *const side_names[SIDES] = {"before", "after"};
 
@@ -38,7 +39,8 @@ static void add_company(const query *q, const side *here, const side *there, jso
     ranking best = {found, COMPANY_WORDS, 0};
     float n = (float)here->counted.stories, m = (float)there->counted.stories;
     for (uint32_t term = 0; m > 0 && term < q->lex->term_count; term++) {
-        if (here->company[term] < COMPANY_STORIES_MIN || q->lex->kinds[term] & TERM_NUMBER)
+        if (here->company[term] < COMPANY_STORIES_MIN || q->lex->kinds[term] & TERM_NUMBER ||
+            q->lex->counts[term] > COMPANY_FREQUENCY_MAX * q->lex->tokens)
             continue;
         float pooled = (here->company[term] + there->company[term]) / (n + m + 1);
         float score = (here->company[term] / n - there->company[term] / m) /

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { SENTENCES_WANTED = 8000, ROWS_MAX = 100000, FIRST_SOURCES = 5 };
+enum { SENTENCES_WANTED = 8000, ROWS_MIN = 8, ROWS_MAX = 100000, FIRST_SOURCES = 5 };
 #define FIRST_CONFIDENCE_MIN 0.9f
 
 /* The first three are those of period_kind. */
@@ -155,6 +155,10 @@ static status add_rows(chart *c, size_t rows_wanted, error *err)
 {
     row *rows = NEW(row, c->word.uses.period_count);
     size_t count;
+    /* A chart is also made coarser rather than have most of its rows thin. */
+    if (rows_wanted < ROWS_MAX)
+        rows_wanted = MIN(rows_wanted,
+                          MAX(profile_totals(c->q, &c->word, c->within).stories / STORIES_ENOUGH, ROWS_MIN));
     while ((count = plan_rows(c, c->step, rows)) > rows_wanted)
         c->step++;
     size_t limit = CLAMP(SENTENCES_WANTED / MAX(count, 1), (size_t)SAMPLE_PERIOD_USES,

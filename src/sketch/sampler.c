@@ -1,200 +1,185 @@
 /* Bottom-k sampling (Cohen and Kaplan, "Summarizing data using bottom-k sketches", 2007).
  *
- * The stories of each period are walked twice: once to count, which sizes each term's heap, and once to fill
- * the heaps. k is not fixed. A round that holds much of all that was seen of a term gets that part of
- * SAMPLE_TERM_USES, so that a corpus of one or two rounds still has a full sample. */
+ * A counting sort lists each term's sentences, so that the sampling itself walks memory in order. k is not
+ * fixed. A round that holds much of all that was seen of a term gets that part of SAMPLE_TERM_USES, so that a
+ * corpus of one or two rounds still has a full sample. */
 #include "sketch/sampler.h"
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "text/reading.h"
 
 #define RANK_EXTRA (UINT32_C(1) << 31)
-#define NO_SENTENCE UINT32_MAX
 
-typedef struct {
-    uint64_t hash;
-    uint32_t term, uses, stories, sources;
-    uint32_t last_story, last_source; /* Places in the walk, from 1. */
-    uint32_t leader, leader_rank;     /* The sentence that stands for the story in hand, so far. */
-    uint32_t last_sentence;
-    uint32_t heap_at;
-    uint16_t heap_count, heap_capacity;
-} tally;
-
+/* A story, in the order of the walk. */
 typedef struct {
     int32_t period;
     uint32_t story;
-    uint64_t source;
+    uint64_t source, number;
 } stop;
 
 typedef struct {
-    const chunk *text;
-    const lexicon *lex;
-    const draft *draft;
-    uint32_t *tally_of; /* For each term, strangers last, its place in `tallies` plus 1, or 0. */
-    uint32_t *story_of; /* For each sentence. */
-    tally *tallies;
-    size_t tally_count, tally_capacity;
-    uint64_t *heaps; /* Rank in the high half, sentence in the low. The highest is on top. */
+    const round_view *round;
+    stop *stops;
+    uint32_t *stop_of; /* For each sentence. */
+    uint64_t no_source;
+
+    /* Of the period in hand. */
+    uint32_t *terms, term_count; /* Those in use. */
+    uint32_t *cursors;           /* For each term its count of uses, and later the end of its list. */
+    uint32_t *lists;             /* The sentence of every use, term by term. */
 } sampler;
 
-static uint32_t story_rank(uint64_t term_hash, uint64_t story)
-{
-    return (uint32_t)(hash_pair(term_hash, story) >> 33);
-}
-
-static uint32_t extra_rank(uint64_t term_hash, uint64_t story, uint32_t typed_at, bool in_title)
-{
-    return RANK_EXTRA | story_rank(term_hash, story ^ (uint64_t)(typed_at * 2 + in_title + 1) << 36);
-}
+/* The uses of lowest rank so far, with the rank in the high half and the sentence in the low. Once it is full
+ * it is a heap, with the highest on top. */
+typedef struct {
+    uint64_t items[SAMPLE_TERM_USES];
+    uint32_t count, capacity;
+} selection;
 
 uint32_t use_rank(uint64_t term_hash, const use *u)
 {
-    return u->extra ? extra_rank(term_hash, u->story, u->typed_at, u->in_title)
-                    : story_rank(term_hash, u->story);
+    uint64_t place = u->extra ? (uint64_t)u->typed_at * 2 + u->in_title + 1 : 0;
+    return (uint32_t)(hash_pair(term_hash, u->story ^ place << 36) >> 33) | (u->extra ? RANK_EXTRA : 0);
 }
 
-static void offer(sampler *s, tally *t, uint32_t rank, uint32_t sentence_index)
+static void sift_down(selection *s, size_t at, uint64_t item)
 {
-    uint64_t *heap = s->heaps + t->heap_at, item = (uint64_t)rank << 32 | sentence_index;
-    size_t at = 0;
-    if (t->heap_count < t->heap_capacity) {
-        for (at = t->heap_count++; at > 0 && heap[(at - 1) / 2] < item; at = (at - 1) / 2)
-            heap[at] = heap[(at - 1) / 2];
-    } else if (item < heap[0]) {
-        for (size_t child = 1; child < t->heap_count; at = child, child = 2 * at + 1) {
-            child += child + 1 < t->heap_count && heap[child + 1] > heap[child];
-            if (heap[child] < item)
-                break;
-            heap[at] = heap[child];
-        }
-    } else {
-        return;
+    for (size_t child; (child = 2 * at + 1) < s->count; at = child) {
+        child += child + 1 < s->count && s->items[child + 1] > s->items[child];
+        if (s->items[child] < item)
+            break;
+        s->items[at] = s->items[child];
     }
-    heap[at] = item;
+    s->items[at] = item;
+}
+
+static void offer(selection *s, uint32_t rank, uint32_t sentence_index)
+{
+    uint64_t item = (uint64_t)rank << 32 | sentence_index;
+    if (s->count < s->capacity) {
+        s->items[s->count++] = item;
+        for (size_t at = s->count == s->capacity ? s->count / 2 : 0; at-- > 0;)
+            sift_down(s, at, s->items[at]);
+    } else if (item < s->items[0]) {
+        sift_down(s, 0, item);
+    }
 }
 
 /* Words outside the vocabulary are sampled too, so that one that enters later has its first uses. They are
  * numbered after the lexicon's terms. */
-static uint32_t word_at(const sampler *s, uint32_t at)
+static uint32_t word_at(const round_view *round, uint32_t at)
 {
-    uint32_t word = s->text->words[at];
-    if (word != TERM_NONE || !(s->draft->tokens[at] & DRAFT_STRANGER))
+    uint32_t word = round->text->words[at];
+    if (word != TERM_NONE || !(round->draft->tokens[at] & DRAFT_STRANGER))
         return word;
-    return s->lex->term_count + (s->draft->tokens[at] ^ DRAFT_STRANGER);
+    return round->lexicon->term_count + (round->draft->tokens[at] ^ DRAFT_STRANGER);
 }
 
-/* source_place is 0 for a story that has none. */
-static void count_use(sampler *s, uint32_t term, uint32_t story, uint32_t source_place)
+static inline void note_use(sampler *s, uint32_t term, uint32_t sentence_index, bool counting)
 {
     if (term == TERM_NONE)
         return;
-    if (!s->tally_of[term]) {
-        RESERVE(s->tallies, s->tally_capacity, s->tally_count + 1);
-        uint32_t known = s->lex->term_count;
-        uint64_t hash = term < known ? s->lex->hashes[term] : s->draft->strangers.hashes[term - known];
-        s->tallies[s->tally_count++] =
-            (tally){hash, term, .leader = NO_SENTENCE, .last_sentence = NO_SENTENCE};
-        s->tally_of[term] = (uint32_t)s->tally_count;
+    uint32_t place = s->cursors[term]++;
+    if (counting) {
+        s->terms[s->term_count] = term;
+        s->term_count += place == 0;
+    } else {
+        s->lists[place] = sentence_index;
     }
-    tally *t = &s->tallies[s->tally_of[term] - 1];
-    t->uses++;
-    t->stories += t->last_story != story;
-    t->sources += source_place && t->last_source != source_place;
-    t->last_story = story;
-    t->last_source = source_place;
 }
 
-static void count_uses(sampler *s, const stop *stops, uint32_t count)
+static inline void walk(sampler *s, uint32_t first_stop, uint32_t end_stop, bool counting)
 {
-    const chunk *text = s->text;
-    uint64_t no_source = hash_bytes((span){0});
-    for (uint32_t i = 0, source_place = 0; i < count; i++) {
-        const chunk_story *story = &text->stories[stops[i].story];
-        source_place += i == 0 || stops[i].source != stops[i - 1].source;
-        uint32_t from = story->source == no_source ? 0 : source_place;
+    const chunk *text = s->round->text;
+    for (uint32_t i = first_stop; i < end_stop; i++) {
+        const chunk_story *story = &text->stories[s->stops[i].story];
         for (uint32_t n = story->first_sentence; n < story->first_sentence + story->sentence_count; n++) {
-            const chunk_sentence *line = &text->sentences[n];
-            s->story_of[n] = stops[i].story;
-            for (uint32_t at = line->first_token; at < line->first_token + line->token_count; at++) {
-                count_use(s, word_at(s, at), i + 1, from);
-                count_use(s, text->phrases[at], i + 1, from);
+            chunk_sentence line = text->sentences[n];
+            s->stop_of[n] = i;
+            for (uint32_t at = line.first_token; at < line.first_token + line.token_count; at++) {
+                note_use(s, word_at(s->round, at), n, counting);
+                note_use(s, text->phrases[at], n, counting);
             }
         }
     }
 }
 
-static void size_heaps(sampler *s)
+static void list_uses(sampler *s, uint32_t first_stop, uint32_t end_stop)
 {
-    uint32_t total = 0;
-    for (tally *t = s->tallies; t < s->tallies + s->tally_count; t++) {
-        float seen = t->term < s->lex->term_count ? s->lex->counts[t->term] : 0;
-        float part = (float)t->uses / MAX(seen, (float)t->uses);
-        uint32_t wanted = MAX(SAMPLE_PERIOD_USES, (uint32_t)(part * SAMPLE_TERM_USES));
-        t->heap_at = total;
-        t->heap_capacity = (uint16_t)MIN(wanted, t->uses);
-        total += t->heap_capacity;
+    uint32_t total = s->term_count = 0;
+    walk(s, first_stop, end_stop, true);
+    for (uint32_t i = 0; i < s->term_count; i++) {
+        uint32_t count = s->cursors[s->terms[i]];
+        s->cursors[s->terms[i]] = total;
+        total += count;
     }
-    RESIZE(s->heaps, total);
+    RESIZE(s->lists, total);
+    walk(s, first_stop, end_stop, false);
 }
 
-static void offer_leader(sampler *s, tally *t)
+static use use_of(const sampler *s, uint32_t sentence_index, bool extra)
 {
-    uint64_t story = s->text->stories[s->story_of[t->leader]].number;
-    offer(s, t, story_rank(t->hash, story), t->leader);
+    const chunk_sentence *line = &s->round->text->sentences[sentence_index];
+    return (use){s->stops[s->stop_of[sentence_index]].number, line->typed_at, line->typed_size,
+                 line->flags & SENTENCE_TITLE, extra};
 }
 
-/* Of a story's sentences with the term, the one that would rank first among the extras stands for it. */
-static void sample_use(sampler *s, uint32_t term, const chunk_story *story, uint32_t n)
+/* Counts the stories and sources, and offers one use of each story. Moves the sentences of the other uses to
+ * the front of the list, each once, and returns how many they are. */
+static uint32_t offer_stories(const sampler *s, uint32_t *list, usage *found, selection *chosen)
 {
-    if (term == TERM_NONE)
-        return;
-    tally *t = &s->tallies[s->tally_of[term] - 1];
-    if (t->last_sentence == n)
-        return;
-    t->last_sentence = n;
-    const chunk_sentence *line = &s->text->sentences[n];
-    uint32_t rank = extra_rank(t->hash, story->number, line->typed_at, line->flags & SENTENCE_TITLE);
-    if (t->leader - story->first_sentence >= story->sentence_count) {
-        if (t->leader != NO_SENTENCE)
-            offer_leader(s, t);
-    } else if (rank < t->leader_rank) {
-        offer(s, t, t->leader_rank, t->leader);
-    } else {
-        offer(s, t, rank, n);
-        return;
+    uint32_t extras = 0;
+    uint64_t last_source = s->no_source;
+    for (uint32_t first = 0, end; first < found->uses; first = end) {
+        uint32_t place = s->stop_of[list[first]];
+        for (end = first + 1; end < found->uses && s->stop_of[list[end]] == place;)
+            end++;
+        const stop *story = &s->stops[place];
+        found->stories++;
+        found->sources += story->source != last_source && story->source != s->no_source;
+        last_source = story->source;
+
+        uint32_t rank = use_rank(found->term_hash, &(use){.story = story->number});
+        uint32_t leader = list[first + rng_below(&(rng){rank}, end - first)];
+        offer(chosen, rank, leader);
+        for (uint32_t i = first, last = leader; found->stories < chosen->capacity && i < end; i++)
+            if (list[i] != leader && list[i] != last)
+                last = list[extras++] = list[i];
     }
-    t->leader = n;
-    t->leader_rank = rank;
+    return found->stories < chosen->capacity ? extras : 0;
 }
 
-static void sample_story(sampler *s, const chunk_story *story)
+static void sample_term(const sampler *s, uint32_t term, uint32_t *list, usage *found, use *sample)
 {
-    for (uint32_t n = story->first_sentence; n < story->first_sentence + story->sentence_count; n++) {
-        const chunk_sentence *line = &s->text->sentences[n];
-        for (uint32_t at = line->first_token; at < line->first_token + line->token_count; at++) {
-            sample_use(s, word_at(s, at), story, n);
-            sample_use(s, s->text->phrases[at], story, n);
-        }
+    const lexicon *lex = s->round->lexicon;
+    bool known = term < lex->term_count;
+    float part = (float)found->uses / MAX(known ? lex->counts[term] : 0, (float)found->uses);
+    selection chosen;
+    chosen.count = 0;
+    chosen.capacity = MAX(SAMPLE_PERIOD_USES, (uint32_t)(part * SAMPLE_TERM_USES));
+    found->term_hash = known ? lex->hashes[term] : s->round->draft->strangers.hashes[term - lex->term_count];
+
+    uint32_t extras = offer_stories(s, list, found, &chosen);
+    for (uint32_t i = 0; i < extras; i++) {
+        use extra = use_of(s, list[i], true);
+        offer(&chosen, use_rank(found->term_hash, &extra), list[i]);
     }
+    for (uint32_t i = 0; i < chosen.count; i++)
+        sample[i] = use_of(s, (uint32_t)chosen.items[i], chosen.items[i] >> 32 & RANK_EXTRA);
+    found->sample_count = chosen.count;
 }
 
-static void hand_over(sampler *s, int32_t period, usage_fn *take, void *context)
+static void sample_period(sampler *s, int32_t period, usage_fn *take, void *context)
 {
     use sample[SAMPLE_TERM_USES];
-    for (tally *t = s->tallies; t < s->tallies + s->tally_count; t++) {
-        offer_leader(s, t);
-        for (uint32_t i = 0; i < t->heap_count; i++) {
-            uint64_t item = s->heaps[t->heap_at + i];
-            const chunk_sentence *line = &s->text->sentences[(uint32_t)item];
-            sample[i] = (use){s->text->stories[s->story_of[(uint32_t)item]].number, line->typed_at,
-                              line->typed_size, line->flags & SENTENCE_TITLE, item >> 32 & RANK_EXTRA};
-        }
-        take(context, &(usage){t->hash, period, t->uses, t->stories, t->sources, sample, t->heap_count});
-        s->tally_of[t->term] = 0;
+    for (uint32_t i = 0, first = 0; i < s->term_count; i++) {
+        uint32_t term = s->terms[i];
+        usage found = {.period = period, .uses = s->cursors[term] - first, .sample = sample};
+        sample_term(s, term, s->lists + first, &found, sample);
+        take(context, &found);
+        first = s->cursors[term];
+        s->cursors[term] = 0;
     }
-    s->tally_count = 0;
 }
 
 static int by_period_and_source(const void *left, const void *right)
@@ -210,28 +195,27 @@ static int by_period_and_source(const void *left, const void *right)
 void sampler_run(const round_view *round, period_kind period, usage_fn *take, void *context)
 {
     const chunk *text = round->text;
-    stop *stops = NEW(stop, text->story_count);
-    for (uint32_t i = 0; i < text->story_count; i++)
-        stops[i] = (stop){period_of(period, text->stories[i].time_s), i, text->stories[i].source};
-    qsort(stops, text->story_count, sizeof *stops, by_period_and_source);
-
-    sampler s = {.text = text,
-                 .lex = round->lexicon,
-                 .draft = round->draft,
-                 .tally_of = NEW(uint32_t, round->lexicon->term_count + round->draft->strangers.count),
-                 .story_of = NEW(uint32_t, text->sentence_count)};
-    for (uint32_t first = 0, end = 0; first < text->story_count; first = end) {
-        while (end < text->story_count && stops[end].period == stops[first].period)
-            end++;
-        count_uses(&s, stops + first, end - first);
-        size_heaps(&s);
-        for (uint32_t i = first; i < end; i++)
-            sample_story(&s, &text->stories[stops[i].story]);
-        hand_over(&s, stops[first].period, take, context);
+    uint32_t term_count = round->lexicon->term_count + round->draft->strangers.count;
+    sampler s = {.round = round,
+                 .stops = NEW(stop, text->story_count),
+                 .stop_of = NEW(uint32_t, text->sentence_count),
+                 .no_source = hash_bytes((span){0}),
+                 .terms = NEW(uint32_t, term_count + 1),
+                 .cursors = NEW(uint32_t, term_count)};
+    for (uint32_t i = 0; i < text->story_count; i++) {
+        const chunk_story *story = &text->stories[i];
+        s.stops[i] = (stop){period_of(period, story->time_s), i, story->source, story->number};
     }
-    free(s.heaps);
-    free(s.tallies);
-    free(s.story_of);
-    free(s.tally_of);
-    free(stops);
+    qsort(s.stops, text->story_count, sizeof *s.stops, by_period_and_source);
+    for (uint32_t first = 0, end = 0; first < text->story_count; first = end) {
+        while (end < text->story_count && s.stops[end].period == s.stops[first].period)
+            end++;
+        list_uses(&s, first, end);
+        sample_period(&s, s.stops[first].period, take, context);
+    }
+    free(s.lists);
+    free(s.cursors);
+    free(s.terms);
+    free(s.stop_of);
+    free(s.stops);
 }

@@ -6,6 +6,14 @@ enum { HEAD_BYTES = 10, NUMBER_BYTES_MAX = 10, FLAG_TITLE = 1, FLAG_EXTRA = 2, F
 
 static char *write_number(char *at, uint64_t value)
 {
+    /* Up to three bytes without a branch, as the sizes cannot be foreseen. */
+    if (value < 1 << 21) {
+        uint32_t second = value >= 1 << 7, third = value >= 1 << 14;
+        uint32_t bytes =
+            (value & 0x7f) | second << 7 | (value << 1 & 0x7f00) | third << 15 | (value << 2 & 0x7f0000);
+        memcpy(at, &bytes, sizeof bytes);
+        return at + 1 + second + third;
+    }
     for (; value >= 0x80; value >>= 7)
         *at++ = (char)(value | 0x80);
     *at++ = (char)value;
