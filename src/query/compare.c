@@ -24,7 +24,7 @@ static float *count_company(const lexicon *lex, const evidence *seen)
     for (size_t i = 0; i < seen->count; i++) {
         const context *around = &seen->items[i].context;
         for (const uint32_t *word = around->words; word < around->words + around->word_count; word++) {
-            stories[*word] += last[*word] == i + 1 ? 0 : seen->items[i].weight;
+            stories[*word] += last[*word] == i + 1 ? 0 : seen->items[i].vote;
             last[*word] = i + 1;
         }
     }

@@ -35,13 +35,13 @@ static uint64_t story_of(const exhibit *x)
     return x->quote->from.where.story;
 }
 
-static void weigh(evidence *e)
+static void share_votes(evidence *e)
 {
     for (size_t first = 0, end = 0; first < e->count; first = end) {
         while (end < e->count && story_of(&e->items[end]) == story_of(&e->items[first]))
             end++;
         for (size_t i = first; i < end; i++)
-            e->items[i].weight = 1.0f / (float)(end - first);
+            e->items[i].vote = 1.0f / (float)(end - first);
     }
 }
 
@@ -65,7 +65,7 @@ status evidence_read(query *q, uint32_t term, const term_uses *uses, time_range 
         read_quote(q, from);
         out->items[out->count++] = (exhibit){from, .context = context_of(q->lex, term, &q->reading)};
     }
-    weigh(out);
+    share_votes(out);
     return OK;
 }
 
@@ -91,10 +91,12 @@ tally tally_of(const exhibit *items, size_t count)
         bool named = x->quote->source.size > 0;
         t.stories += i == 0 || story_of(x) != story_of(x - 1);
         t.sources += named && (i == 0 || !span_equal(x->quote->source, x[-1].quote->source));
+        t.weight += exhibit_weight(x);
         if (x->tag.index == SENSE_NONE)
             continue;
-        t.clear_stories += x->weight;
-        t.sense_stories[x->tag.index] += x->weight;
+        t.clear_weight += exhibit_weight(x);
+        t.clear_squares += exhibit_weight(x) * x->quote->from.weight;
+        t.sense_weights[x->tag.index] += exhibit_weight(x);
         if (named && last_source[x->tag.index] != t.sources) {
             last_source[x->tag.index] = t.sources;
             t.sense_sources[x->tag.index]++;
@@ -103,18 +105,34 @@ tally tally_of(const exhibit *items, size_t count)
     return t;
 }
 
+void tally_merge(tally *sum, const tally *t)
+{
+    sum->sampled += t->sampled;
+    sum->stories += t->stories;
+    sum->sources = MAX(sum->sources, t->sources);
+    sum->weight += t->weight;
+    sum->clear_weight += t->clear_weight;
+    sum->clear_squares += t->clear_squares;
+}
+
+/* Kish's effective sample size. */
+double tally_stories(const tally *t)
+{
+    return t->clear_weight > 0 ? t->clear_weight * t->clear_weight / t->clear_squares : 0;
+}
+
 bool tally_is_thin(const tally *t)
 {
-    return round(t->clear_stories) < STORIES_ENOUGH;
+    return round(tally_stories(t)) < STORIES_ENOUGH;
 }
 
 /* Wilson's score interval, with each story as one observation. */
 estimate tally_estimate(const tally *t, size_t index)
 {
-    double n = t->clear_stories, z2 = NORMAL_95 * NORMAL_95;
+    double n = tally_stories(t), z2 = NORMAL_95 * NORMAL_95;
     if (n == 0)
         return (estimate){NAN, 0, 1};
-    double share = MIN(t->sense_stories[index] / n, 1), centre = (share * n + z2 / 2) / (n + z2);
+    double share = t->sense_weights[index] / t->clear_weight, centre = (share * n + z2 / 2) / (n + z2);
     double reach = NORMAL_95 * sqrt(share * (1 - share) * n + z2 / 4) / (n + z2);
     return (estimate){share, CLAMP(centre - reach, 0, share), CLAMP(centre + reach, share, 1)};
 }
@@ -130,8 +148,7 @@ void tally_add_share(const tally *t, size_t index, json_object *record)
 void tally_add_evidence(const tally *t, json_object *record)
 {
     record_set_integer(record, "sampled", (int64_t)t->sampled);
-    record_set_number(record, "unclear",
-                      t->stories ? MAX(1 - t->clear_stories / (double)t->stories, 0) : NAN);
+    record_set_number(record, "unclear", t->stories ? 1 - t->clear_weight / t->weight : NAN);
     record_set_text(record, "evidence",
                     span_of(t->stories == 0    ? "none"
                             : tally_is_thin(t) ? "thin"
@@ -193,7 +210,7 @@ void evidence_add_examples(query *q, uint32_t term, const evidence *e, const sen
             continue;
         /* A story puts up only its surest sentence, unless it is so long as to have given many. */
         const exhibit *rival = count ? &e->items[places[count - 1]] : NULL;
-        if (!rival || story_of(rival) != story_of(x) || x->weight < 1.0f / STORIES_ENOUGH)
+        if (!rival || story_of(rival) != story_of(x) || x->vote < 1.0f / STORIES_ENOUGH)
             count++;
         else if (rival->tag.confidence >= x->tag.confidence)
             continue;

@@ -10,7 +10,7 @@ typedef struct {
     quote *quote;
     context context;
     tagging tag;
-    float weight; /* The sentences of one story add up to 1. */
+    float vote; /* The sentences of one story add up to 1. */
 } exhibit;
 
 typedef struct {
@@ -18,6 +18,11 @@ typedef struct {
     size_t count;
     quote_list quotes;
 } evidence;
+
+static inline double exhibit_weight(const exhibit *x)
+{
+    return x->vote * x->quote->from.weight;
+}
 
 /* Reads up to `limit` of the term's sampled uses within the time. Free the result in either case. */
 status evidence_read(query *q, uint32_t term, const term_uses *uses, time_range within, size_t limit,
@@ -27,13 +32,18 @@ void evidence_free(evidence *e);
 
 typedef struct {
     size_t sampled, stories, sources;
-    double clear_stories; /* The weight of the sentences that fit a sense. */
-    double sense_stories[SENSES_MAX];
+    /* Votes by their sampling weights: all, those that fit a sense, and those for each sense. */
+    double weight, clear_weight, sense_weights[SENSES_MAX];
+    double clear_squares; /* The same by the weights' squares. */
     size_t sense_sources[SENSES_MAX];
 } tally;
 
 /* Counts tagged exhibits that lie in the order of evidence_read. */
 tally tally_of(const exhibit *items, size_t count);
+/* Adds the overall counts of another time. */
+void tally_merge(tally *sum, const tally *t);
+/* How many stories of equal weight the sentences that fit a sense are worth. */
+double tally_stories(const tally *t);
 bool tally_is_thin(const tally *t);
 
 typedef struct {

@@ -35,6 +35,7 @@ typedef struct {
     bool by_source;
     span only_source;
     json_object *points;
+    tally counted; /* Of all rows. */
     pioneers first[SENSES_MAX];
 } chart;
 
@@ -106,8 +107,9 @@ static void add_points(chart *c, const row *r, const exhibit *items, size_t coun
 {
     tally counted = tally_of(items, count);
     totals sum = profile_totals(c->q, &c->word, r->within);
+    tally_merge(&c->counted, &counted);
     find_pioneers(c, items, count);
-    for (size_t i = 0; counted.clear_stories > 0 && i < c->word.count; i++) {
+    for (size_t i = 0; counted.clear_weight > 0 && i < c->word.count; i++) {
         const sense *s = senses_get(c->word.senses, i);
         double share = tally_estimate(&counted, i).share;
         json_object *point = record_append(c->points);
@@ -139,9 +141,9 @@ static void add_points_by_source(chart *c, const row *r, const evidence *seen)
     for (uint32_t i = 0; i < seen->count; i++) {
         if (i == 0 || !span_equal(seen->items[i].quote->source, seen->items[i - 1].quote->source))
             runs[count++].id = i;
-        runs[count - 1].score += seen->items[i].weight;
+        runs[count - 1].score += exhibit_weight(&seen->items[i]);
         ends[runs[count - 1].id] = i + 1;
-        stories += seen->items[i].weight;
+        stories += exhibit_weight(&seen->items[i]);
     }
     ranked_sort(runs, count);
     for (const ranked *run = runs; run < runs + count; run++)
@@ -185,10 +187,8 @@ static void describe_chart(chart *c, json_object *result)
     record_set_text(result, "period", name);
     record_set_flag(result, "by_source", c->by_source);
 
-    bool empty = json_object_array_length(c->points) == 0;
-    tally counted = empty ? (tally){0} : tally_of(c->word.sample.items, c->word.sample.count);
-    profile_add_summary(c->q, &c->word, c->within, &counted, result);
-    if (empty && c->only_source.size && record_integer(result, "uses"))
+    profile_add_summary(c->q, &c->word, c->within, &c->counted, result);
+    if (!c->counted.sampled && c->only_source.size && record_integer(result, "uses"))
         record_set_text(result, "note", span_of("No sampled use of this word is from that source."));
 
     json_object *list = record_add_list(result, "senses");

@@ -146,7 +146,7 @@ void profile_add_summary(const query *q, const profile *p, time_range within, co
     else if (tally_is_thin(t))
         buffer_printf(&note,
                       "Too little evidence to rely on: the shares rest on %.0f of the %d stories they need.",
-                      t->clear_stories, STORIES_ENOUGH);
+                      tally_stories(t), STORIES_ENOUGH);
     record_set_text(record, "note", buffer_span(&note));
     buffer_free(&note);
 }

@@ -13,7 +13,7 @@ static void describe_senses(query *q, const profile *word, const evidence *seen,
     profile_add_summary(q, word, within, &counted, result);
     ranked order[SENSES_MAX];
     for (uint32_t i = 0; i < word->count; i++)
-        order[i] = (ranked){i, (float)counted.sense_stories[i]};
+        order[i] = (ranked){i, (float)counted.sense_weights[i]};
     ranked_sort(order, word->count);
 
     bool past = within.first_s != TIME_NONE;

@@ -8,8 +8,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-#define RANK_EXTRA (UINT32_C(1) << 31)
-
 /* A story, in the order of the walk. */
 typedef struct {
     int32_t period;

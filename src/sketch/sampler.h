@@ -16,6 +16,8 @@ typedef struct {
     bool extra; /* Another use stands for its story. */
 } use;
 
+#define RANK_EXTRA (UINT32_C(1) << 31) /* Extra uses rank from here on. */
+
 /* A sample is the uses of lowest rank, so samples merge by taking the lowest of their union. Each story has
  * one use that is not extra, and those rank first: extra uses only fill a sample that lacks stories. */
 uint32_t use_rank(uint64_t term_hash, const use *u);

@@ -53,7 +53,7 @@ static void gather(void *context, const usage *u)
         (period_uses){u->period, u->uses, u->stories, u->sources, NULL, u->sample_count};
     RESERVE(t->sample, g->sample_capacity, t->sample_count + u->sample_count + 1);
     for (const use *where = u->sample; where < u->sample + u->sample_count; where++)
-        t->sample[t->sample_count++] = (sampled_use){*where, use_rank(u->term_hash, where), u->period};
+        t->sample[t->sample_count++] = (sampled_use){*where, use_rank(u->term_hash, where), u->period, 1};
 }
 
 static int compare_numbers(int64_t a, int64_t b)
@@ -122,17 +122,43 @@ void term_uses_free(term_uses *t)
     *t = (term_uses){0};
 }
 
+static int by_rank(const void *a, const void *b)
+{
+    return compare_numbers(((const sampled_use *)a)->rank, ((const sampled_use *)b)->rank);
+}
+
+/* Ranks are uniform, so the rank at which a sample is cut tells how many stories the period is due. */
+static float weight_in(const period_uses *in, uint32_t cut)
+{
+    size_t kept = 0, chosen = 0;
+    for (; kept < in->sample_count && !in->sample[kept].where.extra; kept++)
+        chosen += in->sample[kept].rank < cut;
+    double due = (double)in->stories * MIN(cut, RANK_EXTRA) / RANK_EXTRA;
+    return chosen && (double)kept < due ? (float)(due / (double)chosen) : 1;
+}
+
 size_t term_uses_choose(const term_uses *t, int32_t first, int32_t last, sampled_use *out, size_t limit)
 {
-    size_t count = 0;
-    for (const sampled_use *u = t->sample; limit && u != t->sample + t->sample_count; u++) {
-        if (u->period < first || u->period > last || (count == limit && u->rank >= out[count - 1].rank))
-            continue;
-        count += count < limit;
-        size_t at = count - 1;
-        for (; at > 0 && u->rank < out[at - 1].rank; at--)
-            out[at] = out[at - 1];
-        out[at] = *u;
+    size_t from = 0, to = 0, count = 0;
+    while (from < t->period_count && t->periods[from].period < first)
+        from++;
+    for (to = from; to < t->period_count && t->periods[to].period <= last; to++)
+        count += t->periods[to].sample_count;
+    uint32_t cut = UINT32_MAX;
+    if (count > limit) {
+        sampled_use *all = COPY(t->periods[from].sample, count);
+        qsort(all, count, sizeof *all, by_rank);
+        cut = all[limit].rank;
+        free(all);
+    }
+    count = 0;
+    for (size_t i = from; i < to; i++) {
+        const period_uses *in = &t->periods[i];
+        float weight = weight_in(in, cut);
+        for (size_t n = 0; n < in->sample_count && in->sample[n].rank < cut; n++) {
+            out[count] = in->sample[n];
+            out[count++].weight = weight;
+        }
     }
     return count;
 }

@@ -15,6 +15,7 @@ typedef struct {
     use where;
     uint32_t rank;
     int32_t period;
+    float weight; /* Set by term_uses_choose. */
 } sampled_use;
 
 typedef struct {
@@ -35,8 +36,9 @@ typedef struct {
 status quotes_find(quotes *q, uint64_t term_hash, term_uses *out, error *err);
 void term_uses_free(term_uses *t);
 
-/* Chooses the `limit` uses of lowest rank in the periods from first to last: a fair sample of that time.
- * Returns how many there were, lowest rank first. */
+/* Chooses the `limit` uses of lowest rank in the periods from first to last, and returns how
+ * many there were. With their weights they are a fair sample of that time: a weight is 1, or more in a busy
+ * period that kept fewer stories than its due. */
 size_t term_uses_choose(const term_uses *t, int32_t first, int32_t last, sampled_use *out, size_t limit);
 
 typedef struct {

@@ -189,6 +189,26 @@ static void a_few_huge_undated_stories_give_a_full_sample(void)
     term_uses_free(&found);
 }
 
+static void weights_make_up_for_a_busy_period(void)
+{
+    plan quiet = {3000, 1, 100}, busy = {3000, 1, 1};
+    const char *dir = folder_with(&quiet, 1, SIZE_MAX);
+    uses *u = open_uses(dir, SIZE_MAX);
+    add_round(u, &busy, 20, busy.stories);
+    uses_close(u);
+    term_uses found = find(dir, 0);
+    sampled_use chosen[SAMPLE_TERM_USES];
+    size_t count = term_uses_choose(&found, 0, INT32_MAX, chosen, SAMPLE_TERM_USES), busy_count = 0;
+    double weights[2] = {0};
+    for (size_t i = 0; i < count; i++) {
+        weights[chosen[i].period == 0] += chosen[i].weight;
+        busy_count += chosen[i].period == 0;
+    }
+    CU_ASSERT(busy_count < count / 4);
+    CU_ASSERT_DOUBLE_EQUAL(weights[1] / (weights[0] + weights[1]), 0.5, 0.05);
+    term_uses_free(&found);
+}
+
 static uint64_t total_uses(const char *dir, uint32_t term)
 {
     term_uses found = find(dir, term);
@@ -286,6 +306,7 @@ static void blocks_survive_a_round_trip_and_any_damage(void)
 }
 
 SUITE(CASE(counts_are_exact_and_samples_merge_across_rounds), CASE(quotes_hold_their_term_as_typed),
-      CASE(a_few_huge_undated_stories_give_a_full_sample), CASE(previews_and_replays_double_nothing),
-      CASE(other_outlets_are_listed_once), CASE(old_rounds_are_thinned_to_stay_within_the_bound),
+      CASE(a_few_huge_undated_stories_give_a_full_sample), CASE(weights_make_up_for_a_busy_period),
+      CASE(previews_and_replays_double_nothing), CASE(other_outlets_are_listed_once),
+      CASE(old_rounds_are_thinned_to_stay_within_the_bound),
       CASE(blocks_survive_a_round_trip_and_any_damage));
