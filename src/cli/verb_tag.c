@@ -76,31 +76,47 @@ static void show(json_object *answer)
     putchar('\n');
 }
 
-static status tag_lines(query *q, stream *input, bool json, error *err)
+typedef struct {
+    query *q;
+    bool json;
+    unsigned long long answered, refused;
+    error first_fault;
+} tagger;
+
+static void answer_line(tagger *t, span line)
 {
-    unsigned long long refused = 0;
+    json_object *answer;
+    error why;
+    t->answered++;
+    if (tag_line(t->q, line, &answer, &why) != OK) {
+        record_set_integer(answer, "line", (int64_t)t->answered);
+        if (!t->refused++)
+            error_set(&t->first_fault, ERR_INVALID, "line %llu: %s", t->answered, why.message);
+    }
+    (t->json ? print_json : show)(answer);
+    json_object_put(answer);
+    fflush(stdout); /* The caller may wait for this answer before it writes the next line. */
+}
+
+static status tag_lines(tagger *t, stream *input, error *err)
+{
     span line;
     for (stream_state state;
          !ferror(stdout) && (state = stream_line(input, LINE_BYTES_MAX, &line)) != STREAM_ENDED;) {
+        /* Blank lines wait for what follows them, so that those at the end are no fault. */
+        bool blank = state == STREAM_MORE && !span_trim(line).size;
+        while (!blank && t->answered + 1 < stream_line_number(input))
+            answer_line(t, span_of(""));
         if (state == STREAM_PAUSED)
             continue;
-        json_object *answer;
-        error why;
-        if (tag_line(q, line, &answer, &why) != OK) {
-            record_set_integer(answer, "line", (int64_t)stream_line_number(input));
-            if (!refused++)
-                error_set(err, ERR_INVALID, "line %llu: %s", (unsigned long long)stream_line_number(input),
-                          why.message);
-        }
-        (json ? print_json : show)(answer);
-        json_object_put(answer);
-        fflush(stdout); /* The caller may wait for this answer before it writes the next line. */
+        if (!blank)
+            answer_line(t, line);
         stream_skip_line(input);
     }
     TRY(stream_status(input, err));
-    if (refused > 1)
-        error_place(err, "%llu lines were refused, first", refused);
-    return refused ? ERR_INVALID : OK;
+    if (t->refused > 1)
+        error_place(&t->first_fault, "%llu lines were refused, first", t->refused);
+    return t->refused ? fail(err, ERR_INVALID, "%s", t->first_fault.message) : OK;
 }
 
 static status run(const args *a, error *err)
@@ -112,7 +128,7 @@ static status run(const args *a, error *err)
     if (st == OK)
         st = text_stream_open(&text, &bytes.stream, (span){0}, err);
     if (st == OK)
-        st = tag_lines(q, &text.stream, args_flag(a, "json"), err);
+        st = tag_lines(&(tagger){q, .json = args_flag(a, "json")}, &text.stream, err);
     text_stream_close(&text);
     stream_close(&bytes.stream);
     query_close(q);
