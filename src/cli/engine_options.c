@@ -26,7 +26,7 @@ const option options_engine[] = {
     {"seed", OPTION_INTEGER, "N", "1", "the random seed; fixed by the first run", 0, 0x1p53, true},
     {"language", OPTION_TEXT, "CODE", NULL, "keep one language, such as en; fixed by the first run",
      .setting = true},
-    {"skip-damage", OPTION_FLAG, .help = "go on without the documents in a damaged part of the journal"},
+    {"skip-damage", OPTION_FLAG, .help = "go on without a damaged part of the journal, or a lost database"},
     {0}};
 
 const option options_connect[] = {

@@ -31,15 +31,24 @@ struct engine {
     thread front_thread, desk_thread, learner_thread;
 };
 
-static status start_new_folder(engine_config *config, error *err)
+/* Settings bind only once the journal has something, so a run that failed to start leaves no trap. */
+static status take_up_settings(engine_config *config, settings *stored, error *err)
 {
     series_list segments;
     TRY(series_read(&journal_series, config->dir, &segments, err));
     free(segments.numbers);
-    if (segments.count)
+    status st = settings_read(config->dir, stored, err);
+    if (st == ERR_NOT_FOUND && segments.count)
         return fail(err, ERR_CORRUPT, "%s/" SETTINGS_FILE " is missing; restore it from a backup",
                     config->dir);
-    folder_make_private(config->dir);
+    if (st == ERR_NOT_FOUND) {
+        folder_make_private(config->dir);
+        return OK;
+    }
+    TRY(st);
+    if (segments.count)
+        TRY(settings_check(stored, config->chosen, &config->settings, err));
+    settings_merge(stored, config->chosen, &config->settings);
     return OK;
 }
 
@@ -48,19 +57,12 @@ static status claim_folder(engine_config *config, int *lock, error *err)
 {
     settings stored = {0}, *wanted = &config->settings;
     TRY(folder_lock(config->dir, lock, err));
-    status st = settings_read(config->dir, &stored, err);
-    if (st == OK)
-        TRY(settings_merge(&stored, config->chosen, wanted, err));
-    else
-        TRY(st == ERR_NOT_FOUND ? start_new_folder(config, err) : st);
+    TRY(take_up_settings(config, &stored, err));
     snprintf(wanted->icu_version, sizeof wanted->icu_version, "%s", tokenizer_icu_version());
-    bool has_same_icu = strcmp(stored.icu_version, wanted->icu_version) == 0;
-    if (st == OK && !has_same_icu && config->warn)
+    if (stored.icu_version[0] && strcmp(stored.icu_version, wanted->icu_version) != 0 && config->warn)
         config->warn("ICU was %s and is now %s, so a few words may be cut differently", stored.icu_version,
                      wanted->icu_version);
-    bool is_stored = has_same_icu && stored.memory_bytes == wanted->memory_bytes &&
-                     stored.disk_bytes == wanted->disk_bytes;
-    return is_stored ? OK : settings_write(config->dir, wanted, err);
+    return settings_equal(&stored, wanted) ? OK : settings_write(config->dir, wanted, err);
 }
 
 /* Before anything is stored, so that a mistyped option leaves no folder that insists on it. */

@@ -21,7 +21,7 @@ typedef struct {
     unsigned chosen; /* SETTING_ flags. The others give way to what the folder remembers. */
     unsigned workers;
     alert_settings alerts;
-    bool skips_damage; /* Passes over a damaged stretch of the journal, and counts it, instead of stopping. */
+    bool skips_damage; /* Goes on past a damaged stretch of the journal, or without a lost store. */
     /* Binds the folder's socket, and outlasts a failing disk. Otherwise any failure ends the engine. */
     bool serves;
     const char *listen;                /* A further endpoint, tcp://HOST:PORT, or NULL. */

@@ -135,7 +135,9 @@ static status write_checkpoint(learner *l, error *err)
 /* During a replay, the current snapshot may hold more than the state does. */
 static bool may_publish(const learner *l)
 {
-    return l->state.totals.position >= l->report.snapshot.position && clock_steady_s() >= l->retry_at_s;
+    bool has_caught_up = l->state.totals.position == l->hub->journal_end ||
+                         model_get_stats(l->state.model).stories >= l->report.snapshot.documents;
+    return has_caught_up && clock_steady_s() >= l->retry_at_s;
 }
 
 static status learn_round(learner *l, error *err)

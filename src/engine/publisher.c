@@ -25,7 +25,8 @@ status publisher_open(publisher *p, const engine_config *config, learner_report 
     status st = snapshot_open(config->dir, &current, err);
     if (st == OK)
         report_set_snapshot(report, snapshot_get_info(current), snapshot_lexicon(current));
-    if (st == ERR_CORRUPT && config->warn)
+    p->has_damage = st == ERR_CORRUPT;
+    if (p->has_damage && config->warn)
         config->warn("%s; a new snapshot will take its place", err->message);
     snapshot_close(current);
     return st == ERR_NOT_FOUND || st == ERR_CORRUPT ? OK : st;
@@ -54,9 +55,11 @@ status publisher_write(publisher *p, snapshot_info *info, const lexicon *lex, do
     p->last_number = info->number;
     p->is_stale = false;
 
-    int removal = info->number > SNAPSHOTS_KEPT ? folder_begin_removal(p->dir) : -1;
+    uint64_t kept = MIN(p->has_damage ? 1 : SNAPSHOTS_KEPT, info->number);
+    int removal = folder_begin_removal(p->dir);
     if (removal >= 0) {
-        series_trim(&snapshot_series, p->dir, info->number - SNAPSHOTS_KEPT + 1);
+        series_trim(&snapshot_series, p->dir, info->number - kept + 1);
+        p->has_damage = false;
         close(removal);
     }
     double now_s = clock_steady_s(), bytes = (double)lex->term_count * lex->dimensions * sizeof(half);

@@ -6,7 +6,8 @@
 typedef struct {
     const char *dir;
     uint64_t last_number;
-    bool is_stale; /* There is text that the current snapshot lacks. */
+    bool has_damage; /* The next snapshot is to replace all before it. */
+    bool is_stale;   /* There is text that the current snapshot lacks. */
     double stale_since_s, rested_at_s;
 } publisher;
 

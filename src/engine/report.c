@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "store/journal.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -162,5 +163,10 @@ status report_load(const char *dir, json_object **out, error *err)
     free(path);
     if (st == ERR_NOT_FOUND)
         *out = report_totals(&(learner_report){0}, NULL);
-    return *out ? OK : st;
+    if (!*out)
+        return st;
+    uint64_t end = 0;
+    journal_find_end(dir, &end, NULL);
+    record_set_integer(*out, "pending_bytes", MAX((int64_t)end - record_integer(*out, "position"), 0));
+    return OK;
 }

@@ -73,7 +73,12 @@ const char *settings_period_name(period_kind period)
     return period == PERIOD_DAY ? "day" : period == PERIOD_WEEK ? "week" : "month";
 }
 
-status settings_merge(const settings *stored, unsigned chosen, settings *wanted, error *err)
+bool settings_equal(const settings *a, const settings *b)
+{
+    return sealed_hash(put_settings, a, NULL) == sealed_hash(put_settings, b, NULL);
+}
+
+status settings_check(const settings *stored, unsigned chosen, const settings *wanted, error *err)
 {
     if (chosen & SETTING_HALF_LIFE && wanted->half_life_days != stored->half_life_days)
         return fail(err, ERR_USAGE, "--half-life is %g, but the model was made with %g" FIXED,
@@ -87,11 +92,21 @@ status settings_merge(const settings *stored, unsigned chosen, settings *wanted,
     if (chosen & SETTING_LANGUAGE && strcmp(wanted->language, stored->language) != 0)
         return fail(err, ERR_USAGE, "--language is %s, but the model was made with %s" FIXED,
                     wanted->language, stored->language[0] ? stored->language : "every language");
-    settings merged = *stored;
-    if (chosen & SETTING_MEMORY)
-        merged.memory_bytes = wanted->memory_bytes;
-    if (chosen & SETTING_DISK)
-        merged.disk_bytes = wanted->disk_bytes;
-    *wanted = merged;
     return OK;
+}
+
+void settings_merge(const settings *stored, unsigned chosen, settings *wanted)
+{
+    if (!(chosen & SETTING_HALF_LIFE))
+        wanted->half_life_days = stored->half_life_days;
+    if (!(chosen & SETTING_PERIOD))
+        wanted->period = stored->period;
+    if (!(chosen & SETTING_SEED))
+        wanted->seed = stored->seed;
+    if (!(chosen & SETTING_LANGUAGE))
+        memcpy(wanted->language, stored->language, sizeof wanted->language);
+    if (!(chosen & SETTING_MEMORY))
+        wanted->memory_bytes = stored->memory_bytes;
+    if (!(chosen & SETTING_DISK))
+        wanted->disk_bytes = stored->disk_bytes;
 }

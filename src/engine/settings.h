@@ -4,6 +4,7 @@
 #include "base/calendar.h"
 #include "base/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define SETTINGS_FILE "settings"
@@ -31,7 +32,9 @@ enum {
 /* ERR_NOT_FOUND for a folder that has none yet. */
 status settings_read(const char *dir, settings *out, error *err);
 status settings_write(const char *dir, const settings *s, error *err);
-/* Replaces what the user did not choose by what is stored. `chosen` holds SETTING_ flags. A fixed setting
- * that was chosen otherwise is ERR_USAGE. */
-status settings_merge(const settings *stored, unsigned chosen, settings *wanted, error *err);
+bool settings_equal(const settings *a, const settings *b);
+/* `chosen` holds SETTING_ flags. A fixed setting that was chosen otherwise than it is stored is ERR_USAGE. */
+status settings_check(const settings *stored, unsigned chosen, const settings *wanted, error *err);
+/* Replaces what the user did not choose by what is stored. */
+void settings_merge(const settings *stored, unsigned chosen, settings *wanted);
 const char *settings_period_name(period_kind period);

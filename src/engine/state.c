@@ -57,9 +57,29 @@ static status load(state *s, const model_config *config, pool *threads, source *
                                                    : fail(err, ERR_CORRUPT, "its contents make no sense");
 }
 
+static const database_schema *const stores[] = {&keys_schema, &uses_schema, &events_schema};
+
 bool state_needs_database(const database_schema *schema)
 {
-    return schema == &keys_schema || schema == &uses_schema || schema == &events_schema;
+    for (size_t i = 0; i < COUNT_OF(stores); i++)
+        if (schema == stores[i])
+            return true;
+    return false;
+}
+
+/* Opening would make an empty one, and hide the loss. */
+static status check_stores_exist(const char *dir, error *err)
+{
+    for (size_t i = 0; i < COUNT_OF(stores); i++) {
+        sqlite3 *db;
+        status st = database_open(dir, stores[i], DATABASE_READ, &db, err);
+        database_close(db);
+        if (st == ERR_NOT_FOUND)
+            return fail(err, ERR_CORRUPT,
+                        "%s/%s is lost; restore a backup, or go on without it with --skip-damage", dir,
+                        stores[i]->file);
+    }
+    return OK;
 }
 
 status state_open(state *s, const engine_config *config, pool *threads, source *saved, error *err)
@@ -74,6 +94,8 @@ status state_open(state *s, const engine_config *config, pool *threads, source *
                                       .seed = set->seed,
                                       .alerts = config->alerts};
     *s = (state){.repeats = repeats_new(budget_bytes(set->memory_bytes, SHARE_REPEATS))};
+    if (saved && !config->skips_damage)
+        TRY(check_stores_exist(config->dir, err));
     TRY(uses_open(config->dir, &(uses_config){.period = set->period, .disk_bytes = set->disk_bytes}, &s->uses,
                   err));
     TRY(chronicle_open(&for_chronicle, threads, &s->chronicle, err));
@@ -81,7 +103,9 @@ status state_open(state *s, const engine_config *config, pool *threads, source *
         TRY(load(s, &for_model, threads, saved, err));
     else
         s->model = model_new(&for_model, threads);
-    return keys_open(config->dir, s->key_count, KEYS_HORIZON, &s->keys, err);
+    keys_config for_keys = {
+        .count = s->key_count, .horizon = KEYS_HORIZON, .accepts_loss = config->skips_damage};
+    return keys_open(config->dir, &for_keys, &s->keys, err);
 }
 
 void state_close(state *s)

@@ -46,26 +46,30 @@ static status read_total(keys *k, error *err)
     return st;
 }
 
-static status set_up(keys *k, const char *dir, error *err)
+static status set_up(keys *k, const char *dir, bool accepts_loss, error *err)
 {
     TRY(database_open(dir, &keys_schema, DATABASE_WRITE, &k->db, err));
     TRY(database_run(k->db, "BEGIN", err));
     TRY(read_total(k, err));
-    if (k->synced_count < k->count)
-        return fail(err, ERR_CORRUPT, "%s/%s holds %" PRIu64 " keys, but the checkpoint needs %" PRIu64, dir,
-                    keys_schema.file, k->synced_count, k->count);
+    if (k->synced_count < k->count && !accepts_loss)
+        return fail(err, ERR_CORRUPT,
+                    "%s/%s holds %" PRIu64 " keys, but the checkpoint needs %" PRIu64
+                    "; restore a backup, or go on with --skip-damage",
+                    dir, keys_schema.file, k->synced_count, k->count);
     if (k->synced_count > k->count)
         TRY(run_with(k, "DELETE FROM keys WHERE number >= ?", k->count, err));
+    if (k->synced_count != k->count)
+        TRY(keys_sync(k, err));
     TRY(database_prepare(k->db, "SELECT story FROM keys WHERE key = ? AND number >= ?", &k->find, err));
     return database_prepare(k->db, "REPLACE INTO keys VALUES (?, ?, ?)", &k->add, err);
 }
 
-status keys_open(const char *dir, uint64_t count, uint64_t horizon, keys **out, error *err)
+status keys_open(const char *dir, const keys_config *config, keys **out, error *err)
 {
     keys *k = NEW(keys, 1);
-    k->count = count;
-    k->horizon = horizon;
-    status st = set_up(k, dir, err);
+    k->count = config->count;
+    k->horizon = config->horizon;
+    status st = set_up(k, dir, config->accepts_loss, err);
     if (st != OK)
         keys_close(k);
     *out = st == OK ? k : NULL;
@@ -104,7 +108,7 @@ status keys_add(keys *k, content_key key, uint64_t story, error *err)
 status keys_sync(keys *k, error *err)
 {
     uint64_t step = MAX(k->horizon / 10, 1), kept = k->horizon + k->horizon / 2;
-    if (k->synced_count > kept && k->count / step != k->synced_count / step)
+    if (MIN(k->count, k->synced_count) > kept && k->count / step != k->synced_count / step)
         TRY(run_with(k, "DELETE FROM keys WHERE number < ?", MIN(k->count, k->synced_count) - kept, err));
     TRY(run_with(k, "UPDATE total SET count = ?", k->count, err));
     k->synced_count = k->count;

@@ -18,9 +18,14 @@ extern const database_schema keys_schema;
 
 content_key content_key_of(const document *doc);
 
-/* Goes back to when there were `count` keys, as a checkpoint has it. Fewer than that is ERR_CORRUPT. On
- * failure *out is NULL. */
-status keys_open(const char *dir, uint64_t count, uint64_t horizon, keys **out, error *err);
+typedef struct {
+    uint64_t count; /* The keys that there were, as a checkpoint has it. Later ones are forgotten. */
+    uint64_t horizon;
+    bool accepts_loss; /* Otherwise a file with fewer is ERR_CORRUPT. */
+} keys_config;
+
+/* On failure *out is NULL. */
+status keys_open(const char *dir, const keys_config *config, keys **out, error *err);
 /* Drops what came after the last sync. NULL is fine. After any failure, only this may be called. */
 void keys_close(keys *k);
 

@@ -57,8 +57,9 @@ static status parse_tcp(const char *place, endpoint *out, error *err)
     if (port < 1 || port >= UINT16_MAX || *end)
         return fail(err, ERR_USAGE, "\"" TCP "%s\" needs a host and a port from 1 to %d", place,
                     UINT16_MAX - 1);
-    char *host = starts_with(place, "localhost:") ? memory_printf("127.0.0.1")
-                                                  : memory_printf("%.*s", (int)(colon - place), place);
+    char *host = starts_with(place, "localhost:") && colon == strchr(place, ':')
+                     ? memory_printf("127.0.0.1")
+                     : memory_printf("%.*s", (int)(colon - place), place);
     struct in_addr number;
     out->is_tcp = true;
     out->is_ipv6 = host[0] == '[';

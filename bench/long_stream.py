@@ -1,0 +1,147 @@
+#!/usr/bin/env python3
+"""Streams 300M tokens with an ever-growing vocabulary into an engine, kills it, and times the restart.
+
+Usage: bench/long_stream.py CORPUS.jsonl [--tokens N] [--plot FILE.svg] [-- SERVE OPTIONS]
+
+The corpus is sent over and over, as a year's worth each time. Each pass replaces three other letters, so
+that about half of its words are new and its stories are no repeats.
+"""
+
+import argparse
+import itertools
+import json
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from bare_client import Client, batches_of, documents_in
+from processes import Json, cpu_seconds, peak_mib, serving, wait_for
+
+START_S, YEAR_S = 631152000, 365 * 86400  # From 1990.
+SAMPLES = 30
+
+
+def endless(corpus: Path) -> Iterator[Json]:
+    with corpus.open("rb") as lines:
+        count = sum(1 for _ in lines)
+    for year, letters in enumerate(random.Random(1).sample(list(itertools.permutations("cdlmpu", 3)), 120)):
+        spelling = "".join(letters)
+        table = bytes.maketrans((spelling + spelling.upper()).encode(), ("qxz" + "QXZ").encode())
+        for number, document in enumerate(documents_in(corpus)):
+            text = document["text"].encode().translate(table)
+            yield {
+                "text": text,
+                "source": document.get("source"),
+                "time": START_S + year * YEAR_S + number * YEAR_S // count,
+            }
+
+
+def disk_mib(folder: Path) -> dict[str, float]:
+    sizes = dict.fromkeys(["uses", "checkpoints", "journal", "snapshots", "other"], 0.0)
+    for path in folder.rglob("*"):
+        part = path.relative_to(folder).parts[0].split(".")[0]
+        try:
+            sizes[part if part in sizes else "other"] += path.stat().st_size / 2**20
+        except FileNotFoundError:
+            continue
+    return sizes
+
+
+def stream(corpus: Path, folder: Path, tokens: int, options: list[str]) -> list[Json]:
+    samples: list[Json] = []
+    with serving(folder, *options) as engine:
+        client, began = Client(folder), time.monotonic()
+        for batch in batches_of(endless(corpus)):
+            client.deliver(batch)
+            counters = client.status()
+            if counters["tokens"] < (len(samples) + 1) * tokens / SAMPLES:
+                continue
+            shown = (
+                "tokens",
+                "vocabulary",
+                "terms_admitted",
+                "duplicates",
+                "memory_budget_bytes",
+                "resident_bytes",
+            )
+            measured = {
+                "seconds": time.monotonic() - began,
+                "cpu_s": cpu_seconds(engine),
+                "peak_mib": peak_mib(engine),
+            }
+            samples.append({name: counters[name] for name in shown} | measured | {"disk": disk_mib(folder)})
+            print(json.dumps(samples[-1]), flush=True)
+            if len(samples) == SAMPLES:
+                break
+        engine.kill()
+    return samples
+
+
+def restart(folder: Path) -> None:
+    began = time.monotonic()
+    with serving(folder) as engine:
+
+        def tell(what: str) -> None:
+            print(
+                f"after kill -9, {what} in {time.monotonic() - began:.1f} s, {cpu_seconds(engine):.1f} of CPU"
+            )
+
+        tell("it takes documents again")
+        client = Client(folder)
+        wait_for(lambda: client.status()["pending_bytes"] == 0, 1800)
+        tell("it has replayed the journal")
+        engine.kill()
+
+
+def rates(samples: list[Json], clock: str) -> list[float]:
+    """Millions of tokens a second, over each tenth of the run."""
+    marks = [{"tokens": 0, clock: 0}, *samples[2::3]]
+    return [(b["tokens"] - a["tokens"]) / (b[clock] - a[clock]) / 1e6 for a, b in zip(marks, marks[1:])]
+
+
+def plot(samples: list[Json], path: Path) -> None:
+    plt.rcParams.update({"svg.fonttype": "none", "axes.spines.top": False, "axes.spines.right": False})
+    figure, (memory, speed, disk) = plt.subplots(1, 3, figsize=(11, 3), layout="constrained")
+    millions = [sample["tokens"] / 1e6 for sample in samples]
+    memory.plot(millions, [sample["peak_mib"] for sample in samples], label="peak")
+    memory.plot(millions, [sample["resident_bytes"] / 2**20 for sample in samples], label="resident")
+    memory.axhline(samples[0]["memory_budget_bytes"] / 2**20, color="grey", linestyle="--", label="budget")
+    speed.plot(millions[2::3], rates(samples, "cpu_s"), marker=".")
+    parts = list(samples[0]["disk"])
+    disk.stackplot(millions, *([sample["disk"][part] for sample in samples] for part in parts), labels=parts)
+    for axes, title in [
+        (memory, "Memory, MiB"),
+        (speed, "Million tokens per CPU second"),
+        (disk, "Disk, MiB"),
+    ]:
+        axes.set(title=title, xlabel="million tokens", xlim=(0, None), ylim=(0, axes.get_ylim()[1] * 1.1))
+    memory.legend(frameon=False, loc="lower right")
+    disk.legend(fontsize="small", loc="lower right")
+    figure.savefig(path, metadata={"Date": None})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("options", nargs="*", help="for serve, after --")
+    parser.add_argument("--tokens", type=int, default=300_000_000)
+    parser.add_argument("--plot", type=Path)
+    args = parser.parse_intermixed_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        samples = stream(args.corpus, Path(scratch) / "data", args.tokens, args.options)
+        if args.plot:
+            plot(samples, args.plot)
+        for clock in ("cpu_s", "seconds"):
+            later = rates(samples, clock)[1:]
+            steady = statistics.median(later)
+            spread = f"{min(later) / steady - 1:+.0%} to {max(later) / steady - 1:+.0%}"
+            print(f"by {clock}, after the first tenth: {steady:.2f}M tokens/s, from {spread}")
+        restart(Path(scratch) / "data")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""Starts the program's verbs as processes, and watches them. The reliability benchmarks share it."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Optional
+
+PROGRAM = Path(
+    os.environ.get("SENSEWIRE_PROGRAM", Path(__file__).resolve().parents[1] / "build" / "sensewire")
+)
+Json = dict[str, Any]
+
+
+def run(
+    *words: object, env: Optional[dict[str, str]] = None, check: bool = True
+) -> "subprocess.CompletedProcess[str]":
+    command = [str(PROGRAM), *map(str, words)]
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", env={**os.environ, **(env or {})}, timeout=1800
+    )
+    if check and done.returncode != 0:
+        raise RuntimeError(f"{' '.join(command)} exited with {done.returncode}: {done.stdout}{done.stderr}")
+    return done
+
+
+def lines(*words: object) -> list[Json]:
+    return [json.loads(line) for line in run(*words, "--json").stdout.split("\n") if line]
+
+
+def status(folder: Path) -> Json:
+    return lines("status", "--dir", folder)[0]
+
+
+def start(*words: object) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [str(PROGRAM), *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+
+
+def wait_for(condition: Callable[[], object], seconds: float = 120) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still waiting after {seconds} s")
+        time.sleep(0.02)
+
+
+@contextmanager
+def running(*words: object) -> Iterator["subprocess.Popen[bytes]"]:
+    """A process that is asked to stop at the end, and is killed if the block fails."""
+    process = start(*words)
+    try:
+        yield process
+        process.send_signal(signal.SIGTERM)
+        process.wait(600)
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def serving(folder: Path, *options: object) -> Iterator["subprocess.Popen[bytes]"]:
+    with running("serve", "--dir", folder, *options) as engine:
+        wait_for(lambda: folder.exists() and status(folder)["running"])
+        yield engine
+
+
+def cpu_seconds(process: "subprocess.Popen[bytes]") -> float:
+    """Of all its living threads, to the nanosecond."""
+    return (
+        sum(
+            int(path.read_text().split()[0]) for path in Path(f"/proc/{process.pid}/task").glob("*/schedstat")
+        )
+        / 1e9
+    )
+
+
+def peak_mib(process: "subprocess.Popen[bytes]") -> float:
+    return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024

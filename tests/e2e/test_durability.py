@@ -1,0 +1,179 @@
+"""Crashes, failing disks, damage and backups. bench/ has the long forms of the first two."""
+
+import shutil
+import subprocess
+import sys
+
+import corpus
+import pytest
+from conftest import PROGRAM, ROOT
+from engines import Client, eventful_stories, log_of, serve, status, stop, wait_for
+
+sys.path.append(str(ROOT / "bench"))
+from disk_faults import faulty_disk  # noqa: E402
+
+STORIES = corpus.stories(120, weeks=4)
+TEXTS = [{"text": story["text"]} for story in STORIES]
+
+
+def run_bench(sw, script, *words):
+    command = [sys.executable, ROOT / "bench" / script, *map(str, words)]
+    done = subprocess.run(
+        command, env={**sw.env, "SENSEWIRE_PROGRAM": PROGRAM}, capture_output=True, text=True, timeout=600
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_killing_any_process_at_random_changes_no_count_digest_or_event(sw):
+    text = corpus.write(sw.cwd / "text.jsonl", eventful_stories())
+    assert "all equal" in run_bench(sw, "soak.py", text, "--kills", 12, "--pause", 0.05)
+
+
+def test_a_failed_or_fatal_write_sync_or_rename_loses_nothing(sw):
+    text = corpus.write(sw.cwd / "text.jsonl", STORIES[:24])
+    assert "12 faults, all recovered" in run_bench(sw, "disk_faults.py", text, "--sample", 12)
+
+
+def serve_on_faulty_disk(sw, pattern):
+    """The steps that match fail while the file `full` exists."""
+    faults = faulty_disk(sw.dir, match=pattern.format(sw.dir), **{"while": sw.cwd / "full"})
+    return serve(sw, env={**sw.env, **faults})
+
+
+@pytest.mark.parametrize("pattern", ["* {}*", "sync {}/journal/*"])
+def test_nothing_is_acknowledged_until_the_disk_takes_it(sw, pattern):
+    engine = serve_on_faulty_disk(sw, pattern)
+    with Client(sw.dir) as client:
+        client.ask("send", documents=TEXTS[:10])
+        (sw.cwd / "full").touch()
+        reply = client.ask("send", producer=1, id=1, oldest=1, documents=TEXTS[10:20])
+        assert (reply["type"], reply["retry"]) == ("error", True)
+        assert "No space left" in reply["message"]
+        assert client.status()["trouble"]
+        assert "No space left" in sw.run("send", "--timeout", 0.3, "-", stdin="Waiting.\n", expect=1).stderr
+        (sw.cwd / "full").unlink()
+        assert client.ask("send", producer=1, id=1, oldest=1, documents=TEXTS[10:20])["accepted"] == 10
+    stop(engine)
+    assert (status(sw)["documents"], status(sw)["duplicates"]) == (20, 0)
+    sw.run("check")
+
+
+@pytest.fixture(scope="module")
+def learned(shared_sw):
+    """A folder with two checkpoints, the text that it holds, and its totals."""
+    text = corpus.write(shared_sw.cwd / "text.jsonl", STORIES)
+    shared_sw.run("learn", corpus.write(shared_sw.cwd / "half.jsonl", STORIES[:60]))
+    return shared_sw.dir, text, shared_sw.json("learn", text)[0]
+
+
+@pytest.mark.parametrize(("pattern", "recovers"), [("* {}/uses.db*", True), ("* {}/snapshots/*", False)])
+def test_the_learner_carries_on_when_space_returns(sw, learned, pattern, recovers):
+    _, text, expected = learned
+    serve_on_faulty_disk(sw, pattern)
+    (sw.cwd / "full").touch()
+    sw.run("send", text)
+    assert "gave up" in sw.run("send", "--flush", "--timeout", 0.1, "-", expect=1).stderr
+    wait_for(lambda: status(sw)["trouble"])
+    (sw.cwd / "full").unlink()
+    sw.run("send", "--flush", "-")
+    found = status(sw)
+    assert (found["digest"], found["snapshot_documents"], found["trouble"]) == (expected["digest"], 120, None)
+    assert (found["recoveries"] > 0) == recovers
+    assert "trying again" in log_of(sw)
+
+
+def test_a_producer_far_ahead_of_the_learner_is_slowed_and_loses_nothing(sw):
+    engine = serve_on_faulty_disk(sw, "* {}/uses.db*")
+    (sw.cwd / "full").touch()
+    padding = [{"text": "x", "url": "u" * 8000}] * 500
+    with Client(sw.dir) as client:
+        client.ask("send", documents=TEXTS[:5])
+        client.ask("flush")
+        wait_for(lambda: client.status()["recoveries"])
+        replies = [client.ask("send", documents=padding) for _ in range(20)]
+        acks = [reply for reply in replies if reply["type"] == "ack"]
+        assert acks[0]["credit"] > acks[-1]["credit"] == 0
+        assert (replies[-1]["code"], replies[-1]["retry"]) == (7, True)
+        (sw.cwd / "full").unlink()
+        wait_for(lambda: client.ask("hello")["credit"])
+    stop(engine)
+    assert status(sw)["documents"] + status(sw)["duplicates"] == 5 + 500 * len(acks)
+
+
+@pytest.fixture
+def copy(sw, learned):
+    shutil.copytree(learned[0], sw.dir)
+    return learned[2]
+
+
+def newest(sw, folder):
+    return max((sw.dir / folder).iterdir())
+
+
+def flip(path, share=0.5):
+    data = bytearray(path.read_bytes())
+    data[int(len(data) * share)] ^= 4
+    path.write_bytes(data)
+
+
+def tear(path):
+    path.write_bytes(path.read_bytes()[:-100])
+
+
+@pytest.mark.parametrize(
+    ("folder", "spoil"), [("checkpoints", flip), ("checkpoints", tear), ("snapshots", flip)]
+)
+def test_a_damaged_checkpoint_or_snapshot_is_reported_and_mended(sw, copy, folder, spoil):
+    path = newest(sw, folder)
+    spoil(path)
+    assert path.name in sw.run("check", expect=1).stdout
+    assert path.name in sw.run("learn", "-").stderr
+    assert (status(sw)["digest"], status(sw)["snapshot_documents"]) == (copy["digest"], 120)
+    sw.run("check")
+
+
+def test_with_no_whole_checkpoint_the_journal_serves_only_if_it_is_complete(sw, copy):
+    for path in (sw.dir / "checkpoints").iterdir():
+        flip(path)
+    assert sw.json("learn", "-")[0]["digest"] == copy["digest"]
+    flip(newest(sw, "checkpoints"))
+    newest(sw, "journal").unlink()
+    assert "restore a backup" in sw.run("learn", "-", expect=1).stderr
+
+
+@pytest.mark.parametrize("spoil", [lambda path: flip(path, 0.9), tear, lambda path: path.unlink()])
+def test_damage_to_a_needed_part_of_the_journal_stops_the_engine_until_it_is_accepted(sw, copy, spoil):
+    newest(sw, "checkpoints").unlink()
+    spoil(newest(sw, "journal"))
+    assert "journal" in sw.run("check", expect=1).stdout
+    assert "--skip-damage" in sw.run("learn", "-", expect=1).stderr
+    found = sw.json("learn", "--skip-damage", "-")[0]
+    assert found["journal_lost_bytes"] > 0
+    assert found["documents"] == found["snapshot_documents"] == 60
+
+
+@pytest.mark.parametrize("name", ["keys.db", "uses.db", "events.db", "settings"])
+def test_a_lost_file_is_reported_and_not_quietly_made_again(sw, copy, name):
+    (sw.dir / name).unlink()
+    assert name in sw.run("check", expect=1).stdout
+    assert name in sw.run("learn", "-", expect=1).stderr
+    assert not (sw.dir / name).exists()
+
+
+def test_old_checkpoints_and_snapshots_are_removed(sw, copy):
+    for number in range(3):
+        sw.run("learn", "-", stdin=f"Bulletin number {number} has arrived.\n")
+    assert [len(list((sw.dir / folder).iterdir())) for folder in ("checkpoints", "snapshots")] == [2, 3]
+
+
+def test_a_backup_of_a_busy_engine_holds_all_that_was_acknowledged(sw, learned):
+    _, text, expected = learned
+    serve(sw)
+    sw.run("send", "--flush", corpus.write(sw.cwd / "start.jsonl", STORIES[:30]))
+    sw.run("send", corpus.write(sw.cwd / "more.jsonl", STORIES[:90]))
+    sw.start("send", text, stdout=subprocess.DEVNULL)
+    sw.run("backup", "copy")
+    assert "not empty" in sw.run("backup", "copy", expect=1).stderr
+    assert sw.json("learn", "--dir", "copy", "-")[0]["documents"] >= 90
+    assert sw.json("learn", "--dir", "copy", text)[0]["digest"] == expected["digest"]

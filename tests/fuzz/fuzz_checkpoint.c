@@ -1,0 +1,31 @@
+/* Any bytes as a checkpoint whose checksum was right. The seeds are checkpoints of a small data folder, made
+ * with
+ * `--memory 128M`; -max_len must allow for their size. */
+#include "base/budget.h"
+#include "engine/state.h"
+#include "fuzz/scratch.h"
+#include "store/sealed.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size < SEALED_HEAD_BYTES + SEALED_TAIL_BYTES)
+        return 0;
+    const engine_config config = {.dir = scratch_folder(),
+                                  .settings = {.half_life_days = 730,
+                                               .period = PERIOD_WEEK,
+                                               .seed = 1,
+                                               .memory_bytes = BUDGET_BYTES_MIN,
+                                               .disk_bytes = USES_DISK_BYTES_DEFAULT},
+                                  .skips_damage = true};
+    source body = source_of(
+        (span){(const char *)data + SEALED_HEAD_BYTES, size - SEALED_HEAD_BYTES - SEALED_TAIL_BYTES});
+    state s;
+    if (state_open(&s, &config, NULL, &body, NULL) == OK) {
+        state_digest(&s);
+        model_preview(s.model, PREVIEW_QUICK);
+    }
+    state_close(&s);
+    return 0;
+}

@@ -1,0 +1,145 @@
+#include "base/budget.h"
+#include "base/hash.h"
+#include "engine/state.h"
+#include "store/snapshot.h"
+#include "support/stories.h"
+#include "support/suite.h"
+#include "text/tokenizer.h"
+
+#include <stdio.h>
+
+enum { STORIES = 60, MANGLINGS = 60 };
+
+static engine_config config_in(const char *dir)
+{
+    return (engine_config){.dir = dir,
+                           .settings = {.half_life_days = 365,
+                                        .period = PERIOD_WEEK,
+                                        .seed = 1,
+                                        .memory_bytes = BUDGET_BYTES_MIN,
+                                        .disk_bytes = USES_DISK_BYTES_DEFAULT},
+                           .alerts = {.alerts_per_month = 20}};
+}
+
+/* Four stories a day, each a function of its number. */
+static void take_stories(state *s, unsigned from, unsigned to)
+{
+    tokenizer *cutter = tokenizer_new();
+    for (unsigned n = from; n < to; n++) {
+        buffer text = {0};
+        reading words = {0};
+        story_write(&text, &(rng){n}, n % 3, 60);
+        document doc = {.text = buffer_span(&text), .time_s = n * DAY_S / 4};
+        tokenizer_read(cutter, doc.title, doc.text, &words);
+        bool round_due;
+        const lexicon *lex;
+        REQUIRE(state_take(s, &doc, &words, &round_due, NULL) == OK);
+        REQUIRE(!round_due || state_learn(s, &lex, NULL) == OK);
+        reading_free(&words);
+        buffer_free(&text);
+    }
+    tokenizer_free(cutter);
+}
+
+static status open_from(state *s, const engine_config *config, span saved)
+{
+    source in = source_of(saved);
+    return state_open(s, config, NULL, &in, NULL);
+}
+
+static buffer save(state *s)
+{
+    buffer saved = {0};
+    sink out = sink_to_buffer(&saved);
+    REQUIRE(state_sync(s, NULL) == OK);
+    CU_ASSERT_EQUAL(state_save(s, &out), state_digest(s));
+    return saved;
+}
+
+static void a_replay_from_an_old_checkpoint_ends_in_the_same_state(void)
+{
+    engine_config config = config_in(suite_folder());
+    state s;
+    REQUIRE(state_open(&s, &config, NULL, NULL, NULL) == OK);
+    take_stories(&s, 0, STORIES / 2);
+    buffer older = save(&s);
+    take_stories(&s, STORIES / 2, STORIES);
+    buffer newer = save(&s);
+    uint64_t digest = state_digest(&s);
+    state_close(&s);
+
+    REQUIRE(open_from(&s, &config, buffer_span(&older)) == OK);
+    CU_ASSERT_NOT_EQUAL(state_digest(&s), digest);
+    take_stories(&s, 0, STORIES);
+    CU_ASSERT_EQUAL(state_digest(&s), digest);
+    CU_ASSERT_EQUAL(s.totals.exact_repeats, STORIES / 2);
+    CU_ASSERT_EQUAL(model_get_stats(s.model).stories, STORIES);
+    state_close(&s);
+    buffer_free(&older);
+    buffer_free(&newer);
+}
+
+/* Half of the changes fall near the start, where the counts and sizes are. */
+static void mangle(buffer *bytes, uint64_t seed)
+{
+    rng random = {seed};
+    bytes->data[rng_below(&random, seed % 2 ? (uint32_t)bytes->size : 600)] = (char)rng_next(&random);
+}
+
+static void a_checkpoint_that_is_cut_or_mangled_is_refused_or_usable(void)
+{
+    engine_config config = config_in(suite_folder());
+    config.skips_damage = true;
+    state s;
+    REQUIRE(state_open(&s, &config, NULL, NULL, NULL) == OK);
+    take_stories(&s, 0, STORIES / 2);
+    buffer saved = save(&s), changed = {0};
+    state_close(&s);
+    for (uint64_t seed = 0; seed < MANGLINGS; seed++) {
+        bool is_cut = seed % 3 == 0;
+        buffer_truncate(&changed, 0);
+        buffer_append(&changed, saved.data, is_cut ? saved.size * seed / MANGLINGS : saved.size);
+        if (!is_cut)
+            mangle(&changed, seed);
+        status st = open_from(&s, &config, buffer_span(&changed));
+        if (st == OK)
+            take_stories(&s, STORIES / 2, STORIES / 2 + 1);
+        if (st != ERR_CORRUPT && (is_cut || st != OK)) {
+            printf("seed %llu\n", (unsigned long long)seed);
+            CU_FAIL("the damage was not named");
+        }
+        state_close(&s);
+    }
+    buffer_free(&saved);
+    buffer_free(&changed);
+}
+
+static void the_current_snapshot_is_the_highest_and_outlives_its_file(void)
+{
+    engine_config config = config_in(suite_folder());
+    state s;
+    snapshot *opened;
+    const lexicon *lex;
+    CU_ASSERT_EQUAL(snapshot_open(config.dir, &opened, NULL), ERR_NOT_FOUND);
+    REQUIRE(state_open(&s, &config, NULL, NULL, NULL) == OK);
+    take_stories(&s, 0, STORIES);
+    REQUIRE(state_preview(&s, PREVIEW_QUICK, &lex, NULL) == OK);
+    for (uint64_t number = 9; number <= 10; number++)
+        REQUIRE(snapshot_write(config.dir, &(snapshot_info){.number = number, .period = PERIOD_MONTH}, lex,
+                               NULL) == OK);
+    REQUIRE(snapshot_open(config.dir, &opened, NULL) == OK);
+    series_trim(&snapshot_series, config.dir, 11);
+    snapshot_release_memory(opened);
+    CU_ASSERT(snapshot_get_info(opened)->number == 10 && snapshot_get_info(opened)->period == PERIOD_MONTH);
+    CU_ASSERT_EQUAL(snapshot_current(config.dir), 0);
+    uint32_t term = lexicon_find(snapshot_lexicon(opened), span_of("t1w1"));
+    REQUIRE(term != TERM_NONE);
+    CU_ASSERT(memcmp(lexicon_vector(snapshot_lexicon(opened), term), lexicon_vector(lex, term),
+                     lex->dimensions * sizeof(half)) == 0);
+    snapshot_close(opened);
+    state_close(&s);
+}
+
+SUITE(CASE(a_replay_from_an_old_checkpoint_ends_in_the_same_state),
+      CASE(a_checkpoint_that_is_cut_or_mangled_is_refused_or_usable),
+      CASE(the_current_snapshot_is_the_highest_and_outlives_its_file));
