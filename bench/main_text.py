@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Scores the main text of web pages against Zyte's article-extraction-benchmark, by shared runs of four words.
+"""Scores the main text of pages on Zyte's article-extraction-benchmark, by shared runs of four words.
 
 Usage: bench/main_text.py BENCHMARK_FOLDER
 """
@@ -29,7 +29,9 @@ def main() -> None:
     for name, truth in json.loads((options.folder / "ground-truth.json").read_bytes()).items():
         # The benchmark stores each page as UTF-8, whatever the page declares.
         command = [options.program, "parse", "--json", "--format", "html", "--encoding", "utf-8"]
-        done = subprocess.run([*command, options.folder / "html" / f"{name}.html.gz"], capture_output=True, check=False)
+        done = subprocess.run(
+            [*command, options.folder / "html" / f"{name}.html.gz"], capture_output=True, check=False
+        )
         page = json.loads(done.stdout or "{}")
         dated += bool(page.get("time"))
         found, wanted = runs_of(page.get("text", "")), runs_of(truth["articleBody"])

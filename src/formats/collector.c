@@ -50,8 +50,7 @@ static date_readings read_time(collector *c, const fields *r)
 static status set_time(collector *c, const fields *r, document *doc, date_readings *readings, error *err)
 {
     span time = span_trim(r->values[FIELD_TIME]);
-    *readings = (date_readings){TIME_NONE, TIME_NONE};
-    doc->time_s = TIME_NONE;
+
     if (!time.size || span_among(time, "null none na n/a #n/a nan nat - \\n") >= 0 ||
         span_starts(time, "0000-00-00") || span_starts(time, "0001-01-01"))
         return OK;
@@ -107,8 +106,8 @@ static status set_aside(collector *c, const fields *r, const document *doc, date
 status collector_add(collector *c, const fields *r, error *err)
 {
     document doc;
-    date_readings readings;
-    error why;
+    date_readings readings = {TIME_NONE, TIME_NONE};
+    error why = {0};
     if (make_document(c, r, &doc, &readings, &why) != OK) {
         collector_refuse(c, r->line, &why);
         return OK;

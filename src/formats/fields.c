@@ -10,10 +10,11 @@ static const char *const usual_names[FIELD_COUNT] = {
                    "articlecontent contenttext plaintext contenthtml bodyhtml article story html selftext "
                    "message description summary abstract shortdescription leadparagraph snippet excerpt",
     [FIELD_TITLE] = "title headline headlinetext articletitle webtitle heading",
-    [FIELD_TIME] = "time published publishedat publisheddate publishedtime publishedon datepublished pubdate "
-                   "publishdate datepublish publishtime publicationdate webpublicationdate datetime date "
-                   "timestamp articledate postdate posted postedat created createdat createdutc datecreated "
-                   "seendate updated updatedat datemodified datum fecha",
+    [FIELD_TIME] =
+        "time published publishedat publisheddate publishedtime publishedon datepublished pubdate "
+        "publishdate datepublish publishtime publicationdate webpublicationdate datetime date "
+        "timestamp articledate postdate posted postedat created createdat createdutc datecreated "
+        "seendate createdon postedon releasedate pubtime ts updated updatedat datemodified datum fecha",
     [FIELD_ID] = "id guid uuid articleid docid documentid",
     [FIELD_SOURCE] = "source sourcename publisher publication outlet sitename site sourcedomain domain",
     [FIELD_URL] = "url link weburl articleurl canonicalurl permalink uri externalurl",
