@@ -10,6 +10,7 @@
 /* Three recent sightings, or a steady presence in about 1% of stories. */
 #define SIGHTINGS_MIN 2.8f
 
+enum { STOCK_SENTENCES_MIN = 3 };
 enum { HEAD_SENTENCES = 2, TAIL_SENTENCES = 4, DATELINE_TOKENS_MAX = 8, ENDING_TOKENS = 8, OUTLETS = 4096 };
 
 /* The last words of an outlet's latest title or text, last first. */
@@ -126,6 +127,13 @@ static uint32_t follow_ending(ending *latest, const reading *r, uint32_t index)
     return shared;
 }
 
+/* A capital that is no name's: it follows a mark such as an ellipsis, or the next word has none. */
+static bool opens_phrase(const token *t, span gap)
+{
+    bool after_mark = !(t->flags & TOKEN_JOINED) && !memchr(gap.data, ',', gap.size);
+    return (t->flags & TOKEN_CAPITAL) && (after_mark || !(t[1].flags & TOKEN_CAPITAL));
+}
+
 /* What an outlet appends to everything without a stop: "… Continue reading", or " - Its Name" in a title. */
 static void cut_stock_ending(reading *r, span typed, uint32_t index, uint32_t shared)
 {
@@ -134,10 +142,9 @@ static void cut_stock_ending(reading *r, span typed, uint32_t index, uint32_t sh
         return;
     for (uint32_t kept = s->token_count - shared; kept < s->token_count; kept++) {
         const token *t = &r->tokens[s->first_token + kept];
-        bool may_open = !(s->flags & SENTENCE_TITLE) && (t->flags & TOKEN_CAPITAL) &&
-                        kept + 1 < s->token_count &&
-                        (!(t->flags & TOKEN_JOINED) || !(t[1].flags & TOKEN_CAPITAL));
-        if (may_open || has_dash(typed_before(typed, t))) {
+        span gap = typed_before(typed, t);
+        bool may_open = !(s->flags & SENTENCE_TITLE) && kept + 1 < s->token_count && opens_phrase(t, gap);
+        if (may_open || has_dash(gap)) {
             cut_sentence(r, typed, index, kept);
             r->sentences[index + 1].flags |= SENTENCE_FURNITURE;
             return;
@@ -201,7 +208,7 @@ static void find_frames(furniture *f, const reading *r, uint32_t first)
     }
 }
 
-/* Marks the text's sentences, which start at `first`, and returns a hash of all their frames. */
+/* Marks the text's sentences, which start at `first`, and returns a hash of the marked ones' frames. */
 static uint64_t mark_text(furniture *f, reading *r, uint32_t first)
 {
     find_frames(f, r, first);
@@ -213,20 +220,22 @@ static uint64_t mark_text(furniture *f, reading *r, uint32_t first)
         bool found = edge ? recurs_at_edge(f, frame) : recurs(f, frame, false);
         bool outermost = r->sentence_count - first > 1 && (i == first || i + 1 == r->sentence_count);
         uint64_t byline = outermost ? frame_of_byline(r, s) : 0;
-        if (byline && recurs_at_edge(f, byline))
+        if (byline && recurs_at_edge(f, byline)) {
             found = true;
+            frame = byline;
+        }
         s->flags |= found ? SENTENCE_FURNITURE : 0;
-        layout = hash_pair(layout, frame);
+        layout = found ? hash_pair(layout, frame) : layout;
     }
     return layout;
 }
 
-static bool is_all_furniture(const reading *r, uint32_t first)
+static uint32_t count_marked(const reading *r, uint32_t first)
 {
+    uint32_t count = 0;
     for (uint32_t i = first; i < r->sentence_count; i++)
-        if (!(r->sentences[i].flags & SENTENCE_FURNITURE))
-            return false;
-    return first < r->sentence_count;
+        count += (r->sentences[i].flags & SENTENCE_FURNITURE) != 0;
+    return count;
 }
 
 /* Whether a sentence is in half of the recent stories, of its source or of all. */
@@ -266,10 +275,12 @@ void furniture_mark(furniture *f, const document *doc, reading *r)
     cut_edges(f, doc, r);
 
     uint32_t first = count_title_sentences(r);
-    bool has_stock_ending = first < r->sentence_count && is_all_furniture(r, r->sentence_count - 1);
+    bool has_stock_ending = count_marked(r, first) > 0;
     uint64_t layout = mark_text(f, r, first);
-    bool known_layout = recurs_at_edge(f, layout), template = is_all_furniture(r, first);
-    if (template && !known_layout)
+    uint32_t count = r->sentence_count - first, marked = count_marked(r, first);
+    bool template = marked > 0 && marked == count;
+    bool mostly_stock = template || (marked >= STOCK_SENTENCES_MIN && 2 * marked > count);
+    if (mostly_stock && !recurs_at_edge(f, layout))
         spare_text(f, r, first, r->sentence_count - has_stock_ending);
 
     for (sentence *s = r->sentences; s < r->sentences + first; s++) {
