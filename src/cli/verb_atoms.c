@@ -112,13 +112,14 @@ static status run(const args *a, error *err)
     return ask(a, &(question){"meta_atoms", .show = show_groups, .lines = "meta_atoms"}, err);
 }
 
-const verb verb_atoms = {"atoms",
-                         GROUP_ASK,
-                         "[WORD]",
-                         0,
-                         1,
-                         "browse the atoms of discourse, or find those near a word",
-                         "An atom is a subject that the text keeps returning to. Meta-atoms group them.",
-                         "sensewire atoms spring",
-                         {options, options_groups, options_dir, options_json},
-                         run};
+const verb verb_atoms = {
+    .name = "atoms",
+    .group = GROUP_ASK,
+    .operands = "[WORD]",
+    .operands_max = 1,
+    .summary = "Browse the atoms of discourse, or find those near a word",
+    .details = "An atom is a subject that the text keeps returning to. Meta-atoms group them.",
+    .example = "sensewire atoms spring",
+    .options = {options, options_groups, options_dir, options_json},
+    .run = run,
+};

@@ -66,13 +66,14 @@ static status run(const args *a, error *err)
 }
 
 const verb verb_compare = {
-    "compare",
-    GROUP_ASK,
-    "WORD DATE DATE",
-    3,
-    3,
-    "show how a word's senses differ between two times",
-    "A date is a year, a month or a day. Where it has few stories, earlier ones are added.",
-    "sensewire compare bubble 2019 2020-08",
-    {options, options_dir, options_json},
-    run};
+    .name = "compare",
+    .group = GROUP_ASK,
+    .operands = "WORD DATE DATE",
+    .operands_min = 3,
+    .operands_max = 3,
+    .summary = "Show how a word's senses differ between two times",
+    .details = "A date is a year, a month or a day. Where it has few stories, earlier ones are added.",
+    .example = "sensewire compare bubble 2019 2020-08",
+    .options = {options, options_dir, options_json},
+    .run = run,
+};

@@ -127,13 +127,13 @@ static status run(const args *a, error *err)
     return st;
 }
 
-const verb verb_export = {"export",
-                          GROUP_ASK,
-                          "",
-                          0,
-                          0,
-                          "write vectors, atoms or senses to stdout, for other programs",
-                          "Words come most frequent first. The format `words` labels the rows of `npy`.",
-                          "sensewire export --format word2vec > vectors.txt",
-                          {options, options_dir},
-                          run};
+const verb verb_export = {
+    .name = "export",
+    .group = GROUP_ASK,
+    .operands = "",
+    .summary = "Write vectors, atoms or senses to stdout, for other programs",
+    .details = "Words come most frequent first. The format `words` labels the rows of `npy`.",
+    .example = "sensewire export --format word2vec > vectors.txt",
+    .options = {options, options_dir},
+    .run = run,
+};

@@ -9,14 +9,13 @@
 
 enum { CHART_ROWS = 36, DATE_COLUMNS = 10, SOURCE_COLUMNS = 18, SHARE_COLUMNS = 5, COUNT_COLUMNS = 14 };
 
-static const option options[] = {
-    {"since", OPTION_TEXT, "DATE", .help = "from this year, month or day"},
-    {"until", OPTION_TEXT, "DATE", .help = "up to the end of this one"},
-    {"period", OPTION_CHOICE, "day|week|month|quarter|year|all",
-     .help = "the length of a row; by default the model's period, or for the chart one that fits a screen"},
-    {"by-source", OPTION_FLAG, .help = "a row for each source"},
-    {"source", OPTION_TEXT, "NAME", .help = "only this source"},
-    {0}};
+static const option options[] = {{"since", OPTION_TEXT, "DATE", .help = "from this year, month or day"},
+                                 {"until", OPTION_TEXT, "DATE", .help = "up to the end of this one"},
+                                 {"period", OPTION_CHOICE, "day|week|month|quarter|year|all",
+                                  .help = "the length of a row (default: the model's, or what fits a chart)"},
+                                 {"by-source", OPTION_FLAG, .help = "a row for each source"},
+                                 {"source", OPTION_TEXT, "NAME", .help = "only this source"},
+                                 {0}};
 static const option options_csv[] = {{"csv", OPTION_FLAG, .help = "print a table for a spreadsheet"}, {0}};
 
 /* Each sense has its own mark, so that the chart reads without colour. */
@@ -150,13 +149,14 @@ static status run(const args *a, error *err)
 }
 
 const verb verb_history = {
-    "history",
-    GROUP_ASK,
-    "WORD",
-    1,
-    1,
-    "chart each sense's share of a word's uses over time",
-    "It also shows who used each sense first. --json and --csv add a 95% interval to each share.",
-    "sensewire history bubble --since 2019 --period month",
-    {options, options_csv, options_dir, options_json},
-    run};
+    .name = "history",
+    .group = GROUP_ASK,
+    .operands = "WORD",
+    .operands_min = 1,
+    .operands_max = 1,
+    .summary = "Chart each sense's share of a word's uses over time",
+    .details = "It also shows who used each sense first. --json and --csv add a 95% interval to each share.",
+    .example = "sensewire history bubble --since 2019 --period month",
+    .options = {options, options_csv, options_dir, options_json},
+    .run = run,
+};

@@ -28,13 +28,13 @@ static status run(const args *a, error *err)
 }
 
 const verb verb_name = {
-    "name",
-    GROUP_ASK,
-    "[SENSE NAME]",
-    0,
-    2,
-    "give a sense a lasting name, or list the names",
-    "The name follows the sense when its atom is succeeded by another, or folded into one.",
-    "sensewire name 'bank#812' 'river bank'",
-    {options, options_dir, options_json},
-    run};
+    .name = "name",
+    .group = GROUP_ASK,
+    .operands = "[SENSE NAME]",
+    .operands_max = 2,
+    .summary = "Give a sense a lasting name, or list the names",
+    .details = "The name follows the sense when its atom is succeeded by another, or folded into one.",
+    .example = "sensewire name 'bank#812' 'river bank'",
+    .options = {options, options_dir, options_json},
+    .run = run,
+};

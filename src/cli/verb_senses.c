@@ -52,12 +52,14 @@ static status run(const args *a, error *err)
     return ask(a, &(question){"senses", {"word"}, options, .show = show}, err);
 }
 
-const verb verb_senses = {"senses",
-                          GROUP_ASK,
-                          "WORD",
-                          1,
-                          1,
-                          "show a word's senses, with their shares and sentences",
-                          .example = "sensewire senses bubble --at 2020-08",
-                          .options = {options, options_dir, options_json},
-                          .run = run};
+const verb verb_senses = {
+    .name = "senses",
+    .group = GROUP_ASK,
+    .operands = "WORD",
+    .operands_min = 1,
+    .operands_max = 1,
+    .summary = "Show a word's senses, with their shares and sentences",
+    .example = "sensewire senses bubble --at 2020-08",
+    .options = {options, options_dir, options_json},
+    .run = run,
+};

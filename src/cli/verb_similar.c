@@ -22,12 +22,14 @@ static status run(const args *a, error *err)
     return ask(a, &(question){"similar", {"word"}, options, show, "similar"}, err);
 }
 
-const verb verb_similar = {"similar",
-                           GROUP_ASK,
-                           "WORD",
-                           1,
-                           1,
-                           "list the nearest words, by cosine",
-                           .example = "sensewire similar \"interest rates\"",
-                           .options = {options, options_dir, options_json},
-                           .run = run};
+const verb verb_similar = {
+    .name = "similar",
+    .group = GROUP_ASK,
+    .operands = "WORD",
+    .operands_min = 1,
+    .operands_max = 1,
+    .summary = "List the nearest words, by cosine",
+    .example = "sensewire similar \"interest rates\"",
+    .options = {options, options_dir, options_json},
+    .run = run,
+};

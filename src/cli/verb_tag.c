@@ -135,14 +135,14 @@ static status run(const args *a, error *err)
     return st;
 }
 
-const verb verb_tag = {"tag",
-                       GROUP_ASK,
-                       "",
-                       0,
-                       0,
-                       "name the sense in use in each sentence on stdin",
-                       "Each line in is {\"word\": ..., \"text\": ...}, and may have an \"id\". Each gets "
-                       "one line out, a bad one too.",
-                       "echo '{\"word\": \"bank\", \"text\": \"We fished from the bank.\"}' | sensewire tag",
-                       {options_dir, options_json},
-                       run};
+const verb verb_tag = {
+    .name = "tag",
+    .group = GROUP_ASK,
+    .operands = "",
+    .summary = "Name the sense in use in each sentence on stdin",
+    .details = "Each line in is {\"word\": ..., \"text\": ...}, and may have an \"id\". Each gets one line "
+               "out, a bad one too.",
+    .example = "echo '{\"word\": \"bank\", \"text\": \"We fished from the bank.\"}' | sensewire tag",
+    .options = {options_dir, options_json},
+    .run = run,
+};

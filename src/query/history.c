@@ -179,6 +179,21 @@ static status add_rows(chart *c, size_t rows_wanted, error *err)
     return st;
 }
 
+/* Rows cannot be added up to tell how many sources there are, but the sample of all time can. */
+static size_t sources_within(const evidence *sample, time_range within)
+{
+    size_t count = 0;
+    span last = {0};
+    for (size_t i = 0; i < sample->count; i++) {
+        const quote *from = sample->items[i].quote;
+        if (from->source.size && from->time_s >= within.first_s && from->time_s <= within.last_s) {
+            count += !span_equal(from->source, last);
+            last = from->source;
+        }
+    }
+    return count;
+}
+
 static void describe_chart(chart *c, json_object *result)
 {
     span names = span_of(step_names), name = span_split(&names, ' ');
@@ -187,6 +202,8 @@ static void describe_chart(chart *c, json_object *result)
     record_set_text(result, "period", name);
     record_set_flag(result, "by_source", c->by_source);
 
+    size_t sources = sources_within(&c->word.sample, c->within);
+    c->counted.sources = MAX(c->counted.sources, sources);
     profile_add_summary(c->q, &c->word, c->within, &c->counted, result);
     if (!c->counted.sampled && c->only_source.size && record_integer(result, "uses"))
         record_set_text(result, "note", span_of("No sampled use of this word is from that source."));
