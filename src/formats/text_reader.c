@@ -54,6 +54,17 @@ static bool ends_sentence(span line)
            span_ends(line, "。") || span_ends(line, "।");
 }
 
+/* Inside the line, and after three letters, which leaves out "U.S." and "Mr.". */
+static bool has_full_stop(span line)
+{
+    for (size_t i = 0, letters = 0; i + 1 < line.size; i++) {
+        if (letters >= 3 && line.data[i] == '.' && line.data[i + 1] == ' ')
+            return true;
+        letters = ascii_is_letter(line.data[i]) || line.data[i] & 0x80 ? letters + 1 : 0;
+    }
+    return false;
+}
+
 /* Whether the next word would have made a line nearly as wide as the text. */
 static bool is_full(size_t line_width, span next, size_t width)
 {
@@ -94,7 +105,7 @@ static survey survey_lines(span head, size_t width)
         if (line.size) {
             s.lines++;
             s.indented += line.data > whole.data;
-            s.stops += span_find(line, ". ") < line.size;
+            s.stops += has_full_stop(line);
             s.breaks += last_width > 0;
             s.run_ons += last_width && s.open_sentence && !u_isupper(first_of(line)) &&
                          is_full(last_width, line, width);

@@ -160,6 +160,8 @@ static void plain_text_is_cut_by_its_layout(void)
 {
     check("x", "Rain floods the pitch at the old ground\nCranes return to the quay after a year\n",
           "||Rain floods the pitch at the old ground\n||Cranes return to the quay after a year\n", NULL);
+    check("x", "u.s. port opens a second quay for cranes\nu.k. rain floods the pitch at the ground\n",
+          "||u.s. port opens a second quay for cranes\n||u.k. rain floods the pitch at the ground\n", NULL);
     check("x", "river bank water boat fish reed mud flood\nmoney bank loan rate debt cash fund coin\n",
           "||river bank water boat fish reed mud flood\n||money bank loan rate debt cash fund coin\n", NULL);
     check("x",
