@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
-import msgpack
+import msgpack  # type: ignore[import]
 import zmq
 from processes import Json
 
@@ -47,7 +47,7 @@ class Client:
         self.socket.connect(f"ipc://{folder}/engine.sock{'.pub' if notices else ''}")
 
     def send(self, kind: str, **fields: object) -> None:
-        self.socket.send(msgpack.packb({"type": kind, **fields}))
+        self.socket.send(msgpack.packb(fields | {"type": kind}))
 
     def receive(self) -> Json:
         if not self.socket.poll(600_000):

@@ -17,7 +17,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import matplotlib.pyplot as plt
+import matplotlib.pyplot as plt  # type: ignore[import]
 from bare_client import Client, batches_of, documents_in
 from processes import Json, cpu_seconds, peak_mib, serving, wait_for
 
@@ -86,9 +86,7 @@ def restart(folder: Path) -> None:
     with serving(folder) as engine:
 
         def tell(what: str) -> None:
-            print(
-                f"after kill -9, {what} in {time.monotonic() - began:.1f} s, {cpu_seconds(engine):.1f} of CPU"
-            )
+            print(f"{what} after {time.monotonic() - began:.1f} s, {cpu_seconds(engine):.1f} of CPU")
 
         tell("it takes documents again")
         client = Client(folder)

@@ -14,7 +14,7 @@ struct subscriber {
     subscription wanted;
     bool has_met;
     double heard_s;
-    uint64_t passed, last_event, told_snapshot;
+    uint64_t run, passed, last_event, told_snapshot;
     snapshot_news newest;
     buffer request;
 
@@ -56,6 +56,10 @@ static void take_notice(subscriber *s, message *notice)
 {
     s->heard_s = clock_steady_s();
     s->last_event = message_u64(notice, "event");
+    /* An engine on a restored folder counts its snapshots from further back. */
+    if (message_u64(notice, "run") != s->run && message_u64(notice, "snapshot") < s->newest.number)
+        s->newest.number = s->told_snapshot = 0;
+    s->run = message_u64(notice, "run");
     if (message_u64(notice, "snapshot") > s->newest.number)
         s->newest = (snapshot_news){.number = message_u64(notice, "snapshot"),
                                     .documents = message_u64(notice, "documents"),

@@ -9,7 +9,7 @@
 #define DOMAIN_REQUESTS "requests"
 #define DOMAIN_NOTICES "notices"
 enum { REPLIES_QUEUED = 256, REQUESTS_QUEUED = 32, NOTICES_QUEUED = 8, NOTICE_LINGER_MS = 100 };
-enum { SUBSCRIPTION_BYTES_MAX = 1024, CONNECTIONS_QUEUED = 1024, KEY_BYTES = 32 };
+enum { FRAME_BYTES_MAX = 64 << 20, SUBSCRIPTION_BYTES_MAX = 1024, CONNECTIONS_QUEUED = 1024, KEY_BYTES = 32 };
 enum { ZAP_VERSION, ZAP_ID, ZAP_DOMAIN, ZAP_ADDRESS, ZAP_IDENTITY, ZAP_MECHANISM, ZAP_KEY, ZAP_FRAMES };
 
 status gate_check(const engine_config *config, error *err)
@@ -83,6 +83,8 @@ static status make_sockets(gate *g, error *err)
     socket_set(g->requests, ZMQ_SNDHWM, REPLIES_QUEUED);
     socket_set(g->requests, ZMQ_RCVHWM, REQUESTS_QUEUED);
     socket_set(g->requests, ZMQ_BACKLOG, CONNECTIONS_QUEUED);
+    /* ZeroMQ drops a larger frame without a word, so there is a margin in which the sender is told. */
+    zmq_setsockopt(g->requests, ZMQ_MAXMSGSIZE, &(int64_t){FRAME_BYTES_MAX}, sizeof(int64_t));
     socket_set(g->notices, ZMQ_SNDHWM, NOTICES_QUEUED);
     socket_set(g->notices, ZMQ_BACKLOG, CONNECTIONS_QUEUED);
     socket_set(g->notices, ZMQ_LINGER, NOTICE_LINGER_MS);

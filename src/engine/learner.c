@@ -109,7 +109,12 @@ static bool is_flushed(const learner *l)
 
 static status flush(learner *l, error *err)
 {
-    TRY(is_flushed(l) ? after_writing(l, OK, err) : publish_preview(l, PREVIEW_THOROUGH, err));
+    if (is_flushed(l)) {
+        TRY(state_sync(&l->state, err)); /* Repeats bring no snapshot, but may name further outlets. */
+        TRY(after_writing(l, OK, err));
+    } else {
+        TRY(publish_preview(l, PREVIEW_THOROUGH, err));
+    }
     if (is_flushed(l))
         l->report.flushed_position = l->state.totals.position;
     hub_set_report(l->hub, &l->report);

@@ -124,6 +124,9 @@ static uint64_t step_over(source *in)
 /* msgpack-c allocates for whatever count a header claims, so the bytes are walked before it sees them. */
 static status check_shape(span bytes, error *err)
 {
+    if (bytes.size > MESSAGE_BYTES_MAX)
+        return fail(err, ERR_TOO_LARGE, "the message is %zu bytes; the limit is %d", bytes.size,
+                    MESSAGE_BYTES_MAX);
     source in = source_of(bytes);
     uint64_t left[MESSAGE_DEPTH_MAX + 1] = {1}, values = 1;
     for (int depth = 0; depth >= 0 && !in.failed;) {

@@ -3,6 +3,7 @@
 import json
 import random
 import signal
+from pathlib import Path
 
 import corpus
 import msgpack
@@ -81,6 +82,25 @@ def test_a_bad_message_gets_an_error_that_names_the_cause(client, frame, code, c
     reply = client.receive()
     assert (reply["type"], reply["code"], reply["retry"]) == ("error", code, False)
     assert cause in reply["message"]
+
+
+def test_input_past_the_limits_of_size_is_refused_in_little_memory(sw):
+    engine = serve(sw, "--memory", "128M")
+    with Client(sw.dir) as client:
+        ack = client.ask("send", documents=[{"text": "x" * ((16 << 20) + 1)}, TEXTS[0]])
+        assert (ack["accepted"], ack["refused"][0]["code"]) == (1, 2)
+        assert (
+            "the limit is 20971520" in client.ask("send", documents=[{"text": "x" * (21 << 20)}])["message"]
+        )
+        peak_before = memory_of(engine, "VmPeak")
+        client.socket.send(b"\xdd\x7f\xff\xff\xff")  # An array that claims two billion items.
+        assert client.receive()["code"] == 1
+        assert memory_of(engine, "VmPeak") - peak_before < 1 << 30
+    stop(engine)
+
+
+def memory_of(process, name):
+    return int(Path(f"/proc/{process.pid}/status").read_text().split(f"{name}:")[1].split()[0]) << 10
 
 
 def test_a_message_that_cannot_be_read_is_counted(client):
