@@ -185,7 +185,8 @@ static bool titles_agree(const suspect *s, const fingerprint *p)
 /* A word that is new in both the title and the lead: the same form, filled in for something else. */
 static bool has_new_subject(const suspect *s, const fingerprint *p)
 {
-    for (const token *word = s->title; word < s->title + s->print.title_words; word++) {
+    for (uint32_t place = 0; place < s->print.title_words; place++) {
+        const token *word = &s->title[place];
         for (uint32_t i = 0; i < s->lead_count && !title_has(p, word); i++) {
             uint32_t end = MIN(i + SHINGLE_WORDS, s->lead_count);
             if (s->lead[i].hash == word->hash && 2 * lead_hits(s, p, i, end) <= end - i)

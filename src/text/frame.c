@@ -53,7 +53,7 @@ uint64_t frame_of(const reading *r, const sentence *s, const sentence *title)
         bool was_blank = blank;
         blank = tokens[i].flags & (TOKEN_CAPITAL | TOKEN_NUMBER);
         uint64_t longer = chain(frame, blank ? BLANK : tokens[i].hash);
-        frame = blank & was_blank ? frame : longer;
+        frame = (blank & was_blank) ? frame : longer;
         whole = chain(whole, tokens[i].hash);
         fixed += !blank;
     }

@@ -283,7 +283,8 @@ void furniture_mark(furniture *f, const document *doc, reading *r)
     if (mostly_stock && !recurs_at_edge(f, layout))
         spare_text(f, r, first, r->sentence_count - has_stock_ending);
 
-    for (sentence *s = r->sentences; s < r->sentences + first; s++) {
+    for (uint32_t i = 0; i < first; i++) {
+        sentence *s = &r->sentences[i];
         bool found = recurs(f, frame_of(r, s, NULL), true);
         if ((template && title_fits_layout(f, r, s, layout)) || found)
             s->flags |= SENTENCE_FURNITURE;
@@ -297,8 +298,10 @@ void furniture_learn(furniture *f)
     f->text = f->text_after;
     tally_turn(f->everywhere);
     tally_turn(f->local);
-    for (const sighting *s = f->sightings; s < f->sightings + f->sighting_count; s++)
+    for (size_t i = 0; i < f->sighting_count; i++) {
+        const sighting *s = &f->sightings[i];
         tally_add(s->local ? f->local : f->everywhere, s->key, s->local ? f->after.stories : f->stories);
+    }
 }
 
 /* Saving */

@@ -6,31 +6,40 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void read_and_put(tokenizer *t, const document *doc, reading *words, buffer *stored)
+static reading read_with(tokenizer *t, const document *doc)
 {
-    sink out = sink_to_buffer(stored);
-    tokenizer_read(t, doc->title, doc->text, words);
-    reading_put(&out, words);
+    reading words = {0};
+    tokenizer_read(t, doc->title, doc->text, &words);
     tokenizer_free(t);
+    return words;
+}
+
+static void assert_same(const reading *a, const reading *b)
+{
+    assert(a->token_count == b->token_count && a->sentence_count == b->sentence_count);
+    for (uint32_t i = 0; i < a->token_count; i++)
+        assert(a->tokens[i].hash == b->tokens[i].hash && a->tokens[i].flags == b->tokens[i].flags);
+    for (uint32_t i = 0; i < a->sentence_count; i++)
+        assert(a->sentences[i].typed_at == b->sentences[i].typed_at);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static repeats *seen;
     document doc = {.title = {(const char *)data, size / 8}, .text = {(const char *)data, size}};
-    reading words = {0};
-    buffer fast = {0}, slow = {0};
-    read_and_put(tokenizer_new(), &doc, &words, &fast);
-    read_and_put(tokenizer_new_reference(), &doc, &words, &slow);
-    assert(span_equal(buffer_span(&fast), buffer_span(&slow)));
+    reading fast = read_with(tokenizer_new(), &doc), slow = read_with(tokenizer_new_reference(), &doc);
+    assert_same(&fast, &slow);
 
-    source in = source_of(buffer_span(&fast));
-    reading_get(&in, doc.title.size, doc.text.size, &words);
-    assert(!in.failed);
     seen = seen ? seen : repeats_new(0);
-    repeats_admit(seen, &doc, &words, 1);
-    reading_free(&words);
-    buffer_free(&fast);
-    buffer_free(&slow);
+    repeats_admit(seen, &doc, &fast, 1);
+    buffer stored = {0};
+    sink out = sink_to_buffer(&stored);
+    reading_put(&out, &fast);
+    source in = source_of(buffer_span(&stored));
+    reading_get(&in, doc.title.size, doc.text.size, &slow);
+    assert(!in.failed);
+    reading_free(&fast);
+    reading_free(&slow);
+    buffer_free(&stored);
     return 0;
 }
