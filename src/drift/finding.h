@@ -1,16 +1,8 @@
 /* A change in one term's uses, measured in the ways that tell a new meaning from a new story. */
 #pragma once
 
+#include "drift/cause.h"
 #include "drift/dossiers.h"
-
-typedef enum {
-    CAUSE_NEW_SENSE,
-    CAUSE_SENSE_SHIFT,
-    CAUSE_NEW_NAME,
-    CAUSE_NEW_PERSON,
-    CAUSE_SINGLE_STORY,
-    CAUSE_SOURCE_MIX,
-} cause;
 
 enum { EXAMPLES_MAX = 6, FINDING_STORIES_MAX = 32 };
 

@@ -2,21 +2,21 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "text/mention.h"
+#include "text/tokenizer.h"
 
 #include <inttypes.h>
 
 enum { QUOTES_MAX = 3, FOLLOWER_QUOTES_MAX = 1, ALERT_CUES = 8, SUMMARY_CUES = 4 };
 #define PHRASE_SHARE 0.4f
 
-static const struct {
-    const char *name, *wording;
-} CAUSES[] = {
-    [CAUSE_NEW_SENSE] = {"new_sense", "has a new sense"},
-    [CAUSE_SENSE_SHIFT] = {"sense_shift", "has shifted to one of its senses"},
-    [CAUSE_NEW_NAME] = {"new_name", "names something new"},
-    [CAUSE_NEW_PERSON] = {"new_person", "names a new person"},
-    [CAUSE_SINGLE_STORY] = {"single_story", "is taken up by one story"},
-    [CAUSE_SOURCE_MIX] = {"source_mix", "has changed with the mix of sources"},
+static const char *const CAUSE_WORDINGS[CAUSE_COUNT] = {
+    [CAUSE_NEW_SENSE] = "has a new sense",
+    [CAUSE_SENSE_SHIFT] = "has shifted to a sense that was rare",
+    [CAUSE_NEW_NAME] = "names something new",
+    [CAUSE_NEW_PERSON] = "names a new person",
+    [CAUSE_SINGLE_STORY] = "is taken up by one story",
+    [CAUSE_SOURCE_MIX] = "has changed with the mix of sources",
 };
 
 static const char *const TURNS[] = {
@@ -27,6 +27,7 @@ static const char *const TURNS[] = {
 typedef struct {
     const lexicon *lex;
     quotes *sentences;
+    tokenizer *tokenizer;
     uint64_t last_story;
     json_object *list;
 } bulletin;
@@ -53,31 +54,41 @@ static json_object *begin_event(const bulletin *b, const char *kind, uint32_t te
     return event;
 }
 
-static status add_quotes(const bulletin *b, json_object *list, const sighting *uses, size_t count,
-                         size_t limit, error *err)
+static void set_quote(const bulletin *b, json_object *example, uint32_t term, const quote *found)
+{
+    reading words = {0};
+    tokenizer_read(b->tokenizer, (span){0}, found->text, &words);
+    mention typed = mention_find(&words, found->text, lexicon_spelling(b->lex, term));
+    reading_free(&words);
+    record_set_text(example, "text", found->text);
+    record_set_integer(example, "start", typed.start);
+    record_set_integer(example, "end", typed.end);
+    record_set_time(example, "time", found->time_s);
+    record_set_text(example, "source", found->source);
+    record_set_text(example, "url", found->url);
+}
+
+static status add_quotes(const bulletin *b, json_object *list, uint32_t term, const sighting *uses,
+                         size_t count, size_t limit, error *err)
 {
     for (const sighting *u = uses; u < uses + count && json_object_array_length(list) < limit; u++) {
         uint64_t story = b->last_story - (uint32_t)((uint32_t)b->last_story - u->story);
         sampled_use wanted = {.where = {story, u->typed_at, u->typed_size, u->flags & SIGHTING_TITLE}};
         quote_list found;
         status st = quotes_read(b->sentences, &wanted, 1, &found, err);
-        if (st == OK && found.count > 0) {
-            json_object *example = record_append(list);
-            record_set_text(example, "text", found.items->text);
-            record_set_time(example, "time", found.items->time_s);
-            record_set_text(example, "source", found.items->source);
-            record_set_text(example, "url", found.items->url);
-        }
+        if (st == OK && found.count > 0)
+            set_quote(b, record_append(list), term, found.items);
         quote_list_free(&found);
         TRY(st);
     }
     return OK;
 }
 
-static status add_examples(const bulletin *b, json_object *event, const char *name,
-                           const example_list *examples, size_t limit, error *err)
+static status add_examples(const bulletin *b, json_object *event, const char *name, const finding *f,
+                           size_t limit, error *err)
 {
-    return add_quotes(b, record_add_list(event, name), examples->items, examples->count, limit, err);
+    const example_list *examples = strcmp(name, "before") == 0 ? &f->old_examples : &f->new_examples;
+    return add_quotes(b, record_add_list(event, name), f->term, examples->items, examples->count, limit, err);
 }
 
 static void set_shares(json_object *event, portion before, portion after)
@@ -119,7 +130,7 @@ static status write_new_word(const bulletin *b, const finding *f, error *err)
 {
     json_object *event = begin_event(b, "word_new", f->term);
     set_finding(b, event, f, ALERT_CUES);
-    return add_examples(b, event, "after", &f->new_examples, FOLLOWER_QUOTES_MAX, err);
+    return add_examples(b, event, "after", f, FOLLOWER_QUOTES_MAX, err);
 }
 
 static status write_birth(const bulletin *b, const birth *born, error *err)
@@ -132,13 +143,13 @@ static status write_birth(const bulletin *b, const birth *born, error *err)
     json_object *weights = record_add_list(event, "cue_weights");
     for (const ranked *cue = f->cues.items; cue < f->cues.items + f->cues.count; cue++)
         json_object_array_add(weights, record_new_number(cue->score));
-    TRY(add_examples(b, event, "after", &f->new_examples, QUOTES_MAX, err));
+    TRY(add_examples(b, event, "after", f, QUOTES_MAX, err));
     if (born->parent.number == 0)
         return OK;
     event = begin_event(b, "sense_split", f->term);
     add_sense(b, event, f->term, born->parent);
     add_sense(b, event, f->term, born->sense);
-    return add_examples(b, event, "after", &f->new_examples, FOLLOWER_QUOTES_MAX, err);
+    return add_examples(b, event, "after", f, FOLLOWER_QUOTES_MAX, err);
 }
 
 static status write_turn(const bulletin *b, uint32_t term, const turn *t, error *err)
@@ -150,15 +161,15 @@ static status write_turn(const bulletin *b, uint32_t term, const turn *t, error 
     else
         set_shares(event, t->before, t->after);
     record_set_time(event, "last_used", day_start(t->example.day));
-    return add_quotes(b, record_add_list(event, t->kind == TURN_DORMANT ? "before" : "after"), &t->example, 1,
-                      1, err);
+    return add_quotes(b, record_add_list(event, t->kind == TURN_DORMANT ? "before" : "after"), term,
+                      &t->example, 1, 1, err);
 }
 
 static void set_summary(const bulletin *b, json_object *event, const finding *f)
 {
     buffer text = {0};
     buffer_printf(&text, "\"%.*s\" %s", SPAN_ARGS(lexicon_spelling(b->lex, f->term)),
-                  f->unheard && f->cause == CAUSE_NEW_SENSE ? "is a new word" : CAUSES[f->cause].wording);
+                  f->unheard && f->cause == CAUSE_NEW_SENSE ? "is a new word" : CAUSE_WORDINGS[f->cause]);
     for (size_t i = 0; i < MIN(f->cues.count, SUMMARY_CUES); i++)
         buffer_printf(&text, "%s%.*s", i ? ", " : " (",
                       SPAN_ARGS(lexicon_spelling(b->lex, f->cues.items[i].id)));
@@ -173,12 +184,12 @@ static void set_summary(const bulletin *b, json_object *event, const finding *f)
 static status describe(const bulletin *b, json_object *record, const finding *f, size_t quote_count,
                        error *err)
 {
-    record_set_text(record, "cause", span_of(CAUSES[f->cause].name));
+    record_set_text(record, "cause", span_of(cause_name(f->cause)));
     record_set_number(record, "score", f->score);
     set_summary(b, record, f);
     set_finding(b, record, f, ALERT_CUES);
-    TRY(add_examples(b, record, "before", &f->old_examples, quote_count, err));
-    return add_examples(b, record, "after", &f->new_examples, quote_count, err);
+    TRY(add_examples(b, record, "before", f, quote_count, err));
+    return add_examples(b, record, "after", f, quote_count, err);
 }
 
 static status write_alert(const bulletin *b, const alert *a, error *err)
@@ -205,19 +216,26 @@ static status write_alert(const bulletin *b, const alert *a, error *err)
     return OK;
 }
 
+static status write_events(const bulletin *b, const drift_report *report, error *err)
+{
+    for (size_t i = 0; i < report->new_word_count; i++)
+        TRY(write_new_word(b, report->new_words[i], err));
+    for (size_t i = 0; i < report->turn_count; i++)
+        TRY(write_turn(b, report->turns[i].term, &report->turns[i].turn, err));
+    for (size_t i = 0; i < report->birth_count; i++)
+        TRY(write_birth(b, &report->births[i], err));
+    for (size_t i = 0; i < report->alert_count; i++)
+        TRY(write_alert(b, &report->alerts[i], err));
+    return OK;
+}
+
 status bulletin_write(const drift_report *report, const round_view *round, quotes *sentences,
                       json_object *list, error *err)
 {
     const chunk *text = round->text;
-    bulletin b = {round->lexicon, sentences,
-                  text->story_count ? text->stories[text->story_count - 1].number : 0, list};
-    for (size_t i = 0; i < report->new_word_count; i++)
-        TRY(write_new_word(&b, report->new_words[i], err));
-    for (size_t i = 0; i < report->turn_count; i++)
-        TRY(write_turn(&b, report->turns[i].term, &report->turns[i].turn, err));
-    for (size_t i = 0; i < report->birth_count; i++)
-        TRY(write_birth(&b, &report->births[i], err));
-    for (size_t i = 0; i < report->alert_count; i++)
-        TRY(write_alert(&b, &report->alerts[i], err));
-    return OK;
+    uint64_t last_story = text->story_count ? text->stories[text->story_count - 1].number : 0;
+    bulletin b = {round->lexicon, sentences, tokenizer_new(), last_story, list};
+    status st = write_events(&b, report, err);
+    tokenizer_free(b.tokenizer);
+    return st;
 }

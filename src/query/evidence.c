@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "formats/scan.h"
+#include "text/mention.h"
 
 #include <math.h>
-#include <unicode/utf8.h>
 
 #define NORMAL_95 1.959964
 
@@ -155,40 +155,14 @@ void tally_add_evidence(const tally *t, json_object *record)
                                                : "enough"));
 }
 
-/* Where the term is typed in the text that was just read. Empty if it is not. */
-static span find_typed(const reading *r, span text, span spelling)
-{
-    for (const token *first = r->tokens; first != r->tokens + r->token_count; first++) {
-        size_t at = 0;
-        for (const token *t = first; t < r->tokens + r->token_count; at += t++->spelling_size + 1) {
-            span word = token_spelling(r, t);
-            if (at + word.size > spelling.size || !span_equal(word, (span){spelling.data + at, word.size}))
-                break;
-            if (at + word.size == spelling.size)
-                return (span){text.data + first->typed_at, t->typed_at + t->typed_size - first->typed_at};
-            if (spelling.data[at + word.size] != '_')
-                break;
-        }
-    }
-    return (span){text.data, 0};
-}
-
-static int64_t characters_in(const char *from, const char *to)
-{
-    int64_t count = 0;
-    for (; from < to; from++)
-        count += !U8_IS_TRAIL(*from);
-    return count;
-}
-
 void exhibit_describe(query *q, uint32_t term, const exhibit *x, json_object *record)
 {
     const quote *from = x->quote;
     read_quote(q, from);
-    span typed = find_typed(&q->reading, from->text, lexicon_spelling(q->lex, term));
+    mention typed = mention_find(&q->reading, from->text, lexicon_spelling(q->lex, term));
     record_set_text(record, "text", from->text);
-    record_set_integer(record, "start", characters_in(from->text.data, typed.data));
-    record_set_integer(record, "end", characters_in(from->text.data, typed.data + typed.size));
+    record_set_integer(record, "start", typed.start);
+    record_set_integer(record, "end", typed.end);
     record_set_time(record, "time", from->time_s);
     record_set_text(record, "source", from->source);
     record_set_text(record, "url", from->url);

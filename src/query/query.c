@@ -15,6 +15,9 @@ static const entry table[] = {
     {"meta_atoms", query_meta_atoms, false}, {"tag", query_tag, false},
     {"history", query_history, false},       {"compare", query_compare, false},
     {"names", query_names, false},           {"name", query_name, true},
+    {"alerts", query_alerts, false},         {"events", query_events, false},
+    {"watchlist", query_watchlist, false},   {"watch", query_watch, true},
+    {"mutes", query_mutes, false},           {"mute", query_mute, true},
 };
 
 static const entry *find(const char *name)
