@@ -230,8 +230,10 @@ static status learn_until_closed(learner *l, error *err)
         else if (!l->hub->intake_closed || l->state.totals.position < l->hub->journal_end)
             dispatcher_wait(l->dispatcher, idle_time_s(l));
     }
-    TRY(flush(l, err));
-    return l->state.totals.position > l->checkpoint_position ? write_checkpoint(l, err) : OK;
+    /* The checkpoint comes first, since it gives the digest for nothing. */
+    if (l->state.totals.position > l->checkpoint_position)
+        TRY(write_checkpoint(l, err));
+    return flush(l, err);
 }
 
 static status recover(learner *l, error *err)
