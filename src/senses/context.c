@@ -85,13 +85,3 @@ float context_weight(const lexicon *lex, uint32_t term)
 {
     return (float)(SMOOTHING / (SMOOTHING + lex->counts[term] / MAX(lex->tokens, 1)));
 }
-
-void context_embed(const lexicon *lex, const context *c, float *out)
-{
-    float direction[DIMENSIONS_MAX];
-    memset(out, 0, lex->dimensions * sizeof *out);
-    for (uint32_t i = 0; i < c->word_count; i++) {
-        lexicon_direction(lex, c->words[i], direction);
-        vector_add(out, context_weight(lex, c->words[i]), direction, lex->dimensions);
-    }
-}

@@ -29,5 +29,3 @@ context context_of(const lexicon *lex, uint32_t term, const reading *text);
 /* How much a term tells about its surroundings, from near 0 for "the" to near 1: its smooth inverse frequency
  * (Arora, Liang and Ma, ICLR 2017). */
 float context_weight(const lexicon *lex, uint32_t term);
-/* The weighted sum of the words' directions, not normalised. Zero if there are none. */
-void context_embed(const lexicon *lex, const context *c, float *out);

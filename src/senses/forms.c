@@ -2,44 +2,59 @@
 
 #include "base/memory.h"
 
-enum { STEM_BYTES_MIN = 3 };
+enum { STEM_BYTES_MIN = 3, WORD_BYTES_MAX = 160, ENDING_BYTES_MAX = 4 };
 
-/* An ending takes the place of the word's last letters. */
-static const struct {
+/* An ending takes the place of the word's last letters, or follows its last letter doubled. */
+typedef struct {
     const char *dropped, *added;
-} endings[] = {{"", "s"},    {"s", "ses"}, {"x", "xes"},  {"z", "zes"}, {"h", "hes"},
-               {"o", "oes"}, {"y", "ies"}, {"", "ed"},    {"e", "ed"},  {"y", "ied"},
-               {"", "ing"},  {"e", "ing"}, {"ie", "ying"}};
+    bool doubles;
+} ending;
 
-static span tail(span text, size_t from)
+static const ending endings[] = {
+    {"", "s", false},    {"s", "ses", false}, {"x", "xes", false}, {"z", "zes", false},   {"h", "hes", false},
+    {"o", "oes", false}, {"y", "ies", false}, {"", "ed", false},   {"e", "ed", false},    {"y", "ied", false},
+    {"", "ed", true},    {"", "ing", false},  {"e", "ing", false}, {"ie", "ying", false}, {"", "ing", true},
+};
+
+typedef struct {
+    char text[WORD_BYTES_MAX + ENDING_BYTES_MAX];
+} room;
+
+/* Empty if the word cannot take the ending. */
+static span inflect(span word, const ending *e, room *out)
 {
-    return (span){text.data + from, text.size - from};
+    size_t dropped = strlen(e->dropped), added = strlen(e->added), size = word.size - dropped;
+    if (word.size < STEM_BYTES_MIN || word.size > WORD_BYTES_MAX ||
+        memcmp(word.data + size, e->dropped, dropped) != 0)
+        return (span){0};
+    memcpy(out->text, word.data, size);
+    if (e->doubles)
+        out->text[size++] = word.data[word.size - 1];
+    memcpy(out->text + size, e->added, added);
+    return (span){out->text, size + added};
 }
 
-static bool doubles_last_letter(span word, span form)
+size_t forms_find(const lexicon *lex, uint32_t term, uint32_t *out)
 {
-    if (form.size <= word.size || memcmp(word.data, form.data, word.size) != 0 ||
-        form.data[word.size] != word.data[word.size - 1])
-        return false;
-    span rest = tail(form, word.size + 1);
-    return span_equal(rest, span_of("ed")) || span_equal(rest, span_of("ing"));
-}
-
-bool form_of(span word, span form)
-{
-    if (word.size < STEM_BYTES_MIN || form.size <= word.size || word.data[0] != form.data[0])
-        return false;
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        span dropped = span_of(endings[i].dropped);
-        size_t stem = word.size - dropped.size;
-        if (span_equal(tail(word, stem), dropped) && memcmp(word.data, form.data, stem) == 0 &&
-            span_equal(tail(form, stem), span_of(endings[i].added)))
-            return true;
+    size_t count = 0;
+    room r;
+    for (const ending *e = endings; e < endings + COUNT_OF(endings) && count < FORMS_MAX; e++) {
+        out[count] = lexicon_find(lex, inflect(lexicon_spelling(lex, term), e, &r));
+        count += out[count] != TERM_NONE;
     }
-    return doubles_last_letter(word, form);
+    return count;
 }
 
 bool forms_related(span a, span b)
 {
-    return span_equal(a, b) || form_of(a, b) || form_of(b, a);
+    if (a.size == b.size)
+        return span_equal(a, b);
+    span word = a.size < b.size ? a : b, form = a.size < b.size ? b : a;
+    if (word.size == 0 || word.data[0] != form.data[0])
+        return false;
+    room r;
+    for (const ending *e = endings; e < endings + COUNT_OF(endings); e++)
+        if (span_equal(inflect(word, e, &r), form))
+            return true;
+    return false;
 }

@@ -4,7 +4,9 @@
 
 #include "model/lexicon.h"
 
-/* Whether `form` is `word` with an ending: ties, tied and tying for tie, or batted for bat. */
-bool form_of(span word, span form);
-/* Whether the two are the same, or either is a form of the other. */
+enum { FORMS_MAX = 4 };
+
+/* Writes up to FORMS_MAX forms of a term that the lexicon has, a plural first, and returns how many. */
+size_t forms_find(const lexicon *lex, uint32_t term, uint32_t *out);
+/* Whether the two are the same, or either is the other with an ending: ties, tied or tying for tie. */
 bool forms_related(span a, span b);

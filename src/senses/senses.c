@@ -1,115 +1,217 @@
 #include "senses/senses.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
-#include "senses/survey.h"
+#include "senses/seeds.h"
+#include "senses/winnow.h"
+#include "senses/wording.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-static const float TWIN_COSINE = 0.5f, WEIGHT_MIN = 0.2f, FIT_MIN = 0.05f, SHARPNESS = 20;
+enum { BORN_MAX = 8 };
+_Static_assert(BORN_MAX + SEEDS_MAX <= CLUSTERS_MAX && BORN_MAX + 1 <= SENSES_MAX, "every cluster needs a place");
+
+static const float GIST_IN_TAGGING = 0.3f;
+static const float FIT_MIN = 0.12f;
+static const float MISFITS_MAX = 0.04f;
+static const float DOUBT = 0.6f;
+static const float OWN_ATOM_COSINE = 0.45f;
+static const float OWN_ATOM_PART = 0.7f;
+static const float ID_SPREAD = 0.2f;
 
 struct senses {
-    const lexicon *lex;
-    uint32_t term;
+    lens lens;
+    float fit_min; /* A use that is no nearer than this to any sense has none. */
     size_t count;
     sense items[SENSES_MAX];
-    float directions[SENSES_MAX][DIMENSIONS_MAX];
+    prototype *models; /* Beside them. */
 };
 
-static void add_born(senses *s, const born_sense *born)
-{
-    float direction[DIMENSIONS_MAX];
-    for (size_t i = 0; i < born->cue_count; i++) {
-        lexicon_direction(s->lex, born->cues[i].id, direction);
-        vector_add(s->directions[s->count], born->cues[i].score, direction, s->lex->dimensions);
-    }
-    if (vector_normalise(s->directions[s->count], s->lex->dimensions) > 0)
-        s->items[s->count++].born = born->number;
-}
-
-static void add_atom(senses *s, uint32_t atom, float weight)
-{
-    size_t k = 0, n = s->lex->dimensions;
-    while (k < s->count && vector_dot(s->directions[k], lexicon_atom(s->lex, atom), n) < TWIN_COSINE)
-        k++;
-    if (k == s->count)
-        memcpy(s->directions[s->count++], lexicon_atom(s->lex, atom), n * sizeof(float));
-    s->items[k].atoms[s->items[k].atom_count++] = s->lex->atom_ids[atom];
-    s->items[k].weight += weight;
-}
-
+/* What senses_find works with. */
 typedef struct {
-    const senses *senses;
-    ranking words[SENSES_MAX];
-} description;
+    const context *uses;
+    mixture mixture;
+    circle around;
+    leanings near;
+    gist gists[CLUSTERS_MAX];
+} workings;
 
-static void offer_word(void *state, uint32_t term, const float *cosines)
+static void plant_born(mixture *m, const lens *l, const born_sense *born, size_t count)
 {
-    description *d = state;
-    for (size_t k = 0; k < d->senses->count && term != d->senses->term; k++)
-        ranking_offer(&d->words[k], term, cosines[k]);
+    for (size_t i = 0; i < count; i++) {
+        size_t newer = 0;
+        for (size_t other = 0; other < count; other++)
+            newer += born[other].number > born[i].number;
+        float direction[DIMENSIONS_MAX];
+        lens_embed_cues(l, born[i].cues, born[i].cue_count, direction);
+        if (newer < BORN_MAX && m->count < BORN_MAX && vector_dot(direction, direction, m->dimensions) > 0)
+            mixture_add(m, direction, born[i].number);
+    }
 }
 
-static void describe(senses *s)
+/* The cluster nearest to an atom, and their cosine. */
+static ranked owner_of(const mixture *m, const float *atom)
 {
-    const lexicon *lex = s->lex;
-    ranked words[SENSES_MAX][SENSE_WORDS];
-    description d = {.senses = s};
-    float *rows = NEW(float, s->count * lex->dimensions);
-    for (size_t k = 0; k < s->count; k++) {
-        d.words[k] = (ranking){words[k], SENSE_WORDS, 0};
-        memcpy(rows + k * lex->dimensions, s->directions[k], lex->dimensions * sizeof *rows);
+    ranked owner = {0};
+    ranking best = {&owner, 1, 0};
+    for (uint32_t k = 0; k < m->count; k++)
+        ranking_offer(&best, k, vector_dot(atom, m->clusters[k]->model.direction, m->dimensions));
+    return owner;
+}
+
+/* The first atom gives the sense its id. If it were simply the nearest, two that are about as near would take
+ * turns from one snapshot to the next, so each atom has a handicap that its id fixes. */
+static void list_atoms(sense *out, const lens *l, const workings *w, size_t index)
+{
+    const lexicon *lex = l->lex;
+    ranked own[SENSE_ATOMS_MAX];
+    ranking best = {own, SENSE_ATOMS_MAX, 0};
+    for (const ranked *atom = w->near.atoms; atom < w->near.atoms + w->near.count; atom++) {
+        ranked owner = owner_of(&w->mixture, lexicon_atom(lex, atom->id));
+        float handicap = ID_SPREAD * hash_unit(hash_mix(lex->atom_ids[atom->id]));
+        if (owner.id == index && (!out->born || owner.score >= OWN_ATOM_COSINE))
+            ranking_offer(&best, atom->id, (owner.score + atom->score) * (1 - handicap));
     }
-    survey(lex, rows, s->count, offer_word, &d);
-    free(rows);
+    for (size_t i = 0; i < best.count && own[i].score >= OWN_ATOM_PART * own[0].score; i++)
+        out->atoms[out->atom_count++] = lex->atom_ids[own[i].id];
+}
+
+static void name_sense(sense *s, const lens *l)
+{
+    buffer label = {0};
+    buffer_append(&label, "", 0);
+    for (size_t i = 0; i < MIN(s->word_count, SENSE_LABEL_WORDS); i++)
+        buffer_printf(&label, "%s%.*s", i ? ", " : "", SPAN_ARGS(lexicon_spelling(l->lex, s->words[i])));
+    s->label = label.data;
+    s->id = memory_printf("%.*s#%s%" PRIu64, SPAN_ARGS(lexicon_spelling(l->lex, l->term)), s->born ? "n" : "",
+                          s->born ? s->born : s->atoms[0]);
+}
+
+/* Adds a cluster as the next sense, unless it has neither a birth nor an atom to be known by. */
+static void adopt(senses *s, const workings *w, size_t index)
+{
+    const cluster *c = w->mixture.clusters[index];
+    sense item = {.born = c->born, .weight = w->gists[index].weight};
+    list_atoms(&item, &s->lens, w, index);
+    if (!item.born && !item.atom_count)
+        return;
+    item.word_count =
+        (uint32_t)wording_choose(&s->lens, &w->around, &w->mixture, w->uses, index, item.words, SENSE_WORDS);
+    name_sense(&item, &s->lens);
+
+    prototype *model = &s->models[s->count];
+    *model = c->model;
+    vector_add(model->direction, GIST_IN_TAGGING, w->gists[index].direction, w->mixture.dimensions);
+    vector_normalise(model->direction, w->mixture.dimensions);
+    s->items[s->count++] = item;
+}
+
+static tagging tag_vector(const senses *s, const float *v, casing typed)
+{
+    tagging t = {SENSE_NONE, 1, 0, {0}};
+    size_t n = s->lens.lex->dimensions;
+    if (s->count == 0)
+        return t;
+    float fits[SENSES_MAX];
     for (size_t k = 0; k < s->count; k++) {
-        sense *item = &s->items[k];
-        buffer label = {0};
-        buffer_append(&label, "", 0);
-        for (; item->word_count < d.words[k].count; item->word_count++) {
-            uint32_t word = item->words[item->word_count] = words[k][item->word_count].id;
-            if (item->word_count < SENSE_LABEL_WORDS)
-                buffer_printf(&label, "%s%.*s", label.size ? ", " : "",
-                              SPAN_ARGS(lexicon_spelling(lex, word)));
-        }
-        item->label = label.data;
-        item->id = memory_printf("%.*s#%s%" PRIu64, SPAN_ARGS(lexicon_spelling(lex, s->term)),
-                                 item->born ? "n" : "", item->born ? item->born : item->atoms[0]);
+        fits[k] = vector_dot(v, s->models[k].direction, n);
+        t.chances[k] = DOUBT * prototype_score(&s->models[k], fits[k], typed);
     }
+    scores_to_chances(t.chances, s->count);
+    size_t best = vector_argmax(t.chances, s->count);
+    t.fit = fits[vector_argmax(fits, s->count)];
+    float some_fits = 1 / (1 + expf(20 * (s->fit_min - t.fit)));
+    if (t.fit > s->fit_min)
+        t.index = (int)best;
+    if (vector_dot(v, v, n) > 0)
+        t.confidence = t.index == SENSE_NONE ? 1 - some_fits : some_fits * t.chances[best];
+    return t;
+}
+
+/* A word that goes with any subject, such as "because", fits its own uses loosely, so less is asked of it. */
+static void set_fit_min(senses *s, const mixture *m)
+{
+    size_t misfits = (size_t)(MISFITS_MAX * (float)m->use_count) + 1;
+    ranking worst = {NEW(ranked, misfits), misfits, 0};
+    for (uint32_t i = 0; i < m->use_count; i++) {
+        float fit = tag_vector(s, mixture_use(m, i), m->casings[i]).fit;
+        if (fit != 0)
+            ranking_offer(&worst, i, -fit);
+    }
+    s->fit_min = worst.count ? CLAMP(-worst.items[worst.count - 1].score, 0, FIT_MIN) : FIT_MIN;
+    free(worst.items);
+}
+
+static void count_shares(senses *s, const mixture *m)
+{
+    float total = 0;
+    for (size_t i = 0; i < m->use_count; i++) {
+        int index = tag_vector(s, mixture_use(m, i), m->casings[i]).index;
+        if (index != SENSE_NONE)
+            s->items[index].uses++;
+    }
+    for (sense *item = s->items; item < s->items + s->count; item++)
+        total += item->share = m->use_count ? (float)item->uses : item->weight * item->weight;
+    for (sense *item = s->items; item < s->items + s->count && total > 0; item++)
+        item->share /= m->use_count ? (float)m->use_count : total;
+}
+
+static void sort_by_share(senses *s)
+{
+    ranked order[SENSES_MAX];
+    sense *items = COPY(s->items, s->count);
+    prototype *models = s->models;
+    s->models = NEW(prototype, s->count);
+    for (uint32_t k = 0; k < s->count; k++)
+        order[k] = (ranked){k, items[k].share};
+    ranked_sort(order, s->count);
+    for (size_t k = 0; k < s->count; k++) {
+        s->items[k] = items[order[k].id];
+        s->models[k] = models[order[k].id];
+    }
+    free(items);
+    free(models);
 }
 
 senses *senses_find(const lexicon *lex, uint32_t term, const context *uses, size_t use_count,
                     const born_sense *born, size_t born_count)
 {
     senses *s = NEW(senses, 1);
-    s->lex = lex;
-    s->term = term;
-    for (size_t i = 0; i < born_count && s->count < SENSES_MAX - CODE_SIZE; i++)
-        add_born(s, &born[i]);
-    for (size_t i = 0, at = (size_t)term * CODE_SIZE; i < CODE_SIZE; i++, at++)
-        if (lex->code_atoms[at] != ATOM_NONE && (i == 0 || lex->code_weights[at] >= WEIGHT_MIN))
-            add_atom(s, lex->code_atoms[at], lex->code_weights[at]);
-    describe(s);
-    float total = 0;
-    for (size_t k = 0; k < s->count; k++)
-        total += s->items[k].weight;
-    for (size_t i = 0; i < use_count; i++) {
-        int index = senses_tag(s, &uses[i]).index;
-        if (index != SENSE_NONE)
-            s->items[index].uses++;
-    }
-    for (size_t k = 0; k < s->count; k++)
-        s->items[k].share =
-            use_count ? (float)s->items[k].uses / use_count : s->items[k].weight / fmaxf(total, 1e-6f);
+    lens_focus(&s->lens, lex, term);
+    workings *w = NEW(workings, 1);
+    w->uses = uses;
+    w->mixture = mixture_new(&s->lens, uses, use_count);
+    w->around = circle_gather(&s->lens, uses, use_count);
+    w->near = leanings_of(&s->lens);
+
+    plant_born(&w->mixture, &s->lens, born, born_count);
+    seeds_plant(&w->mixture, &s->lens, w->near);
+    winnow(&w->mixture, &s->lens, &w->around, SENSES_MAX, w->gists);
+
+    s->models = NEW(prototype, w->mixture.count);
+    for (size_t k = 0; k < w->mixture.count; k++)
+        adopt(s, w, k);
+    set_fit_min(s, &w->mixture);
+    count_shares(s, &w->mixture);
+    sort_by_share(s);
+
+    mixture_free(&w->mixture);
+    circle_free(&w->around);
+    free(w->near.atoms);
+    free(w);
     return s;
 }
 
 void senses_free(senses *s)
 {
-    for (size_t k = 0; s && k < s->count; k++) {
+    if (!s)
+        return;
+    for (size_t k = 0; k < s->count; k++) {
         free((char *)s->items[k].id);
         free((char *)s->items[k].label);
     }
+    free(s->models);
     free(s);
 }
 
@@ -125,35 +227,7 @@ const sense *senses_get(const senses *s, size_t index)
 
 tagging senses_tag(const senses *s, const context *use)
 {
-    float v[DIMENSIONS_MAX], best = FIT_MIN, total = 0;
-    context_embed(s->lex, use, v);
-    vector_normalise(v, s->lex->dimensions);
-    tagging t = {SENSE_NONE, 1, {0}};
-    for (size_t k = 0; k < s->count; k++) {
-        float fit = vector_dot(v, s->directions[k], s->lex->dimensions);
-        total += t.chances[k] = expf(SHARPNESS * fit);
-        if (fit > best) {
-            best = fit;
-            t.index = (int)k;
-        }
-    }
-    vector_scale(t.chances, 1 / total, s->count);
-    if (t.index != SENSE_NONE)
-        t.confidence = t.chances[t.index];
-    return t;
-}
-
-size_t senses_examples(const senses *s, size_t index, const context *uses, size_t use_count, uint32_t *out,
-                       size_t limit)
-{
-    ranking best = {NEW(ranked, limit), limit, 0};
-    for (uint32_t i = 0; i < use_count; i++) {
-        tagging t = senses_tag(s, &uses[i]);
-        if (t.index == (int)index)
-            ranking_offer(&best, i, t.confidence);
-    }
-    for (size_t i = 0; i < best.count; i++)
-        out[i] = best.items[i].id;
-    free(best.items);
-    return best.count;
+    float v[DIMENSIONS_MAX];
+    lens_embed(&s->lens, use, v);
+    return tag_vector(s, v, use->typed);
 }

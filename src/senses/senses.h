@@ -49,6 +49,7 @@ const sense *senses_get(const senses *s, size_t index);
 typedef struct {
     int index;                 /* Of the sense in use, or SENSE_NONE where none fits. */
     float confidence;          /* From 0 to 1. For SENSE_NONE, that none fits. */
+    float fit;                 /* The cosine of the context with the nearest sense. */
     float chances[SENSES_MAX]; /* Of each sense, given that it is one of them. */
 } tagging;
 

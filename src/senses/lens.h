@@ -1,0 +1,21 @@
+/* Contexts as one term sees them. A context's vector is the smooth inverse frequency sum of its words (Arora,
+ * Liang and Ma, ICLR 2017), with two departures: a word counts for more the nearer it stands to the term, and
+ * the more it has to do with the term. The second makes uses gather by what the term means in them rather
+ * than by the subject of the article. */
+#pragma once
+
+#include "senses/context.h"
+
+/* A plain value that borrows the lexicon. */
+typedef struct {
+    const lexicon *lex;
+    uint32_t term;
+    float direction[DIMENSIONS_MAX];  /* The term's own. */
+    float background[DIMENSIONS_MAX]; /* The mean direction of running text, which says nothing of a use. */
+} lens;
+
+void lens_focus(lens *l, const lexicon *lex, uint32_t term);
+/* A unit vector, or zero if no word of the context is known. */
+void lens_embed(const lens *l, const context *c, float *out);
+/* The same for terms with weights of their own. */
+void lens_embed_cues(const lens *l, const ranked *cues, size_t count, float *out);

@@ -1,0 +1,19 @@
+/* The atoms that may be senses of a term. */
+#pragma once
+
+#include "senses/mixture.h"
+
+enum { SEEDS_MAX = 20 };
+
+/* Atoms, with their cosines to the term. */
+typedef struct {
+    ranked *atoms;
+    size_t count;
+} leanings;
+
+/* The atoms that the term leans towards at all. Free `atoms` afterwards. */
+leanings leanings_of(const lens *l);
+
+/* Adds up to SEEDS_MAX clusters: for the atoms of the term's code and of its plural's, and for those among
+ * its leanings that best cover its uses. */
+void seeds_plant(mixture *m, const lens *l, leanings near);

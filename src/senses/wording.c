@@ -1,0 +1,105 @@
+#include "senses/wording.h"
+
+#include "base/memory.h"
+#include "senses/forms.h"
+
+#include <math.h>
+
+static const float WORDING_KINSHIP_FLOOR = 0.1f;
+static const float WORDING_KINSHIP_POWER = 0.6f;
+static const float RIVAL_PART = 0.5f;
+static const float COMPANY_BONUS = 0.15f;
+static const float FAMILIAR_FREQUENCY = 1e-5f;
+static const float FAMILIARITY_POWER = 0.1f;
+static const float CASING_MISMATCH = 0.25f;
+static const float PHRASE_PART = 0.8f;
+static const float NUMBER_PART = 0.5f;
+
+/* For each term, in how many of the cluster's uses it stands. */
+static float *count_company(const lexicon *lex, const mixture *m, const context *uses, const cluster *c)
+{
+    float *company = NEW(float, lex->term_count);
+    for (size_t i = 0; i < m->use_count; i++)
+        for (uint32_t at = 0; c->members[i] > 0.5f && at < uses[i].word_count; at++)
+            company[uses[i].words[at]]++;
+    return company;
+}
+
+/* From 0 to 1: lower for function words, rare words, and names in a sense that is no name. */
+static float readability(const lens *l, uint32_t word, const mixture *m, const cluster *c)
+{
+    const lexicon *lex = l->lex;
+    float frequency = (float)(lex->counts[word] / fmax(lex->tokens, 1));
+    float value = powf(fminf(frequency / FAMILIAR_FREQUENCY, 1), FAMILIARITY_POWER);
+    value *= fminf(context_weight(lex, word) / context_weight(lex, l->term), 1);
+    if (m->use_count && lex->counts[word] > 0)
+        value *= 1 - CASING_MISMATCH * fmaxf(lex->capitals[word] / lex->counts[word] - c->model.capitals, 0);
+    uint8_t unlike = lex->kinds[word] & ~lex->kinds[l->term];
+    return value * (unlike & TERM_PHRASE ? PHRASE_PART : 1) * (unlike & TERM_NUMBER ? NUMBER_PART : 1);
+}
+
+/* The cosine with the cluster, less part of what a rival has beyond a passing likeness. */
+static float aptness(const mixture *m, size_t index, const float *direction)
+{
+    float own = vector_dot(direction, m->clusters[index]->model.direction, m->dimensions), rival = 0;
+    for (size_t k = 0; own > 0 && k < m->count; k++)
+        if (k != index)
+            rival = fmaxf(rival, vector_dot(direction, m->clusters[k]->model.direction, m->dimensions));
+    return own - RIVAL_PART * rival;
+}
+
+/* Splits a phrase at its first '_'. */
+static span next_word(span *rest)
+{
+    const char *joint = memchr(rest->data, '_', rest->size);
+    span word = {rest->data, joint ? (size_t)(joint - rest->data) : rest->size};
+    size_t taken = word.size + (joint != NULL);
+    *rest = (span){rest->data + taken, rest->size - taken};
+    return word;
+}
+
+/* Whether two terms share a word, or forms of one, other than the term described. */
+static bool overlap(span described, span a, span b)
+{
+    while (a.size) {
+        span word = next_word(&a);
+        for (span rest = b; rest.size && !forms_related(word, described);)
+            if (forms_related(word, next_word(&rest)))
+                return true;
+    }
+    return false;
+}
+
+static bool repeats(const lens *l, const uint32_t *chosen, size_t count, uint32_t word)
+{
+    for (size_t i = 0; i < count; i++)
+        if (overlap(lexicon_spelling(l->lex, l->term), lexicon_spelling(l->lex, chosen[i]),
+                    lexicon_spelling(l->lex, word)))
+            return true;
+    return false;
+}
+
+size_t wording_choose(const lens *l, const circle *around, const mixture *m, const context *uses,
+                      size_t index, uint32_t *out, size_t limit)
+{
+    const cluster *c = m->clusters[index];
+    float *company = count_company(l->lex, m, uses, c);
+    ranking best = {NEW(ranked, 6 * limit), 6 * limit, 0};
+    for (size_t i = 0; i < around->count; i++) {
+        ranked word = around->terms[i];
+        float score = aptness(m, index, around->directions + i * m->dimensions);
+        if (score > 0) {
+            float seen = company[word.id] / (c->model.size + 10);
+            score *= powf(fmaxf(word.score, 0) + WORDING_KINSHIP_FLOOR, WORDING_KINSHIP_POWER) *
+                     readability(l, word.id, m, c) * (1 + COMPANY_BONUS * log1pf(50 * seen));
+        }
+        ranking_offer(&best, word.id, score);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < best.count && count < limit; i++)
+        if (!repeats(l, out, count, best.items[i].id))
+            out[count++] = best.items[i].id;
+    free(best.items);
+    free(company);
+    return count;
+}
