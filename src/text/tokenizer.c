@@ -11,6 +11,8 @@
 
 #include <unicode/uchar.h>
 
+enum { SENTENCE_TOKENS_MAX = 200, PART_TOKENS_MAX = 100 };
+
 struct tokenizer {
     boundaries cuts;
     pieces sentences, words;
@@ -185,6 +187,25 @@ static passage without_outer_spaces(passage p)
     return passage_part(p, start, end);
 }
 
+/* Text with no stops, such as a transcript, must still be sampled and quoted in small parts. */
+static void add_in_parts(sentence whole, reading *out)
+{
+    uint32_t parts =
+        whole.token_count > SENTENCE_TOKENS_MAX ? (whole.token_count - 1) / PART_TOKENS_MAX + 1 : 1;
+    RESERVE(out->sentences, out->sentence_capacity, out->sentence_count + parts);
+    for (; parts > 1; parts--) {
+        uint32_t count = whole.token_count / parts, end = whole.typed_at + whole.typed_size;
+        token *next = &out->tokens[whole.first_token + count];
+        uint32_t size = next[-1].typed_at + next[-1].typed_size - whole.typed_at;
+        out->sentences[out->sentence_count++] =
+            (sentence){whole.first_token, count, whole.typed_at, size, whole.flags};
+        next->flags &= (uint8_t)~TOKEN_JOINED;
+        whole = (sentence){whole.first_token + count, whole.token_count - count, next->typed_at,
+                           end - next->typed_at, whole.flags & SENTENCE_TITLE};
+    }
+    out->sentences[out->sentence_count++] = whole;
+}
+
 /* False if it has no token, and so is no sentence. */
 static bool add_sentence(tokenizer *t, passage p, uint8_t flags, reading *out)
 {
@@ -194,12 +215,7 @@ static bool add_sentence(tokenizer *t, passage p, uint8_t flags, reading *out)
     add_tokens(p, &t->words, out);
     if (out->token_count == first)
         return false;
-    RESERVE(out->sentences, out->sentence_capacity, out->sentence_count + 1);
-    out->sentences[out->sentence_count++] = (sentence){.first_token = first,
-                                                       .token_count = out->token_count - first,
-                                                       .typed_at = p.typed_at,
-                                                       .typed_size = (uint32_t)p.text.size,
-                                                       .flags = flags};
+    add_in_parts((sentence){first, out->token_count - first, p.typed_at, (uint32_t)p.text.size, flags}, out);
     return true;
 }
 

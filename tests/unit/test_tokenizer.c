@@ -103,6 +103,24 @@ static void abbreviations_end_no_sentence(void)
            "She said no.|Voters agreed!|\"Good.\"|Yes¶Last");
 }
 
+static void sentence_sizes(const reading *r, const char *text, buffer *out)
+{
+    (void)text;
+    for (const sentence *s = r->sentences; s < r->sentences + r->sentence_count; s++)
+        buffer_printf(out, "[%u words at %u+%u]", s->token_count, s->typed_at, s->typed_size);
+}
+
+static void text_without_stops_is_cut_into_even_parts(void)
+{
+    buffer text = {0};
+    for (int i = 0; i < 200; i++)
+        buffer_printf(&text, "a ");
+    expect(sentence_sizes, text.data, "[200 words at 0+399]");
+    buffer_printf(&text, "b!");
+    expect(sentence_sizes, text.data, "[67 words at 0+133][67 words at 134+133][67 words at 268+134]");
+    buffer_free(&text);
+}
+
 static void queries_are_normalised_as_text_is(void)
 {
     tokenizer *t = tokenizer_new();
@@ -229,5 +247,5 @@ static void a_damaged_reading_never_points_outside_its_text(void)
 SUITE(CASE(ways_of_typing_a_word_share_a_spelling), CASE(names_with_marks_stay_whole),
       CASE(scripts_without_spaces_are_cut_into_words), CASE(tokens_say_how_they_were_typed),
       CASE(a_word_past_the_limit_is_left_out), CASE(abbreviations_end_no_sentence),
-      CASE(queries_are_normalised_as_text_is), CASE(the_fast_path_agrees_with_icu_and_survives_the_wire),
+      CASE(text_without_stops_is_cut_into_even_parts), CASE(queries_are_normalised_as_text_is), CASE(the_fast_path_agrees_with_icu_and_survives_the_wire),
       CASE(a_damaged_reading_never_points_outside_its_text));
