@@ -5,6 +5,20 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { DEPTH_MAX = 8 };
+
+json_object *record_parse(span text)
+{
+    json_tokener *parser = json_tokener_new_ex(DEPTH_MAX);
+    json_tokener_set_flags(parser, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
+    json_object *value = text.size ? json_tokener_parse_ex(parser, text.data, (int)text.size) : NULL;
+    json_tokener_free(parser);
+    if (json_object_is_type(value, json_type_object))
+        return value;
+    json_object_put(value);
+    return NULL;
+}
+
 json_object *record_new_text(span text)
 {
     return text.size ? json_object_new_string_len(text.data, (int)text.size) : NULL;

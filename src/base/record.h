@@ -7,6 +7,9 @@
 #include <json.h>
 #include <stdint.h>
 
+/* A new record, or NULL unless the text is one JSON object in UTF-8, nested at most 8 deep. */
+json_object *record_parse(span text);
+
 /* NULL, which JSON writes as null, for an empty text. */
 json_object *record_new_text(span text);
 /* To four decimals, or six below 0.01. Null if it is not finite. */

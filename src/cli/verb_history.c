@@ -3,7 +3,7 @@
 #include "cli/ask.h"
 #include "cli/page.h"
 #include "cli/terminal.h"
-#include "export/csv.h"
+#include "export/history_csv.h"
 
 #include <math.h>
 
@@ -119,14 +119,8 @@ static void show(json_object *answer)
 
 static void write_csv(json_object *answer)
 {
-    static const char *const columns[] = {
-        "word",         "time",    "source",  "sense",    "label",   "name",      "share",
-        "low",          "high",    "uses",    "stories",  "sources", "word_uses", "word_stories",
-        "word_sources", "sampled", "unclear", "evidence", NULL};
     sink out = sink_to_stdout();
-    csv_write_head(&out, columns);
-    for (size_t i = 0; i < record_count(answer, "points"); i++)
-        csv_write_row(&out, columns, record_item(answer, "points", i));
+    history_write_csv(&out, answer);
 }
 
 static status run(const args *a, error *err)

@@ -1,6 +1,7 @@
 #include "cli/alert_options.h"
 #include "cli/engine_options.h"
 #include "cli/feed_options.h"
+#include "cli/http_options.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
 #include "wire/endpoint.h"
@@ -27,14 +28,18 @@ static void allow_many_connections(void)
 }
 
 /* Runs the edges, which use the engine, until a signal comes or the engine fails. */
-static status attend(const args *a, engine *e, const atomic_bool *stop, error *err)
+static status attend(const args *a, engine *e, http_server *http, const atomic_bool *stop, error *err)
 {
+    if (http)
+        TRY(http_server_start(http, e, err));
     address to = engine_address(e);
     feed_service *feeds;
     TRY(feed_service_start(a, &to, &feeds, err));
     const char *listen = args_text(a, "listen");
     print_notice("serving on ipc://%s/" ENDPOINT_FILE "%s%s", args_text(a, "dir"), listen ? " and " : "",
                  listen ? listen : "");
+    if (http)
+        print_notice("the dashboard is at %s", http_server_url(http));
     while (!*stop && !*engine_failed(e))
         poll(NULL, 0, WATCH_MS);
     feed_service_stop(feeds);
@@ -53,9 +58,15 @@ static status run(const args *a, error *err)
     signal(SIGPIPE, SIG_IGN); /* The engine outlives whoever reads its log. */
     allow_many_connections();
 
+    http_server *http;
+    TRY(http_open_as_asked(a, &http, err));
     engine *e;
-    TRY(engine_start(&config, &e, err));
-    status st = attend(a, e, stop, err);
+    status st = engine_start(&config, &e, err);
+    if (st == OK)
+        st = attend(a, e, http, stop, err);
+    http_server_close(http);
+    if (!e)
+        return st;
     if (*stop)
         print_notice("stopping: learning what was acknowledged, then saving");
     TRY(engine_stop(e, err));
@@ -69,7 +80,8 @@ const verb verb_serve = {
     .summary = "Run an engine until it is stopped",
     .details = "Producers, workers and subscribers reach it through a private socket in the data folder.\n"
                "Ctrl-C or SIGTERM stops it cleanly.",
-    .example = "sensewire serve --dir news --memory 2G",
-    .options = {options_dir, options_workers, options_engine, options_alerts, options, options_feeds},
+    .example = "sensewire serve --dir news --http 8080",
+    .options = {options_dir, options_workers, options_engine, options_alerts, options, options_feeds,
+                options_http},
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "engine/desk.h"
 
 #include "base/memory.h"
+#include "base/record.h"
 #include "engine/event_page.h"
 #include "query/query.h"
 #include "text/tokenizer.h"
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 #define IDLE_S 30.0 /* Then files are closed, so that removed snapshots give their space back. */
-enum { SNAPSHOTS_OPEN = 4, JSON_DEPTH_MAX = 8, NICENESS = 10 };
+enum { SNAPSHOTS_OPEN = 4, NICENESS = 10 };
 
 struct desk {
     hub *hub;
@@ -116,13 +117,8 @@ static status answer_events(desk *d, error *err)
 
 static status parse_params(span text, json_object **out, error *err)
 {
-    json_tokener *parser = json_tokener_new_ex(JSON_DEPTH_MAX);
-    json_tokener_set_flags(parser, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
-    *out = text.size ? json_tokener_parse_ex(parser, text.data, (int)text.size) : json_object_new_object();
-    json_tokener_free(parser);
-    return json_object_is_type(*out, json_type_object)
-               ? OK
-               : fail(err, ERR_INVALID, "params is not a JSON object");
+    *out = text.size ? record_parse(text) : json_object_new_object();
+    return *out ? OK : fail(err, ERR_INVALID, "params is not a JSON object");
 }
 
 static status run_query(desk *d, json_object **result, error *err)

@@ -9,11 +9,15 @@
 
 enum { SHORT_BYTES_MAX = 64 };
 
-span params_text(params *p, const char *name, size_t bytes_max)
+static json_object *ask(params *p, const char *name)
 {
     assert(p->asked_count < PARAMS_MAX);
     p->asked[p->asked_count++] = name;
-    json_object *value = json_object_object_get(p->given, name);
+    return json_object_object_get(p->given, name);
+}
+
+static span text_of(params *p, const char *name, json_object *value, size_t bytes_max)
+{
     if (!value || p->fault.code)
         return span_of("");
     span text = span_of(json_object_get_string(value));
@@ -27,6 +31,24 @@ span params_text(params *p, const char *name, size_t bytes_max)
     else if (!utf8_is_valid(text))
         error_set(&p->fault, ERR_INVALID, "\"%s\" is not valid UTF-8", name);
     return p->fault.code ? span_of("") : text;
+}
+
+span params_text(params *p, const char *name, size_t bytes_max)
+{
+    return text_of(p, name, ask(p, name), bytes_max);
+}
+
+size_t params_texts(params *p, const char *name, size_t bytes_max, const char **out, size_t count_max)
+{
+    json_object *value = ask(p, name);
+    bool is_list = json_object_is_type(value, json_type_array);
+    size_t count = is_list ? json_object_array_length(value) : value != NULL;
+    if (count > count_max && !p->fault.code)
+        error_set(&p->fault, ERR_TOO_LARGE, "\"%s\" has %zu values; the limit is %zu", name, count,
+                  count_max);
+    for (size_t i = 0; i < count && !p->fault.code; i++)
+        out[i] = text_of(p, name, is_list ? json_object_array_get_idx(value, i) : value, bytes_max).data;
+    return p->fault.code ? 0 : count;
 }
 
 span params_required_text(params *p, const char *name, size_t bytes_max)

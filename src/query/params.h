@@ -21,6 +21,8 @@ typedef struct {
 /* Valid UTF-8 that ends with a NUL, borrowed from the object. Empty if it is not given. */
 span params_text(params *p, const char *name, size_t bytes_max);
 span params_required_text(params *p, const char *name, size_t bytes_max);
+/* One text or a list of them. Gives how many there are. */
+size_t params_texts(params *p, const char *name, size_t bytes_max, const char **out, size_t count_max);
 int64_t params_integer(params *p, const char *name, int64_t fallback, int64_t min, int64_t max);
 bool params_flag(params *p, const char *name);
 

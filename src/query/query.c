@@ -60,6 +60,11 @@ status query_run(query *q, const char *name, json_object *given, json_object **r
     return st;
 }
 
+const char *query_nth_name(size_t n)
+{
+    return n < COUNT_OF(table) ? table[n].name : NULL;
+}
+
 bool query_writes(const char *name)
 {
     const entry *found = find(name);

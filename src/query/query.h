@@ -23,5 +23,7 @@ status query_run(query *q, const char *name, json_object *given, json_object **r
 /* Fails as a query would if there is no model, or if it has no words. */
 status query_check(query *q, error *err);
 
+/* The queries' names in turn, then NULL. */
+const char *query_nth_name(size_t n);
 /* Whether it changes notes.db, so that HTTP must ask for POST. */
 bool query_writes(const char *name);

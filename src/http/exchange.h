@@ -1,0 +1,44 @@
+/* A request and its reply, as the routes see them. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <json.h>
+#include <microhttpd.h>
+
+enum { HTTP_BODY_BYTES_MAX = 64 << 10 };
+
+typedef struct {
+    struct MHD_Connection *connection;
+    const char *method, *path;
+    span body;
+} request;
+
+/* Start from {0}. */
+typedef struct {
+    unsigned code;
+    const char *type;
+    buffer body;
+    struct MHD_Response *stream; /* Instead of a body. */
+    const char *header;          /* One further header, or NULL. */
+    buffer header_value;
+} reply;
+
+/* Empty if the request has no such header. */
+span request_header(const request *r, const char *name);
+/* The parameters of the address and of a JSON body, as one object that the caller releases in any case. One
+ * that is given twice becomes a list. */
+status request_params(const request *r, json_object **out, error *err);
+
+/* Starts a reply of 200 OK, and lends its body for filling. */
+buffer *reply_start(reply *out, const char *type);
+/* These three take over the object that they are given, which for a failure may be NULL. */
+void reply_json(reply *out, json_object *value);
+void reply_refusal(reply *out, unsigned code, const error *why, json_object *details);
+/* The HTTP status follows from the error's code. */
+void reply_failure(reply *out, const error *why, json_object *details);
+void reply_set_header(reply *out, const char *name, const char *value);
+
+/* Hands the reply to the connection, with the headers that every reply has, and frees it. */
+enum MHD_Result reply_send(reply *out, struct MHD_Connection *connection);

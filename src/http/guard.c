@@ -1,0 +1,115 @@
+#include "http/guard.h"
+
+#include "formats/charset.h"
+#include "formats/file_stream.h"
+
+#include <arpa/inet.h>
+#include <stdio.h>
+#include <strings.h>
+
+#define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._"
+enum { SECRET_BYTES_MIN = 16, SECRET_BYTES_MAX = 512 };
+
+static status take_token(guard *g, stream *text, error *err)
+{
+    span token = span_trim(stream_need(text, STREAM_BLOCK_BYTES));
+    TRY(stream_status(text, err));
+    for (size_t i = 0; i < token.size; i++)
+        if (token.data[i] <= ' ' || token.data[i] > '~')
+            return fail(err, ERR_USAGE, "a token is one word of printable ASCII, alone in its file");
+    if (token.size < SECRET_BYTES_MIN || token.size > SECRET_BYTES_MAX)
+        return fail(err, ERR_USAGE,
+                    "the token has %zu characters, and needs from %d to %d; `openssl rand -hex 32` makes one",
+                    token.size, SECRET_BYTES_MIN, SECRET_BYTES_MAX);
+    buffer_append(&g->token, token.data, token.size);
+    return OK;
+}
+
+status guard_read_token(guard *g, const char *path, error *err)
+{
+    FILE *file = fopen(path, "re");
+    if (!file) /* The message leaves the path out, as it may be the token itself. */
+        return fail_errno(err, "cannot open the file that --http-token names");
+    file_stream raw = file_stream_of(fileno(file), (file_watcher){0});
+    text_stream text;
+    status st = text_stream_open(&text, &raw.stream, span_of(""), err);
+    if (st == OK)
+        st = take_token(g, &text.stream, err);
+    if (st != OK)
+        error_place(err, "%s", path);
+    text_stream_close(&text);
+    stream_close(&raw.stream);
+    fclose(file);
+    return st;
+}
+
+status guard_allow_host(guard *g, const char *name, error *err)
+{
+    if (!*name || name[strspn(name, NAME_BYTES)])
+        return fail(err, ERR_USAGE, "--http-host is \"%s\"; it takes a name alone, such as news.example.org",
+                    name);
+    buffer_printf(&g->host_names, "%s ", name);
+    return OK;
+}
+
+void guard_free(guard *g)
+{
+    buffer_free(&g->token);
+    buffer_free(&g->host_names);
+}
+
+static span without_port(span host)
+{
+    size_t end = host.size;
+    while (end && host.data[end - 1] >= '0' && host.data[end - 1] <= '9')
+        end--;
+    return end && host.data[end - 1] == ':' ? span_before(host, end - 1) : host;
+}
+
+/* Nobody can make an address stand for another machine, as they can a name. */
+static bool is_address(span name)
+{
+    bool is_ipv6 = span_starts(name, "[") && span_ends(name, "]");
+    span bare = is_ipv6 ? (span){name.data + 1, name.size - 2} : name;
+    char text[INET6_ADDRSTRLEN + 1];
+    snprintf(text, sizeof text, "%.*s", SPAN_ARGS(bare));
+    return inet_pton(is_ipv6 ? AF_INET6 : AF_INET, text, &(struct in6_addr){0}) == 1;
+}
+
+static bool is_our_name(const guard *g, span name)
+{
+    for (span rest = buffer_span(&g->host_names); rest.size;) {
+        span allowed = span_split(&rest, ' ');
+        if (allowed.size == name.size && strncasecmp(allowed.data, name.data, name.size) == 0)
+            return true;
+    }
+    return span_is(name, "localhost") || is_address(name);
+}
+
+/* A proxy in front may speak either scheme. */
+static bool is_origin_of(span origin, span host)
+{
+    size_t scheme = span_starts(origin, "http://") ? 7 : span_starts(origin, "https://") ? 8 : 0;
+    return scheme && span_equal(span_after(origin, scheme), host);
+}
+
+status guard_check_provenance(const guard *g, const provenance *from, error *err)
+{
+    span name = without_port(from->host);
+    if (!is_our_name(g, name))
+        return fail(err, ERR_DENIED, "this server does not answer to the name \"%.*s\" (--http-host)",
+                    SPAN_ARGS(name));
+    bool is_foreign = span_is(from->fetch_site, "cross-site") || span_is(from->fetch_site, "same-site");
+    bool follows_link = span_is(from->fetch_mode, "navigate");
+    if ((from->origin.size && !is_origin_of(from->origin, from->host)) || (is_foreign && !follows_link))
+        return fail(err, ERR_DENIED, "a page of another site may not use this server");
+    return OK;
+}
+
+bool guard_accepts_token(const guard *g, span offered)
+{
+    volatile size_t difference = offered.size ^ g->token.size;
+    for (size_t i = 0; i < g->token.size; i++)
+        difference |= (unsigned char)(g->token.data[i] ^ span_at(offered, i));
+    return !g->token.size || !difference;
+}

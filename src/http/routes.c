@@ -1,0 +1,239 @@
+#include "http/routes.h"
+
+#include "base/memory.h"
+#include "base/record.h"
+#include "export/history_csv.h"
+#include "feeds/health.h"
+#include "formats/scan.h"
+#include "http/assets.h"
+#include "http/atom_feed.h"
+#include "http/event_stream.h"
+#include "http/metrics.h"
+#include "query/params.h"
+#include "query/query.h"
+
+#define API "/api/v1/"
+enum { FEED_ENTRIES = 50 };
+
+typedef enum { BY_GET = 1, BY_POST = 2 } methods;
+
+/* A route either fills the reply or fails. `given` is the request's parameters. */
+typedef status route_fn(site *s, const request *r, json_object *given, reply *out, error *err);
+
+typedef struct {
+    const char *path;
+    route_fn *answer;
+    bool is_probe; /* It tells nothing of the data, so anyone may ask. */
+    methods methods;
+} route;
+
+static status answer_query(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    json_object *result;
+    if (clerks_ask(s->clerks, r->path + strlen(API), given, &result, err) == OK)
+        reply_json(out, result);
+    else
+        reply_failure(out, err, result);
+    return OK;
+}
+
+static status answer_history_csv(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    (void)r;
+    json_object *result;
+    status st = clerks_ask(s->clerks, "history", given, &result, err);
+    if (st == OK) {
+        sink rows = sink_to_buffer(reply_start(out, "text/csv; charset=utf-8"));
+        history_write_csv(&rows, result);
+        reply_set_header(out, "Content-Disposition", "attachment");
+    }
+    json_object_put(result);
+    return st;
+}
+
+static status answer_atom_feed(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    (void)r;
+    record_set_text(given, "order", span_of("newest"));
+    if (!json_object_object_get(given, "limit"))
+        record_set_integer(given, "limit", FEED_ENTRIES);
+    json_object *result;
+    status st = clerks_ask(s->clerks, "alerts", given, &result, err);
+    if (st == OK)
+        atom_feed_write(result, reply_start(out, ATOM_FEED_TYPE));
+    json_object_put(result);
+    return st;
+}
+
+static status answer_status(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    (void)r;
+    TRY(params_end(&(params){.given = given}, err));
+    reply_json(out, engine_status(s->engine));
+    return OK;
+}
+
+static status answer_feeds(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    (void)r;
+    json_object *health;
+    TRY(params_end(&(params){.given = given}, err));
+    TRY(feeds_health(s->dir, &health, err));
+    reply_json(out, health);
+    return OK;
+}
+
+static status answer_metrics(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    (void)r, (void)given, (void)err;
+    metrics_write(s, reply_start(out, METRICS_TYPE));
+    return OK;
+}
+
+static status answer_health(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    (void)r, (void)given;
+    if (*engine_failed(s->engine))
+        return fail(err, ERR_STOPPED, "the engine has failed");
+    buffer_printf(reply_start(out, "text/plain"), "ok\n");
+    return OK;
+}
+
+static status answer_readiness(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    json_object *report = engine_status(s->engine);
+    bool has_trouble = record_text(report, "trouble").size > 0;
+    json_object_put(report);
+    if (has_trouble)
+        return fail(err, ERR_BUSY, "the engine is waiting out a failure; `sensewire status` names it");
+    return answer_health(s, r, given, out, err);
+}
+
+static const asset *find_asset(const char *path)
+{
+    const char *wanted = strcmp(path, "/") == 0 ? "/index.html" : path;
+    const asset *a = assets;
+    while (a->path && strcmp(a->path, wanted) != 0)
+        a++;
+    return a->path ? a : NULL;
+}
+
+static status answer_asset(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    (void)s, (void)given, (void)err;
+    const asset *a = find_asset(r->path);
+    buffer_append(reply_start(out, a->type), a->bytes, a->size);
+    return OK;
+}
+
+static route_fn answer_index;
+
+/* Each query has a route too, and each asset. */
+static const route routes[] = {
+    {API, answer_index, false, BY_GET},
+    {API "status", answer_status, false, BY_GET},
+    {API "feeds", answer_feeds, false, BY_GET},
+    {API "history.csv", answer_history_csv, false, BY_GET},
+    {API "stream", event_stream_open, false, BY_GET},
+    {"/alerts.atom", answer_atom_feed, false, BY_GET},
+    {"/metrics", answer_metrics, false, BY_GET},
+    {"/healthz", answer_health, true, BY_GET},
+    {"/readyz", answer_readiness, true, BY_GET},
+};
+
+static status answer_index(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    (void)s, (void)r;
+    TRY(params_end(&(params){.given = given}, err));
+    json_object *index = json_object_new_object();
+    record_set_text(index, "version", span_of(SENSEWIRE_VERSION));
+    json_object *paths = record_add_list(index, "paths");
+    for (size_t i = 0; i < COUNT_OF(routes); i++)
+        json_object_array_add(paths, json_object_new_string(routes[i].path));
+    for (size_t i = 0; query_nth_name(i); i++) {
+        char *path = memory_printf(API "%s", query_nth_name(i));
+        json_object_array_add(paths, json_object_new_string(path));
+        free(path);
+    }
+    reply_json(out, index);
+    return OK;
+}
+
+/* Its `answer` is NULL if there is none. */
+static route find_route(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(routes); i++)
+        if (strcmp(routes[i].path, path) == 0)
+            return routes[i];
+    bool is_api = strncmp(path, API, strlen(API)) == 0;
+    for (size_t i = 0; is_api && query_nth_name(i); i++)
+        if (strcmp(query_nth_name(i), path + strlen(API)) == 0)
+            return (route){path, answer_query, false,
+                           query_writes(query_nth_name(i)) ? BY_POST : BY_GET | BY_POST};
+    return (route){path, find_asset(path) ? answer_asset : NULL, false, BY_GET};
+}
+
+/* A script sends the token as a bearer. A browser or a feed reader sends it as a password. */
+static bool has_token(const site *s, const request *r)
+{
+    span header = request_header(r, "Authorization");
+    if (span_starts(header, "bearer "))
+        return guard_accepts_token(&s->guard, span_trim(span_after(header, strlen("bearer "))));
+    char *password = NULL, *user = MHD_basic_auth_get_username_password(r->connection, &password);
+    bool is_right = guard_accepts_token(&s->guard, span_of(password));
+    MHD_free(user);
+    MHD_free(password);
+    return is_right;
+}
+
+static methods method_of(const request *r)
+{
+    if (strcmp(r->method, "GET") == 0 || strcmp(r->method, "HEAD") == 0)
+        return BY_GET;
+    return strcmp(r->method, "POST") == 0 ? BY_POST : 0;
+}
+
+/* Gives the HTTP status that refuses the request, or 0. */
+static unsigned refusal_of(const site *s, const request *r, const route *to, reply *out, error *err)
+{
+    provenance from = {request_header(r, "Host"), request_header(r, "Origin"),
+                       request_header(r, "Sec-Fetch-Site"), request_header(r, "Sec-Fetch-Mode")};
+    if (!to->is_probe && guard_check_provenance(&s->guard, &from, err) != OK)
+        return MHD_HTTP_FORBIDDEN;
+    if (!to->is_probe && !has_token(s, r)) {
+        error_set(err, ERR_DENIED, "send the token of --http-token as a bearer token, or as a password");
+        reply_set_header(out, "WWW-Authenticate", "Basic realm=\"Sensewire\"");
+        return MHD_HTTP_UNAUTHORIZED;
+    }
+    if (!to->answer) {
+        error_set(err, ERR_NOT_FOUND, "there is no such path; " API " lists them");
+        return MHD_HTTP_NOT_FOUND;
+    }
+    if (!(to->methods & method_of(r))) {
+        static const char *const names[] = {"", "GET, HEAD", "POST", "GET, HEAD, POST"};
+        error_set(err, ERR_USAGE, "%s takes only %s", to->path, names[to->methods]);
+        reply_set_header(out, "Allow", names[to->methods]);
+        return MHD_HTTP_METHOD_NOT_ALLOWED;
+    }
+    /* No form can send this type, and no other site's script can without leave, which is never given. */
+    if (method_of(r) == BY_POST && !span_starts(request_header(r, "Content-Type"), "application/json")) {
+        error_set(err, ERR_INVALID, "a POST needs the header Content-Type: application/json");
+        return MHD_HTTP_UNSUPPORTED_MEDIA_TYPE;
+    }
+    return 0;
+}
+
+void routes_answer(site *s, const request *r, reply *out)
+{
+    error err;
+    route to = find_route(r->path);
+    unsigned refusal = refusal_of(s, r, &to, out, &err);
+    if (refusal) {
+        reply_refusal(out, refusal, &err, NULL);
+        return;
+    }
+    json_object *given;
+    if (request_params(r, &given, &err) != OK || to.answer(s, r, given, out, &err) != OK)
+        reply_failure(out, &err, NULL);
+    json_object_put(given);
+}

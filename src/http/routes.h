@@ -1,0 +1,8 @@
+/* What each path answers. src/http/openapi.yaml describes them for clients. */
+#pragma once
+
+#include "http/exchange.h"
+#include "http/site.h"
+
+/* Checks who asks, and fills the reply in any case. Any thread may call it. */
+void routes_answer(site *s, const request *r, reply *out);

@@ -1,0 +1,150 @@
+#include "http/server.h"
+
+#include "base/memory.h"
+#include "http/listener.h"
+#include "http/routes.h"
+
+#include <unistd.h>
+
+enum {
+    CONNECTIONS_MAX = 128,
+    HEAD_BYTES_MAX = 32 << 10,
+    SILENCE_S = 20,
+    /* A body that is too large is read up to here and dropped. Most clients send all of it before they read
+     * anything, and would otherwise see a broken connection instead of the reason. */
+    DRAINED_BYTES_MAX = 8 << 20,
+};
+
+struct http_server {
+    site site;
+    int socket; /* Until the daemon takes it over. */
+    char *url;
+    struct MHD_Daemon *daemon;
+};
+
+typedef struct {
+    buffer kept;
+    uint64_t size;
+} upload;
+
+static void refuse_body(reply *out)
+{
+    error why;
+    error_set(&why, ERR_TOO_LARGE, "the body is longer than the limit of %d bytes", HTTP_BODY_BYTES_MAX);
+    reply_refusal(out, 413, &why, NULL);
+}
+
+static enum MHD_Result answer(site *s, request *r, const upload *body)
+{
+    reply out = {0};
+    r->body = buffer_span(&body->kept);
+    /* The time that a query takes is not the client's silence. */
+    MHD_set_connection_option(r->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0u);
+    if (body->size > HTTP_BODY_BYTES_MAX)
+        refuse_body(&out);
+    else
+        routes_answer(s, r, &out);
+    MHD_set_connection_option(r->connection, MHD_CONNECTION_OPTION_TIMEOUT, (unsigned)SILENCE_S);
+    s->replies[out.code]++;
+    return reply_send(&out, r->connection);
+}
+
+/* It is called for the head of a request, for each piece of its body, and at its end. */
+static enum MHD_Result take_request(void *context, struct MHD_Connection *connection, const char *path,
+                                    const char *method, const char *version, const char *piece,
+                                    size_t *piece_size, void **state)
+{
+    (void)version;
+    request r = {connection, method, path, {0}};
+    upload *body = *state;
+    if (!body) {
+        *state = NEW(upload, 1);
+        upload promised = {.size = strtoull(request_header(&r, "Content-Length").data, NULL, 10)};
+        return promised.size > DRAINED_BYTES_MAX ? answer(context, &r, &promised) : MHD_YES;
+    }
+    if (!*piece_size)
+        return answer(context, &r, body);
+    body->size += *piece_size;
+    if (body->size <= HTTP_BODY_BYTES_MAX)
+        buffer_append(&body->kept, piece, *piece_size);
+    *piece_size = 0;
+    return body->size <= DRAINED_BYTES_MAX ? MHD_YES : MHD_NO;
+}
+
+static void end_request(void *context, struct MHD_Connection *connection, void **state,
+                        enum MHD_RequestTerminationCode reason)
+{
+    (void)context, (void)connection, (void)reason;
+    upload *body = *state;
+    if (body)
+        buffer_free(&body->kept);
+    free(body);
+    *state = NULL;
+}
+
+static status set_up(http_server *h, const http_config *config, error *err)
+{
+    listen_address at;
+    TRY(listen_address_parse(config->address, &at, err));
+    for (size_t i = 0; i < config->host_name_count; i++)
+        TRY(guard_allow_host(&h->site.guard, config->host_names[i], err));
+    if (config->token_path)
+        TRY(guard_read_token(&h->site.guard, config->token_path, err));
+    else if (!at.is_loopback || config->host_name_count)
+        return fail(err, ERR_USAGE, "%s opens the server to other machines, so it needs --http-token FILE",
+                    at.is_loopback ? "--http-host" : "this --http address");
+    TRY(listener_open(&at, &h->socket, err));
+    h->url = listen_address_url(&at);
+    return OK;
+}
+
+status http_server_open(const http_config *config, http_server **out, error *err)
+{
+    http_server *h = NEW(http_server, 1);
+    h->site.dir = config->dir;
+    h->socket = -1;
+    status st = set_up(h, config, err);
+    if (st != OK)
+        http_server_close(h);
+    *out = st == OK ? h : NULL;
+    return st;
+}
+
+status http_server_start(http_server *h, engine *e, error *err)
+{
+    h->site.engine = e;
+    TRY(clerks_start(h->site.dir, &h->site.clerks, err));
+    struct MHD_OptionItem options[] = {
+        {MHD_OPTION_LISTEN_SOCKET, h->socket, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, CONNECTIONS_MAX, NULL},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEAD_BYTES_MAX, NULL},
+        {MHD_OPTION_CONNECTION_TIMEOUT, SILENCE_S, NULL},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    h->socket = -1;
+    h->daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC,
+                                 0, NULL, NULL, take_request, &h->site, MHD_OPTION_ARRAY, options,
+                                 MHD_OPTION_NOTIFY_COMPLETED, end_request, NULL, MHD_OPTION_END);
+    return h->daemon ? OK : fail_errno(err, "cannot serve on %s", h->url);
+}
+
+void http_server_close(http_server *h)
+{
+    if (!h)
+        return;
+    h->site.stopping = true;
+    clerks_stop(h->site.clerks);
+    if (h->daemon)
+        MHD_stop_daemon(h->daemon);
+    if (h->socket >= 0)
+        close(h->socket);
+    clerks_free(h->site.clerks);
+    guard_free(&h->site.guard);
+    free(h->url);
+    free(h);
+}
+
+const char *http_server_url(const http_server *h)
+{
+    return h->url;
+}

@@ -1,0 +1,19 @@
+/* All that the connections' threads share. It is fixed before the first of them starts, but for the atomics.
+ */
+#pragma once
+
+#include "engine/engine.h"
+#include "http/clerks.h"
+#include "http/guard.h"
+
+enum { HTTP_CODES = 600 };
+
+typedef struct {
+    const char *dir;
+    guard guard;
+    engine *engine;
+    clerks *clerks;
+    atomic_bool stopping;
+    atomic_uint streams;                  /* Of events, now open. */
+    _Atomic uint64_t replies[HTTP_CODES]; /* By HTTP status. */
+} site;
