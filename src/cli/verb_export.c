@@ -1,6 +1,8 @@
 #include "base/memory.h"
+#include "base/pool.h"
 #include "base/record.h"
 #include "cli/ask.h"
+#include "cli/engine_options.h"
 #include "cli/terminal.h"
 #include "export/csv.h"
 #include "export/vector_writer.h"
@@ -20,7 +22,7 @@ typedef enum {
     SENSES_CSV,
     SENSES_JSONL
 } export_format;
-enum { PROGRESS_WORDS = 100 };
+enum { BATCH_WORDS = 128 };
 
 static const option options[] = {
     {"format", OPTION_CHOICE,
@@ -61,44 +63,80 @@ static void write_sense_row(sink *out, json_object *answer, json_object *sense)
     csv_write_row(out, sense_columns, sense);
 }
 
-static status export_word(query *q, sink *out, span word, bool as_csv, error *err)
+/* Words are answered side by side, and written in order. */
+typedef struct {
+    const term_list *rows;
+    bool as_csv;
+    query **queries; /* One for each thread. */
+    uint32_t first_row;
+    json_object *answers[BATCH_WORDS];
+    error faults[BATCH_WORDS];
+} batch;
+
+static void answer_word(void *context, size_t index, unsigned thread)
 {
-    json_object *params = json_object_new_object(), *answer;
-    record_set_text(params, "word", word);
-    record_set_integer(params, "examples", as_csv ? 1 : 3);
-    status st = query_run(q, "senses", params, &answer, err);
-    if (st == OK && !as_csv)
-        print_json(answer);
-    for (size_t i = 0; as_csv && i < record_count(answer, "senses"); i++)
-        write_sense_row(out, answer, record_item(answer, "senses", i));
-    json_object_put(answer);
+    batch *b = context;
+    json_object *params = json_object_new_object();
+    record_set_text(params, "word", lexicon_spelling(b->rows->lex, b->rows->terms[b->first_row + index].id));
+    record_set_integer(params, "examples", b->as_csv ? 1 : 3);
+    error *fault = &b->faults[index];
+    fault->code = query_run(b->queries[thread], "senses", params, &b->answers[index], fault);
     json_object_put(params);
-    return st == ERR_NOT_FOUND ? OK : st; /* A running engine may have dropped the word meanwhile. */
 }
 
-static status export_senses(query *q, sink *out, const term_list *rows, bool as_csv, error *err)
+static status write_batch(batch *b, size_t count, sink *out, error *err)
 {
-    bool watched = isatty(STDERR_FILENO) && !isatty(STDOUT_FILENO);
     status st = OK;
-    if (as_csv)
-        csv_write_head(out, sense_columns);
-    for (uint32_t row = 0; st == OK && row < rows->count && !ferror(stdout); row++) {
-        if (watched && row % PROGRESS_WORDS == 0)
-            fprintf(stderr, "\r%u of %u words", row, rows->count);
-        st = export_word(q, out, lexicon_spelling(rows->lex, rows->terms[row].id), as_csv, err);
+    for (size_t n = 0; n < count; n++) {
+        json_object *answer = b->answers[n];
+        const error *fault = &b->faults[n];
+        /* A running engine may have dropped a word meanwhile. */
+        if (st == OK && fault->code != OK && fault->code != ERR_NOT_FOUND)
+            st = fail(err, fault->code, "%s", fault->message);
+        if (fault->code == OK && !b->as_csv)
+            print_json(answer);
+        for (size_t i = 0; b->as_csv && i < record_count(answer, "senses"); i++)
+            write_sense_row(out, answer, record_item(answer, "senses", i));
+        json_object_put(answer);
     }
-    if (watched)
-        fputs("\r\033[K", stderr);
     return st;
 }
 
-static status export(query *q, export_format format, const term_list *rows, error *err)
+static status export_senses(const args *a, sink *out, const term_list *rows, bool as_csv, error *err)
+{
+    pool *threads = pool_new(workers_of(a));
+    batch b = {rows, as_csv, .queries = NEW(query *, pool_size(threads))};
+    for (unsigned i = 0; i < pool_size(threads); i++)
+        b.queries[i] = query_open(args_text(a, "dir"));
+    if (as_csv)
+        csv_write_head(out, sense_columns);
+
+    bool watched = isatty(STDERR_FILENO) && !isatty(STDOUT_FILENO);
+    status st = OK;
+    for (; st == OK && b.first_row < rows->count && !ferror(stdout); b.first_row += BATCH_WORDS) {
+        if (watched)
+            fprintf(stderr, "\r%u of %u words", b.first_row, rows->count);
+        size_t count = MIN(rows->count - b.first_row, BATCH_WORDS);
+        pool_run(threads, count, answer_word, &b);
+        st = write_batch(&b, count, out, err);
+    }
+    if (watched)
+        fputs("\r\033[K", stderr);
+
+    for (unsigned i = 0; i < pool_size(threads); i++)
+        query_close(b.queries[i]);
+    free(b.queries);
+    pool_free(threads);
+    return st;
+}
+
+static status export(const args *a, query *q, export_format format, const term_list *rows, error *err)
 {
     static void (*const writers[])(sink *, const term_list *) = {write_word2vec_text, write_word2vec_binary,
                                                                  write_vectors_npy, write_spellings};
     sink out = sink_to_stdout();
     if (format >= SENSES_CSV)
-        return export_senses(q, &out, rows, format == SENSES_CSV, err);
+        return export_senses(a, &out, rows, format == SENSES_CSV, err);
     if (format >= ATOMS_CSV)
         return export_atoms(q, &out, format == ATOMS_CSV, err);
     if (format == ATOMS_NPY)
@@ -120,7 +158,7 @@ static status run(const args *a, error *err)
     uint32_t limit = args_given(a, "limit") ? (uint32_t)args_integer(a, "limit") : UINT32_MAX;
     term_list rows = terms_by_frequency(snapshot_lexicon(model), limit);
     query *q = query_open(args_text(a, "dir"));
-    status st = rows.count ? export(q, format, &rows, err) : query_check(q, err);
+    status st = rows.count ? export(a, q, format, &rows, err) : query_check(q, err);
     query_close(q);
     free(rows.terms);
     snapshot_close(model);
@@ -134,6 +172,6 @@ const verb verb_export = {
     .summary = "Write vectors, atoms or senses to stdout, for other programs",
     .details = "Words come most frequent first. The format `words` labels the rows of `npy`.",
     .example = "sensewire export --format word2vec > vectors.txt",
-    .options = {options, options_dir},
+    .options = {options, options_workers, options_dir},
     .run = run,
 };
