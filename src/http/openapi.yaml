@@ -1,0 +1,622 @@
+openapi: 3.1.0
+info:
+  title: Sensewire
+  version: "1"
+  description: |
+    The senses of words in a stream of news, and alerts when they change. Times are RFC 3339, in UTC. An unknown
+    parameter is an error, and answers may gain fields. A query that is listed under GET also takes its parameters as
+    a JSON object by POST. docs/queries.md and docs/drift.md explain the fields.
+servers: [{url: .}]
+security: [{}, {bearer: []}, {basic: []}]
+
+paths:
+  /api/v1/:
+    get:
+      operationId: index
+      summary: The program's version, and every path
+      responses:
+        "200":
+          description: The index.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [version, paths]
+                properties: {version: {type: string}, paths: {$ref: "#/components/schemas/Texts"}}
+        default: &failure {$ref: "#/components/responses/Failure"}
+
+  /api/v1/senses:
+    get:
+      operationId: senses
+      summary: A word's senses, with their shares, words and sentences
+      parameters:
+        - &word {$ref: "#/components/parameters/word"}
+        - {name: at, in: query, description: Use the stories of this date., schema: &date {$ref: "#/components/schemas/Date"}, example: 2020-05}
+        - &examples {name: examples, in: query, description: Sentences for each sense., schema: {type: integer, minimum: 0, maximum: 50}, example: 1}
+      responses:
+        "200":
+          description: The senses, commonest first.
+          content:
+            application/json:
+              schema:
+                allOf: [&summary {$ref: "#/components/schemas/Summary"}]
+                required: [word, senses]
+                properties:
+                  word: {type: string}
+                  senses:
+                    type: array
+                    items: {allOf: [&sense {$ref: "#/components/schemas/Sense"}, &sampled {$ref: "#/components/schemas/Sampled"}]}
+                  absent: {type: array, items: *sense}
+        default: *failure
+
+  /api/v1/history:
+    get:
+      operationId: history
+      summary: Each sense's share by period
+      parameters: &history
+        - *word
+        - &since {name: since, in: query, schema: *date, example: 2020-02}
+        - &until {name: until, in: query, schema: *date, example: 2020-12}
+        - {name: period, in: query, schema: {type: string, enum: [day, week, month, quarter, year, all]}, example: month}
+        - {name: rows, in: query, description: Lengthen the period until there are at most so many., schema: {type: integer, minimum: 1}, example: 12}
+        - {name: by_source, in: query, schema: {type: boolean}, example: true}
+        - {name: source, in: query, description: Only this source., schema: {type: string}, example: Herald}
+      responses:
+        "200":
+          description: A point for each sense in each period.
+          content:
+            application/json:
+              schema:
+                allOf: [*summary]
+                required: [word, period, senses, points]
+                properties:
+                  word: {type: string}
+                  period: {type: string}
+                  senses:
+                    type: array
+                    items: {allOf: [*sense], properties: {first: &sentences {$ref: "#/components/schemas/Sentences"}}}
+                  points: {type: array, items: {$ref: "#/components/schemas/Point"}}
+        default: *failure
+
+  /api/v1/history.csv:
+    get:
+      operationId: historyCsv
+      summary: The points of a history, for a spreadsheet
+      parameters: *history
+      responses:
+        "200": {description: A header and a row for each point., content: {text/csv: {schema: {type: string}}}}
+        default: *failure
+
+  /api/v1/compare:
+    get:
+      operationId: compare
+      summary: A word at two dates
+      parameters:
+        - *word
+        - {name: before, in: query, required: true, schema: *date, example: 2020-02}
+        - {name: after, in: query, required: true, schema: *date, example: 2020-07}
+        - *examples
+      responses:
+        "200":
+          description: The senses, the greatest rise first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [word, before, after, senses]
+                properties:
+                  word: {type: string}
+                  before: &side {allOf: [*summary], properties: {words: &texts {$ref: "#/components/schemas/Texts"}}}
+                  after: *side
+                  senses:
+                    type: array
+                    items:
+                      allOf: [*sense]
+                      required: [change, clear, before, after]
+                      properties: {change: &number {type: [number, "null"]}, clear: {type: boolean}, before: *sampled, after: *sampled}
+        default: *failure
+
+  /api/v1/tag:
+    post:
+      operationId: tag
+      summary: The sense that a word has in a text
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [word, text], properties: {word: {type: string}, text: {type: string}}}
+            example: {word: bank, text: We went fishing from the muddy bank of the stream.}
+      responses:
+        "200":
+          description: The sense is null where none fits.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [word, sense, found]
+                properties:
+                  word: {type: string}
+                  sense: &text {type: [string, "null"]}
+                  label: *text
+                  name: *text
+                  confidence: *number
+                  chances: {type: [object, "null"], additionalProperties: {type: number}}
+                  found: {type: boolean}
+        default: *failure
+
+  /api/v1/similar:
+    get:
+      operationId: similar
+      summary: The nearest words
+      parameters:
+        - *word
+        - &limit {name: limit, in: query, schema: {type: integer, minimum: 1}, example: 5}
+      responses:
+        "200":
+          description: Nearest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [word, similar]
+                properties:
+                  word: {type: string}
+                  similar:
+                    type: array
+                    items: {type: object, required: [word, similarity], properties: {word: {type: string}, similarity: {type: number}}}
+        default: *failure
+
+  /api/v1/complete:
+    get:
+      operationId: complete
+      summary: The words that start with a prefix
+      parameters: [{name: prefix, in: query, schema: {type: string}, example: ba}, *limit]
+      responses:
+        "200":
+          description: An exact match, then the most frequent.
+          content: {application/json: {schema: {type: object, required: [words], properties: {words: *texts}}}}
+        default: *failure
+
+  /api/v1/atoms:
+    get:
+      operationId: atoms
+      summary: All atoms, or those of a word, an id or a meta-atom
+      parameters:
+        - &about {name: word, in: query, schema: {type: string}, example: comet}
+        - {name: id, in: query, schema: {type: integer, minimum: 1}, example: 812}
+        - {name: meta, in: query, schema: {type: integer, minimum: 1}, example: 1}
+        - &offset {name: offset, in: query, schema: {type: integer, minimum: 0}, example: 1}
+        - *limit
+      responses:
+        "200":
+          description: The atoms.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [total, atoms]
+                properties: {total: {type: integer}, atoms: {type: array, items: {$ref: "#/components/schemas/Atom"}}}
+        default: *failure
+
+  /api/v1/meta_atoms:
+    get:
+      operationId: metaAtoms
+      summary: The groups of atoms, which are numbered for one snapshot only
+      responses:
+        "200":
+          description: The groups.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [meta_atoms]
+                properties:
+                  meta_atoms:
+                    type: array
+                    items:
+                      type: object
+                      required: [meta, words, junk, atoms]
+                      properties:
+                        meta: {type: integer}
+                        words: *texts
+                        probabilities: &numbers {type: array, items: {type: number}}
+                        junk: {type: boolean}
+                        atoms: &integers {type: array, items: {type: integer}}
+        default: *failure
+
+  /api/v1/name:
+    post:
+      operationId: name
+      summary: Name a sense, or remove its name
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [sense]
+              properties: {sense: {type: string}, name: {type: string, maxLength: 200}, remove: {type: boolean}}
+            example: {sense: "bank#812", name: riverside}
+      responses:
+        "200":
+          description: The sense.
+          content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}, name: *text}}}}
+        default: *failure
+
+  /api/v1/names:
+    get:
+      operationId: names
+      summary: The names that senses have been given
+      responses:
+        "200":
+          description: Oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [names]
+                properties:
+                  names:
+                    type: array
+                    items: {type: object, required: [id, name], properties: {id: {type: string}, name: {type: string}, words: *texts}}
+        default: *failure
+
+  /api/v1/alerts:
+    get:
+      operationId: alerts
+      summary: The changes that are worth a person's time
+      parameters:
+        - *about
+        - *since
+        - *until
+        - &cause {name: cause, in: query, schema: {$ref: "#/components/schemas/Cause"}, example: new_sense}
+        - &watched {name: watched, in: query, description: Only those about watched words., schema: {type: boolean}, example: true}
+        - {name: muted, in: query, description: Include those that are muted., schema: {type: boolean}, example: true}
+        - {name: order, in: query, schema: {type: string, enum: [score, newest], default: score}, example: newest}
+        - *offset
+        - *limit
+      responses:
+        "200":
+          description: A page of `total` alerts. `hidden` more are muted.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [total, hidden, alerts]
+                properties:
+                  total: {type: integer}
+                  hidden: {type: integer}
+                  alerts: {type: array, items: {$ref: "#/components/schemas/Alert"}}
+        default: *failure
+
+  /alerts.atom:
+    get:
+      operationId: alertFeed
+      summary: The newest alerts as a feed, 50 by default
+      parameters: [*about, *cause, *watched, *limit]
+      responses:
+        "200": {description: The feed., content: {application/atom+xml: {schema: {type: string}}}}
+        default: *failure
+
+  /api/v1/events:
+    get:
+      operationId: events
+      summary: Stored events, alerts among them
+      parameters:
+        - &after {name: after, in: query, description: Only events with a higher `seq`., schema: {type: integer, minimum: 0}, example: 0}
+        - &kind {name: kind, in: query, schema: {type: string}, example: alert}
+        - *about
+        - {name: sense, in: query, schema: {type: string}, example: "bank#812"}
+        - *since
+        - *until
+        - {name: newest, in: query, description: Newest first., schema: {type: boolean}, example: true}
+        - *limit
+      responses:
+        "200":
+          description: 100 events by default, and up to 10,000.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [events]
+                properties: {events: {type: array, items: &event {$ref: "#/components/schemas/Event"}}}
+        default: *failure
+
+  /api/v1/stream:
+    get:
+      operationId: stream
+      summary: Events as they happen
+      description: |
+        Each message is an Event, and its id is the event's `seq`. A message of the type `snapshot` tells of a new
+        snapshot. Without `after` or Last-Event-ID, the stream starts from now.
+      parameters:
+        - *after
+        - *kind
+        - {name: word, in: query, schema: &topics {type: array, maxItems: 64, items: {type: string}}, example: [comet, thunder]}
+        - {name: sense, in: query, schema: *topics, example: ["bank#812"]}
+        - {name: Last-Event-ID, in: header, description: It overrides `after`., schema: {type: integer, minimum: 0}}
+      responses:
+        "200": {description: Server-sent events., content: {text/event-stream: {schema: {type: string}}}}
+        default: *failure
+
+  /api/v1/watch:
+    post:
+      operationId: watch
+      summary: Add a word or phrase to the watchlist, or remove it
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [word], properties: {word: {type: string}, remove: {type: boolean}}}
+            example: {word: crane}
+      responses:
+        "200":
+          description: The word, as the engine spells it.
+          content:
+            application/json:
+              schema: {type: object, required: [word, watched], properties: {word: {type: string}, watched: {type: boolean}}}
+        default: *failure
+
+  /api/v1/watchlist:
+    get:
+      operationId: watchlist
+      summary: The watched words, and whether a change in each could be seen
+      responses:
+        "200":
+          description: Oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [words]
+                properties:
+                  words:
+                    type: array
+                    items:
+                      type: object
+                      required: [word, stories, stories_lately, evidence, note]
+                      properties:
+                        word: {type: string}
+                        stories: {type: integer}
+                        stories_lately: {type: integer}
+                        evidence: &evidence {type: string, enum: [none, thin, enough]}
+                        note: *text
+        default: *failure
+
+  /api/v1/mute:
+    post:
+      operationId: mute
+      summary: Mute a word, a source or one alert, or unmute it
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {allOf: [&mute {$ref: "#/components/schemas/Mute"}], properties: {remove: {type: boolean}}}
+            example: {kind: word, value: percent}
+      responses:
+        "200":
+          description: The mute.
+          content: {application/json: {schema: {allOf: [*mute], required: [muted], properties: {muted: {type: boolean}}}}}
+        default: *failure
+
+  /api/v1/mutes:
+    get:
+      operationId: mutes
+      summary: All that is muted
+      responses:
+        "200":
+          description: The mutes.
+          content: {application/json: {schema: {type: object, required: [mutes], properties: {mutes: {type: array, items: *mute}}}}}
+        default: *failure
+
+  /api/v1/status:
+    get:
+      operationId: status
+      summary: The engine's counters, as `sensewire status --json` prints them
+      responses:
+        "200":
+          description: These and further counters.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [documents, duplicates, rejected, tokens, vocabulary, snapshot, digest, pending_bytes, trouble]
+                properties:
+                  documents: {type: integer}
+                  duplicates: {type: integer}
+                  rejected: {type: integer}
+                  tokens: {type: integer}
+                  vocabulary: {type: integer}
+                  snapshot: {type: integer}
+                  digest: {type: string}
+                  time: &time {type: [string, "null"], format: date-time}
+                  published: *time
+                  pending_bytes: {type: integer}
+                  resident_bytes: {type: integer}
+                  trouble: *text
+        default: *failure
+
+  /api/v1/feeds:
+    get:
+      operationId: feeds
+      summary: How each polled feed is doing
+      responses:
+        "200":
+          description: The feeds, in the order of their list.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [feeds]
+                properties:
+                  feeds:
+                    type: array
+                    items:
+                      type: object
+                      required: [url, state]
+                      properties:
+                        url: {type: string}
+                        title: *text
+                        state: {type: string, enum: [new, ok, quiet, failing]}
+                        error: *text
+                        last_success: *time
+                        last_item: *time
+                        items: {type: integer}
+        default: *failure
+
+  /metrics:
+    get:
+      operationId: metrics
+      summary: The counters, for Prometheus
+      responses:
+        "200": {description: Prometheus's text format., content: &plain {text/plain: {schema: {type: string}}}}
+        default: *failure
+
+  /healthz:
+    get:
+      operationId: health
+      summary: Whether the engine lives
+      security: []
+      responses:
+        "200": {description: It does., content: *plain}
+        "503": *failure
+
+  /readyz:
+    get:
+      operationId: readiness
+      summary: Whether the engine can take documents
+      security: []
+      responses:
+        "200": {description: It can., content: *plain}
+        "503": *failure
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: The token of --http-token.}
+    basic: {type: http, scheme: basic, description: "Any user name, with the token as the password."}
+
+  parameters:
+    word: {name: word, in: query, required: true, description: A word or phrase as it is typed., schema: {type: string}, example: bank}
+
+  responses:
+    Failure:
+      description: The request was refused, or failed.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error, code]
+            properties:
+              error: {type: string}
+              code: {type: integer, description: The error's number in the wire protocol.}
+              suggestions: *texts
+
+  schemas:
+    Texts: {type: array, items: {type: string}}
+    Date: {type: string, description: "A whole year, month or day (2012, 2012-05, 2012-05-10), or an instant."}
+    Cause: {type: string, enum: [new_sense, sense_shift, new_name, new_person, single_story, source_mix]}
+
+    Sentences:
+      type: array
+      items:
+        type: object
+        description: All of it is an article's own text. Escape it, and check the scheme of `url`.
+        required: [text, time, source, url]
+        properties:
+          text: {type: string}
+          start: {type: [integer, "null"], description: "Where the word starts in the text, in code points."}
+          end: &count {type: [integer, "null"]}
+          time: *time
+          source: *text
+          url: *text
+          title: *text
+          also: *texts
+
+    Summary:
+      type: object
+      required: [evidence, note]
+      properties: {since: *time, until: *time, uses: *count, stories: *count, sources: *count, sampled: *count, unclear: *number, evidence: *evidence, note: *text}
+
+    Sense:
+      type: object
+      required: [id, label, name, atom, weight, words]
+      properties: {id: {type: string}, label: *text, name: *text, atom: *count, atoms: *integers, weight: *number, born: *time, words: *texts}
+
+    Share:
+      type: object
+      description: A part of a word's stories, with its 95% interval.
+      required: [share, low, high]
+      properties: {share: *number, low: *number, high: *number}
+
+    Sampled:
+      allOf: [&share {$ref: "#/components/schemas/Share"}]
+      required: [examples]
+      properties: {examples: *sentences}
+
+    Point:
+      allOf: [*share]
+      required: [time, sense, uses, stories, word_stories, evidence]
+      properties:
+        time: *time
+        sense: {type: string}
+        source: *text
+        uses: *count
+        stories: *count
+        sources: *count
+        word_uses: *count
+        word_stories: *count
+        word_sources: *count
+        evidence: *evidence
+
+    Atom:
+      type: object
+      required: [id, words, probabilities, junk, terms]
+      properties:
+        id: {type: integer}
+        words: *texts
+        probabilities: *numbers
+        junk: {type: boolean}
+        terms: {type: integer}
+        succeeds: *count
+        meta: *count
+        meta_words: *texts
+        weight: *number
+        similarity: *number
+
+    Event:
+      type: object
+      required: [seq, time, kind, words, senses]
+      properties: {seq: {type: integer}, time: *time, kind: {type: string}, words: *texts, senses: *texts}
+
+    Change:
+      type: object
+      required: [share_before, share_after, since, stories, days, sources, cues, phrase, before, after]
+      properties:
+        size: {type: number}
+        share_before: {type: number}
+        share_after: {type: number}
+        since: *time
+        stories: {type: integer}
+        days: {type: integer}
+        sources: {type: integer}
+        cues: *texts
+        phrase: *text
+        before: *sentences
+        after: *sentences
+
+    Alert:
+      allOf: [*event, &change {$ref: "#/components/schemas/Change"}]
+      required: [cause, score, summary, watched, muted, related, others]
+      properties:
+        cause: {$ref: "#/components/schemas/Cause"}
+        score: {type: number}
+        summary: {type: string}
+        watched: {type: boolean}
+        muted: {type: boolean}
+        related: *texts
+        others: {type: array, items: {allOf: [*change], required: [word], properties: {word: {type: string}}}}
+
+    Mute:
+      type: object
+      required: [kind, value]
+      properties: {kind: {type: string, enum: [word, source, alert]}, value: {type: string}}
