@@ -9,7 +9,7 @@ enum { REFUSALS_SHOWN = 100 };
 
 typedef struct {
     delivery *delivery;
-    producer *producer;
+    destination *to;
     progress progress;
     uint64_t documents;
 } courier;
@@ -24,13 +24,13 @@ static status take(void *context, const document *doc, error *err)
     courier *c = context;
     TRY(check_stop(c, err));
     c->documents++;
-    return producer_add(c->producer, doc, err);
+    return destination_add(c->to, doc, err);
 }
 
 static void refuse(void *context, const error *why)
 {
     courier *c = context;
-    producer_count_rejected(c->producer);
+    destination_count_rejected(c->to);
     progress_clear(&c->progress);
     if (++c->delivery->refused <= REFUSALS_SHOWN)
         print_notice("%s", why->message);
@@ -51,19 +51,19 @@ static status show(void *context, const input_progress *p, error *err)
 static status pass_on(void *context, error *err)
 {
     courier *c = context;
-    return producer_wait(c->producer, err);
+    return destination_wait(c->to, err);
 }
 
-status deliver_files(const args *a, delivery *d, producer *to, error *err)
+status deliver_files(const args *a, delivery *d, destination *to, error *err)
 {
-    courier c = {.delivery = d, .producer = to};
+    courier c = {.delivery = d, .to = to};
     input_handler handler = {take, refuse, show, pass_on, &c};
     status st = input_read(args_operands(a), args_operand_count(a), &d->input, &handler, err);
     progress_clear(&c.progress);
     /* What was read from a pipe before a signal cannot be read again. */
     if (st == ERR_STOPPED && *d->stop)
-        TRY(producer_wait(to, err));
-    return st == OK ? producer_wait(to, err) : st;
+        TRY(destination_wait(to, err));
+    return st == OK ? destination_wait(to, err) : st;
 }
 
 status delivery_outcome(uint64_t refused, error *err)

@@ -1,8 +1,9 @@
-/* Reads a verb's files into a producer, with progress and refusals on stderr. `learn` and `send` share it. */
+/* Reads a verb's files to a destination, with progress and refusals on stderr. `learn` and `send` share it.
+ */
 #pragma once
 
+#include "cli/destination.h"
 #include "cli/input_options.h"
-#include "client/producer.h"
 
 typedef struct {
     const char *stage; /* What progress calls the work. */
@@ -12,6 +13,6 @@ typedef struct {
 } delivery;
 
 /* The files are the operands. Returns once all is acknowledged, or with ERR_STOPPED after a signal. */
-status deliver_files(const args *a, delivery *d, producer *to, error *err);
+status deliver_files(const args *a, delivery *d, destination *to, error *err);
 /* The verb's result, once it has printed its summary: a failure if anything was refused. */
 status delivery_outcome(uint64_t refused, error *err);

@@ -1,8 +1,8 @@
 #include "cli/feed_options.h"
 
 #include "base/memory.h"
+#include "cli/destination.h"
 #include "cli/terminal.h"
-#include "client/producer.h"
 #include "feeds/poller.h"
 
 const option options_feeds[] = {
@@ -18,18 +18,18 @@ struct feed_service {
     feed_list feeds;
     address engine;
     atomic_bool stopping;
-    producer *sender;
+    destination sender;
     poller *polling;
 };
 
 static status add(void *context, const document *doc, error *err)
 {
-    return producer_add(context, doc, err);
+    return destination_add(context, doc, err);
 }
 
 static status commit(void *context, error *err)
 {
-    return producer_wait(context, err);
+    return destination_wait(context, err);
 }
 
 static void notice(void *context, const char *message)
@@ -42,14 +42,14 @@ static status start(feed_service *service, const args *a, error *err)
 {
     for (size_t i = 0; args_nth(a, "feeds", i); i++)
         TRY(feed_list_read(args_nth(a, "feeds", i), &service->feeds, err));
-    TRY(producer_new(&service->engine, &service->sender, err));
+    TRY(destination_open(a, &service->engine, &service->sender, err));
     poller_config config = {.dir = args_text(a, "dir"),
                             .feeds = &service->feeds,
                             .full_text = args_flag(a, "full-text"),
                             .interval_s = args_number(a, "poll-every"),
                             .host_gap_s = args_number(a, "host-gap"),
                             .timeout_s = args_number(a, "fetch-timeout")};
-    return poller_start(&config, &(poller_handler){add, commit, notice, service->sender}, &service->polling,
+    return poller_start(&config, &(poller_handler){add, commit, notice, &service->sender}, &service->polling,
                         err);
 }
 
@@ -76,7 +76,7 @@ void feed_service_stop(feed_service *service)
         return;
     atomic_store(&service->stopping, true);
     poller_stop(service->polling);
-    producer_free(service->sender);
+    destination_close(&service->sender);
     feed_list_free(&service->feeds);
     free(service);
 }

@@ -1,4 +1,4 @@
-/* The options of `serve` that poll feeds. */
+/* The options of `serve` and `poll` that poll feeds. */
 #pragma once
 
 #include "cli/args.h"
@@ -8,7 +8,7 @@ extern const option options_feeds[]; /* --feeds, --full-text and the pace of pol
 
 typedef struct feed_service feed_service;
 
-/* Starts polling on a thread of its own, and sends the items to the engine at `to`, which must hold the lock
+/* Starts polling on a thread of its own, and sends the items to `to` or to --nats. The caller holds the lock
  * on --dir. Without --feeds it does nothing, and *out is NULL. A bad list of feeds fails here. */
 status feed_service_start(const args *a, const address *to, feed_service **out, error *err);
 /* Call it while the engine still runs. NULL is fine. */

@@ -27,7 +27,7 @@ static status feed(const args *a, delivery *d, engine *e, error *err)
     producer *p;
     TRY(producer_new(&to, &p, err));
     d->input.memory_bytes = budget_bytes(engine_settings(e)->memory_bytes, SHARE_QUEUES) / 3;
-    status st = deliver_files(a, d, p, err);
+    status st = deliver_files(a, d, &(destination){.engine = p}, err);
     producer_free(p);
     return st;
 }

@@ -1,4 +1,5 @@
 #include "base/record.h"
+#include "cli/broker_options.h"
 #include "cli/delivery.h"
 #include "cli/engine_options.h"
 #include "cli/signals.h"
@@ -24,7 +25,8 @@ static void summarise(const args *a, uint64_t acknowledged, uint64_t refused, ui
         json_object_put(line);
         return;
     }
-    printf("The engine has acknowledged %" PRIu64 " documents.\n", acknowledged);
+    printf("The %s has acknowledged %" PRIu64 " documents.\n", args_given(a, "nats") ? "stream" : "engine",
+           acknowledged);
     if (snapshot_number)
         printf("Snapshot %" PRIu64 " holds them.\n", snapshot_number);
 }
@@ -36,16 +38,19 @@ static status run(const args *a, error *err)
     address to = address_of(a);
     to.timeout_s = args_number(a, "timeout");
     to.stop = d.stop;
-    producer *p;
-    TRY(producer_new(&to, &p, err));
-    note_absent_engine(&to);
+    if (args_given(a, "nats") && args_flag(a, "flush"))
+        return fail(err, ERR_USAGE, "--flush needs an engine, and --nats reaches only the stream");
+    destination target;
+    TRY(destination_open(a, &to, &target, err));
+    if (target.engine)
+        note_absent_engine(&to);
 
     uint64_t snapshot_number = 0;
-    status st = deliver_files(a, &d, p, err);
+    status st = deliver_files(a, &d, &target, err);
     if (st == OK && args_flag(a, "flush"))
-        st = producer_flush(p, &snapshot_number, err);
-    producer_stats sent = producer_get_stats(p);
-    producer_free(p);
+        st = producer_flush(target.engine, &snapshot_number, err);
+    producer_stats sent = destination_get_stats(&target);
+    destination_close(&target);
     if (st != OK && sent.acknowledged)
         print_notice("%" PRIu64 " documents were acknowledged; sending them again counts nothing twice",
                      sent.acknowledged);
@@ -64,6 +69,6 @@ const verb verb_send = {
     .details =
         "A FILE of - is stdin. If the engine restarts meanwhile, what it had not acknowledged is sent again.",
     .example = "sensewire send --dir news --flush today.jsonl",
-    .options = {options_dir, options_connect, options, options_input, options_json},
+    .options = {options_dir, options_connect, options_broker, options, options_input, options_json},
     .run = run,
 };

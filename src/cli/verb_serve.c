@@ -1,4 +1,5 @@
 #include "cli/alert_options.h"
+#include "cli/broker_options.h"
 #include "cli/engine_options.h"
 #include "cli/feed_options.h"
 #include "cli/http_options.h"
@@ -27,6 +28,15 @@ static void allow_many_connections(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
+static void announce(const args *a, http_server *http)
+{
+    const char *listen = args_text(a, "listen");
+    print_notice("serving on ipc://%s/" ENDPOINT_FILE "%s%s", args_text(a, "dir"), listen ? " and " : "",
+                 listen ? listen : "");
+    if (http)
+        print_notice("the dashboard is at %s", http_server_url(http));
+}
+
 /* Runs the edges, which use the engine, until a signal comes or the engine fails. */
 static status attend(const args *a, engine *e, http_server *http, const atomic_bool *stop, error *err)
 {
@@ -35,15 +45,15 @@ static status attend(const args *a, engine *e, http_server *http, const atomic_b
     address to = engine_address(e);
     feed_service *feeds;
     TRY(feed_service_start(a, &to, &feeds, err));
-    const char *listen = args_text(a, "listen");
-    print_notice("serving on ipc://%s/" ENDPOINT_FILE "%s%s", args_text(a, "dir"), listen ? " and " : "",
-                 listen ? listen : "");
-    if (http)
-        print_notice("the dashboard is at %s", http_server_url(http));
-    while (!*stop && !*engine_failed(e))
+    relay *stream;
+    status st = relay_start_as_asked(a, &to, &stream, err);
+    if (st == OK)
+        announce(a, http);
+    while (st == OK && !*stop && !*engine_failed(e))
         poll(NULL, 0, WATCH_MS);
     feed_service_stop(feeds);
-    return OK;
+    relay_stop(stream);
+    return st;
 }
 
 static status run(const args *a, error *err)
@@ -82,6 +92,6 @@ const verb verb_serve = {
                "Ctrl-C or SIGTERM stops it cleanly.",
     .example = "sensewire serve --dir news --http 8080",
     .options = {options_dir, options_workers, options_engine, options_alerts, options, options_feeds,
-                options_http},
+                options_http, options_broker},
     .run = run,
 };

@@ -2,15 +2,14 @@
 
 #include "base/memory.h"
 #include "base/record.h"
-#include "store/disk.h"
 #include "store/events.h"
+#include "store/place.h"
 
 #include <curl/curl.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <time.h>
-#include <unistd.h>
 
 enum {
     FIRST_PAUSE_MS = 250,
@@ -54,25 +53,12 @@ status webhook_check_url(const char *url, error *err)
     return is_web ? OK : fail(err, ERR_USAGE, "--webhook needs a URL that starts with http:// or https://");
 }
 
-static status save_place(const webhook *w, error *err)
-{
-    return disk_replace_bytes(w->place_path, (span){(const char *)&w->place, sizeof w->place}, err);
-}
-
 static status load_place(webhook *w, uint64_t last_seq, error *err)
 {
-    int fd;
-    uint64_t size;
-    status st = disk_open(w->place_path, &fd, &size, err);
-    if (st == ERR_NOT_FOUND) {
-        w->place = last_seq;
-        return save_place(w, err);
-    }
-    TRY(st);
-    st = disk_read(fd, w->place_path, &w->place, sizeof w->place, 0, err);
-    close(fd);
+    w->place = last_seq;
+    status st = place_load(w->place_path, &w->place, err);
     w->place = MIN(w->place, last_seq);
-    return st;
+    return st == ERR_NOT_FOUND ? place_save(w->place_path, w->place, err) : st;
 }
 
 static size_t ignore_body(const char *data, size_t size, size_t count, void *context)
@@ -124,7 +110,7 @@ static outcome post_next(webhook *w)
     outcome result = alert ? post(w, alert) : POST_NOTHING;
     if (result == POST_SENT || result == POST_REFUSED) {
         w->place = (uint64_t)record_integer(alert, "seq");
-        save_place(w, NULL); /* If this fails, the worst that follows is a repeat after a restart. */
+        place_save(w->place_path, w->place, NULL); /* A failure costs a repeat after a restart. */
     }
     json_object_put(list);
     return result;

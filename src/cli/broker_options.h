@@ -1,0 +1,12 @@
+/* The options that put NATS JetStream between producers and engines. */
+#pragma once
+
+#include "broker/relay.h"
+#include "cli/args.h"
+
+extern const option options_broker[]; /* --nats, --stream, --topic */
+
+/* It borrows from `a`. `servers` is NULL without --nats, which makes --stream and --topic errors. */
+status broker_config_of(const args *a, broker_config *out, error *err);
+/* For `serve`. Without --nats it does nothing, and *out is NULL. */
+status relay_start_as_asked(const args *a, const address *to, relay **out, error *err);

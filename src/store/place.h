@@ -1,0 +1,10 @@
+/* A file that holds one number: how far a reader of the events has got. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+/* A file that is not there is ERR_NOT_FOUND, and leaves *seq as it was. */
+status place_load(const char *path, uint64_t *seq, error *err);
+status place_save(const char *path, uint64_t seq, error *err);
