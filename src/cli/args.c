@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <getopt.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -41,6 +42,23 @@ const option *verb_option(const verb *v, size_t n)
             if (n-- == 0)
                 return o;
     return NULL;
+}
+
+bool option_is_everywhere(const option *o)
+{
+    for (const option *common = options_everywhere; common->name; common++)
+        if (common == o)
+            return true;
+    return false;
+}
+
+variable_name option_variable(const option *o)
+{
+    variable_name name;
+    snprintf(name.text, sizeof name.text, "SENSEWIRE_%s", o->name);
+    for (char *c = name.text; *c; c++)
+        *c = (char)(*c == '-' ? '_' : toupper((unsigned char)*c));
+    return name;
 }
 
 static const option *find_option(const verb *v, const char *name)
@@ -142,13 +160,10 @@ static status read_environment(args *a, error *err)
     const option *o;
     status st = OK;
     for (size_t n = 0; st == OK && (o = verb_option(a->verb, n)); n++) {
-        char *name = memory_printf("SENSEWIRE_%s", o->name);
-        for (char *c = name; *c; c++)
-            *c = *c == '-' ? '_' : (char)toupper((unsigned char)*c);
-        const char *text = getenv(name);
+        variable_name name = option_variable(o);
+        const char *text = getenv(name.text);
         if (o->setting && text && *text && !args_given(a, o->name) && (st = add_value(a, o, text, err)) != OK)
-            error_place(err, "%s", name);
-        free(name);
+            error_place(err, "%s", name.text);
     }
     return st;
 }
@@ -163,6 +178,8 @@ static status take_setting(void *context, const char *name, const char *text, er
 {
     file_reader *reader = context;
     const option *o = find_option(reader->args->verb, name);
+    if (o && option_is_everywhere(o))
+        return fail(err, ERR_USAGE, "\"%s\" cannot be set in a settings file", name);
     if (o && o->setting) {
         for (size_t i = 0; i < reader->stronger_count; i++)
             if (reader->args->values[i].opt == o)

@@ -26,3 +26,12 @@ const char *const *args_operands(const args *a);
 
 /* The verb's options in turn, those that every verb has included, then NULL. */
 const option *verb_option(const verb *v, size_t n);
+/* Whether every verb has it. Such options come last. */
+bool option_is_everywhere(const option *o);
+
+typedef struct {
+    char text[64];
+} variable_name;
+
+/* A setting's name in the environment, such as SENSEWIRE_HALF_LIFE. */
+variable_name option_variable(const option *o);

@@ -5,14 +5,13 @@
 
 enum { HELP_COLUMN = 28 };
 
+const char *const help_group_titles[GROUP_COUNT] = {"Learn", "Ask", "Follow", "Maintain"};
+
 void help_overview(FILE *out)
 {
-    static const char *const titles[GROUP_COUNT] = {"Learn", "Ask", "Follow", "Maintain"};
-    fputs("Sensewire learns word senses from a stream of news, and tells you when they change.\n\n"
-          "Usage: sensewire VERB [OPTION]...\n",
-          out);
+    fputs(HELP_PURPOSE "\n\nUsage: sensewire VERB [OPTION]...\n", out);
     for (verb_group group = 0; group < GROUP_COUNT; group++) {
-        fprintf(out, "\n%s:\n", titles[group]);
+        fprintf(out, "\n%s:\n", help_group_titles[group]);
         for (const verb *const *v = verbs; *v; v++)
             if ((*v)->group == group)
                 fprintf(out, "  %-11s %s\n", (*v)->name, (*v)->summary);

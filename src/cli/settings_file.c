@@ -1,50 +1,90 @@
 #include "cli/settings_file.h"
 
-#include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base/memory.h"
+#include "base/utf8.h"
+#include "formats/charset.h"
+#include "formats/file_stream.h"
 
-static char *trim(char *text)
+#include <ctype.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { LINE_BYTES_MAX = 16 << 10 };
+
+/* What stands between quotes, or else before a comment. */
+static status cut_value(span text, span *value, error *err)
 {
-    size_t size = strlen(text);
-    while (size && isspace((unsigned char)text[size - 1]))
-        text[--size] = '\0';
-    return text + strspn(text, " \t");
+    char quote = span_at(text, 0);
+    if (quote != '"' && quote != '\'') {
+        size_t comment = MIN(span_find(text, " #"), span_find(text, "\t#"));
+        *value = span_trim(span_before(text, quote == '#' ? 0 : comment));
+        return OK;
+    }
+    span rest = span_after(text, 1);
+    bool closed = span_count(rest, quote) > 0;
+    *value = span_split(&rest, quote);
+    rest = span_trim(rest);
+    if (!closed || (rest.size && rest.data[0] != '#'))
+        return fail(err, ERR_USAGE, "the quotes do not enclose the whole value");
+    return OK;
 }
 
-static status read_line(char *line, setting_fn *take, void *context, error *err)
+static status read_line(span line, setting_fn *take, void *context, error *err)
 {
-    line = trim(line);
-    if (!*line || *line == '#')
+    if (line.size > LINE_BYTES_MAX)
+        return fail(err, ERR_USAGE, "the line is past the limit of %d bytes", LINE_BYTES_MAX);
+    line = span_trim(line);
+    if (!line.size || line.data[0] == '#')
         return OK;
-    char *equals = strchr(line, '=');
-    if (!equals)
+    if (!utf8_is_valid(line) || span_count(line, '\0'))
+        return fail(err, ERR_USAGE, "this is not text in UTF-8");
+    if (!span_count(line, '='))
         return fail(err, ERR_USAGE, "expected NAME = VALUE");
-    *equals = '\0';
-    char *name = trim(line), *value = trim(equals + 1);
+    span typed_name = span_trim(span_split(&line, '=')), typed_value;
+    TRY(cut_value(span_trim(line), &typed_value, err));
+
+    const char *home = span_starts(typed_value, "~/") ? getenv("HOME") : NULL;
+    char *value = memory_printf("%s%.*s", home ? home : "", SPAN_ARGS(span_after(typed_value, home ? 1 : 0)));
+    char *name = memory_printf("%.*s", SPAN_ARGS(typed_name));
     for (char *c = name; *c; c++)
-        *c = *c == '_' ? '-' : (char)tolower((unsigned char)*c);
-    size_t size = strlen(value);
-    if (size >= 2 && strchr("\"'", value[0]) && value[size - 1] == value[0]) {
-        value[size - 1] = '\0';
-        value++;
+        *c = (char)(*c == '_' ? '-' : tolower((unsigned char)*c));
+    status st = take(context, name, value, err);
+    free(name);
+    free(value);
+    return st;
+}
+
+static status read_lines(stream *in, const char *path, setting_fn *take, void *context, error *err)
+{
+    span line;
+    for (stream_state state; (state = stream_line(in, LINE_BYTES_MAX, &line)) != STREAM_ENDED;) {
+        if (state == STREAM_PAUSED)
+            continue;
+        status st = read_line(line, take, context, err);
+        if (st != OK) {
+            error_place(err, "%s:%llu", path, (unsigned long long)stream_line_number(in));
+            return st;
+        }
+        stream_skip_line(in);
     }
-    return take(context, name, value, err);
+    status st = stream_status(in, err);
+    if (st != OK)
+        error_place(err, "%s", path);
+    return st;
 }
 
 status settings_file_read(const char *path, setting_fn *take, void *context, error *err)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
         return fail_errno(err, "%s", path);
-    char *line = NULL;
-    size_t capacity = 0;
-    status st = OK;
-    for (unsigned number = 1; st == OK && getline(&line, &capacity, file) >= 0; number++)
-        if ((st = read_line(line, take, context, err)) != OK)
-            error_place(err, "%s:%u", path, number);
-    free(line);
-    fclose(file);
+    file_stream bytes = file_stream_of(fd, (file_watcher){0});
+    text_stream text;
+    status st = text_stream_open(&text, &bytes.stream, (span){0}, err);
+    if (st == OK)
+        st = read_lines(&text.stream, path, take, context, err);
+    text_stream_close(&text);
+    stream_close(&bytes.stream);
+    close(fd);
     return st;
 }
