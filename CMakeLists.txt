@@ -32,9 +32,9 @@ pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET openblas libxxhash icu-uc icu-i18n json-c libarchive zlib libxml-2.0
                   libexttextcat sqlite3 libzmq libcurl libmicrohttpd libnats)
 
-# Everything but the command line.
+# Everything but the command line and the public library's own names.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(api|cli)/[^/]*$")
 add_library(sensewire_internal STATIC ${library_sources})
 target_include_directories(sensewire_internal PUBLIC src include)
 target_link_libraries(sensewire_internal PUBLIC PkgConfig::LIBS PkgConfig::MSGPACK Threads::Threads m)
