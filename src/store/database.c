@@ -1,7 +1,10 @@
 #include "store/database.h"
 
+#include "base/buffer.h"
 #include "base/memory.h"
 
+#include <errno.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 enum { BUSY_WAIT_MS = 10000 };
@@ -10,7 +13,11 @@ status database_fail(sqlite3 *db, error *err)
 {
     int code = sqlite3_errcode(db);
     status kind = code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? ERR_CORRUPT : ERR_IO;
-    error_set(err, kind, "%s: %s", sqlite3_db_filename(db, "main"), sqlite3_errmsg(db));
+    errno = code == SQLITE_IOERR ? sqlite3_system_errno(db) : 0;
+    if (errno)
+        error_set_errno(err, "%s: %s", sqlite3_db_filename(db, "main"), sqlite3_errmsg(db));
+    else
+        error_set(err, kind, "%s: %s", sqlite3_db_filename(db, "main"), sqlite3_errmsg(db));
     return kind;
 }
 
@@ -87,23 +94,42 @@ static status set_up(sqlite3 *db, const database_schema *schema, database_access
     return OK;
 }
 
-status database_open(const char *dir, const database_schema *schema, database_access mode, sqlite3 **out,
-                     error *err)
+static status connect_to(const char *path, const char *uri_options, const database_schema *schema,
+                         database_access mode, sqlite3 **out, error *err)
 {
-    /* Debian's SQLite takes a path that starts with "file:" for a URI. */
-    char *path = memory_printf("%s%s/%s", dir[0] == '/' ? "" : "./", dir, schema->file);
+    buffer uri = {0};
+    buffer_printf(&uri, "file:");
+    for (const char *c = path; *c; c++)
+        buffer_printf(&uri, "%%%02x", (unsigned char)*c);
+    buffer_printf(&uri, "?%s", uri_options);
     int flags = mode == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     sqlite3 *db = NULL;
-    status st;
-    if (mode == DATABASE_READ && access(path, F_OK) != 0)
-        st = fail(err, ERR_NOT_FOUND, "%s is not there yet", path);
-    else if (sqlite3_open_v2(path, &db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
-        st = fail(err, ERR_IO, "%s: %s", path, sqlite3_errmsg(db));
-    else
-        st = set_up(db, schema, mode, err);
+    status st =
+        sqlite3_open_v2(uri.data, &db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK
+            ? set_up(db, schema, mode, err)
+            : fail(err, ERR_IO, "%s: %s", path, sqlite3_errmsg(db));
     if (st != OK)
         database_close(db);
     *out = st == OK ? db : NULL;
+    buffer_free(&uri);
+    return st;
+}
+
+status database_open(const char *dir, const database_schema *schema, database_access mode, sqlite3 **out,
+                     error *err)
+{
+    static atomic_bool process_writes;
+    if (mode == DATABASE_WRITE)
+        process_writes = true;
+    char *path = memory_printf("%s/%s", dir, schema->file);
+    *out = NULL;
+    status st = mode == DATABASE_READ && access(path, F_OK) != 0
+                    ? fail(err, ERR_NOT_FOUND, "%s is not there yet", path)
+                    : connect_to(path, "", schema, mode, out, err);
+    /* The first reader builds the log's index in a file, and on a full disk must keep it in memory instead.
+     * SQLite shares that choice within a process, where it would lock a writer out. */
+    if (st == ERR_IO && !process_writes && connect_to(path, "readonly_shm=1", schema, mode, out, NULL) == OK)
+        st = OK;
     free(path);
     return st;
 }

@@ -107,6 +107,16 @@ def copy(sw, learned):
     return learned[2]
 
 
+def test_queries_and_check_work_on_a_full_disk(sw, learned):
+    shutil.copytree(learned[0], sw.dir)
+    full = faulty_disk(sw.dir, **{"while": sw.dir})
+    assert "No space left" in sw.run("learn", "-", env=full, expect=1).stderr
+    senses = sw.json("senses", "bank", env=full)
+    sw.run("check", env=full)
+    assert senses == sw.json("senses", "bank")
+    assert senses[0]["senses"][0]["examples"]
+
+
 def newest(sw, folder):
     return max((sw.dir / folder).iterdir())
 
