@@ -7,7 +7,8 @@
 #include <math.h>
 
 enum { BLOCK = 32, BATCH = 2048, SLICES = 8 };
-static const float ANCHOR_COSINE_MIN = 0.7f;
+static const float ANCHOR_COSINE_MIN = 0.6f;
+static const float NURSING_MEMORY = 0.2f;
 static const float USAGE_AT_BIRTH = 0.3f; /* About one word's worth. */
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     size_t batch_size;
     float *residuals; /* For the batch. */
     coder coder;
+    bool nursing;
 } coding;
 
 dictionary dictionary_new(uint32_t dimensions)
@@ -92,7 +94,7 @@ static void update_slice(void *context, size_t slice, unsigned thread)
         for (size_t i = 0; i < c->batch_size * CODE_SIZE; i++) {
             size_t at = (size_t)c->batch[i / CODE_SIZE] * CODE_SIZE + i % CODE_SIZE,
                    atom = c->samples.code_atoms[at];
-            if (atom < first || atom >= end)
+            if (atom < first || atom >= end || (c->nursing && d->ids[atom]))
                 continue;
             float weight = c->samples.code_weights[at];
             moved[atom] = true;
@@ -113,9 +115,9 @@ static void update_slice(void *context, size_t slice, unsigned thread)
 
 /* Learns only if `memory` is above zero. */
 static double pass_over(const dictionary *d, samples s, const uint32_t *list, size_t count, float memory,
-                        pool *threads)
+                        bool nursing, pool *threads)
 {
-    coding c = {d, s, .residuals = NEW(float, MIN(count, BATCH) * d->dimensions),
+    coding c = {d, s, .nursing = nursing, .residuals = NEW(float, MIN(count, BATCH) * d->dimensions),
                 .coder = coder_new(d->atoms, d->count, d->dimensions)};
     /* A small dictionary learns in small batches, or each atom would be moved by too many words at once. */
     size_t batch_max = memory > 0 ? CLAMP(d->count, BLOCK, BATCH) : BATCH;
@@ -126,7 +128,9 @@ static double pass_over(const dictionary *d, samples s, const uint32_t *list, si
         pool_run(threads, (c.batch_size + BLOCK - 1) / BLOCK, code_block, &c);
         squares += vector_dot(c.residuals, c.residuals, c.batch_size * d->dimensions);
         if (memory > 0) {
-            vector_scale(d->usage, powf(memory, (float)c.batch_size / (float)count), d->count);
+            float kept = powf(memory, (float)c.batch_size / (float)count);
+            for (uint32_t atom = 0; atom < d->count; atom++)
+                d->usage[atom] *= nursing && d->ids[atom] ? 1 : kept;
             pool_run(threads, SLICES, update_slice, &c);
         }
     }
@@ -137,14 +141,19 @@ static double pass_over(const dictionary *d, samples s, const uint32_t *list, si
 
 double dictionary_code(const dictionary *d, samples s, const uint32_t *list, size_t count, pool *threads)
 {
-    return pass_over(d, s, list, count, 0, threads);
+    return pass_over(d, s, list, count, 0, false, threads);
 }
 
 double dictionary_learn(dictionary *d, samples s, const uint32_t *list, size_t count, float memory,
                         pool *threads)
 {
     assert(memory > 0);
-    return pass_over(d, s, list, count, memory, threads);
+    return pass_over(d, s, list, count, memory, false, threads);
+}
+
+void dictionary_nurse(dictionary *d, samples s, const uint32_t *list, size_t count, pool *threads)
+{
+    pass_over(d, s, list, count, NURSING_MEMORY, true, threads);
 }
 
 bool dictionary_has_wandered(const dictionary *d, uint32_t atom)

@@ -43,6 +43,9 @@ double dictionary_code(const dictionary *d, samples s, const uint32_t *list, siz
 double dictionary_learn(dictionary *d, samples s, const uint32_t *list, size_t count, float memory,
                         pool *threads);
 
+/* Codes them, and moves only the atoms that have no id yet. */
+void dictionary_nurse(dictionary *d, samples s, const uint32_t *list, size_t count, pool *threads);
+
 /* Whether the atom is too far from its anchor to mean the same. */
 bool dictionary_has_wandered(const dictionary *d, uint32_t atom);
 /* Gives ids to planted atoms, and new ids to those that wandered. Returns how many of the latter. */

@@ -17,7 +17,8 @@ typedef enum {
     OPTION_CHOICE,  /* One of the words in `value`, which '|' parts. */
 } option_type;
 
-/* A list of these ends with {0}. */
+/* A list of these ends with {0}. The fields are in the order that reads best in a table.
+ * NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 typedef struct {
     const char *name;
     option_type type;

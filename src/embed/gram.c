@@ -22,7 +22,7 @@ double gram_total(const vocabulary *terms, const pairs *counts)
 
 float gram_weight(float row_total, double total)
 {
-    return (float)pow(MAX(row_total / WINDOW, 1) / sqrt(total), 0.25f);
+    return cbrtf(MAX(row_total / WINDOW, 1) / (float)sqrt(total));
 }
 
 void gram_add_rows(float *sum, float sign, float *rows, const float *weights, size_t count)

@@ -1,5 +1,5 @@
 /* Weighted factorisation of positive pointwise mutual information. With counts x_ij, row totals s_i, their
- * total N, PMI_ij = ln(x_ij N / (s_i s_j)) and a_i = (s_i / √N)^¼, term i minimises
+ * total N, PMI_ij = ln(1.4 x_ij N / (s_i s_j)) and a_i = ∛(s_i / √N), term i minimises
  *
  *     Σ_{j: PMI > 0} √x_ij (v_i·v_j − PMI_ij)²  +  Σ_{all j} a_i a_j (v_i·v_j − max(PMI_ij, 0))²  +  |v_i|²
  *
@@ -9,7 +9,7 @@
  *
  *     g = Σ_j [(√x_ij + a_i a_j) PMI_ij − √x_ij (v_i·v_j)] v_j − a_i G v_i − v_i
  *     p = (G + εI)⁻¹ g
- *     v_i += damping · p (g·p) / (a_i g·p + Σ_j √x_ij (p·v_j)²)
+ *     v_i += 1.15 p (g·p) / (a_i g·p + Σ_j √x_ij (p·v_j)²)
  *
  * Arora et al. fit |v_i + v_j|² to ln x_ij over the non-zero counts alone. That takes tens of epochs, and
  * gives worse vectors on a corpus of this size, as it never learns from the pairs that did not occur.
@@ -28,7 +28,10 @@ enum {
     PROBES = 16,            /* The contexts from which a line search judges the curvature. */
     SWEEPS_PER_REBUILD = 4, /* Rounding errors build up in G. */
 };
-static const float RIDGE = 1, LENGTH_MAX = 1000;
+static const float LIFT = 1.4f, RIDGE = 1;
+static const float OVERSHOOT = 1.15f; /* Over-relaxation: the other words will follow part of the way. */
+static const float STEP_MAX = 1;      /* While few words are known, a longer step sets off a runaway. */
+static const float LENGTH_MAX = 1000;
 
 typedef struct {
     uint32_t contexts[PROBES];
@@ -77,9 +80,8 @@ static attraction attraction_of(const sweep *s, uint32_t term, float own_weight,
     pairs_row(s->counts, term, &d->row);
     uint32_t *restrict contexts = d->row.columns;
     float *restrict counts = d->row.counts, *restrict targets = d->targets, *restrict weights = d->weights;
-    float scale = (float)(s->total * WINDOW) * s->reciprocals[term];
+    float scale = (float)(s->total * WINDOW) * s->reciprocals[term] * LIFT;
     size_t count = 0;
-    float rw = 1, om = 1;
     for (size_t j = 0; j < d->row.size; j++) {
         uint32_t context = contexts[j];
         float odds = counts[j] * scale * s->reciprocals[context];
@@ -87,10 +89,10 @@ static attraction attraction_of(const sweep *s, uint32_t term, float own_weight,
         counts[count] = counts[j];
         targets[count] = odds;
         weights[count] = s->embedding->weights[context];
-        count += odds > om;
+        count += odds > 1;
     }
     for (size_t j = 0; j < count; j++) {
-        float root = rw * sqrtf(counts[j] * (1.0f / WINDOW));
+        float root = sqrtf(counts[j] * (1.0f / WINDOW));
         targets[j] = (root + own_weight * weights[j]) * quick_log(targets[j]);
         weights[j] = root;
     }
@@ -142,7 +144,7 @@ static float step_length(const sweep *s, const desk *d, size_t i, float weight)
             p, s->embedding->vectors + (size_t)d->probes[i].contexts[k] * DIMENSIONS, DIMENSIONS);
         curvature += d->probes[i].weights[k] * along * along;
     }
-    return curvature > 0 ? fminf(slope / curvature, 1 / sqrtf(squared)) : 0;
+    return curvature > 0 ? fminf(OVERSHOOT * slope / curvature, STEP_MAX / sqrtf(squared)) : 0;
 }
 
 static void step_block(void *context, size_t index, unsigned thread)

@@ -4,7 +4,16 @@
 
 #include <math.h>
 
-enum { TEACHERS_MAX = 30000, TEACHERS_PER_ATOM = 15, CENTRE_SAMPLE = 4096, COUNT_LEVELS = 1 << 12 };
+enum {
+    NURSING_SWEEPS = 2,
+    TEACHERS_MAX = 30000,
+    TEACHERS_PER_ATOM = 14,
+    CENTRE_SAMPLE = 4096,
+    COUNT_LEVELS = 1 << 12
+};
+/* The share of its usage that an atom keeps over one sweep of the teachers. More is steadier, less fits
+ * better. */
+static const float SWEEP_MEMORY = 0.6f;
 static const float USAGE_DEAD = 0.15f; /* Less than half a word's worth. */
 
 /* Atoms are learned from teachers: the most frequent words. Rarer ones have noisy vectors, and would spend
@@ -140,10 +149,17 @@ static size_t teachers_first(const lesson *l, uint32_t *list, size_t count)
     return teachers;
 }
 
+static uint32_t *all_terms(const lesson *l)
+{
+    uint32_t *list = NEW(uint32_t, l->view.term_count);
+    for (uint32_t term = 0; term < l->view.term_count; term++)
+        list[term] = term;
+    return list;
+}
+
 static void learn_from(const lesson *l, const uint32_t *teachers, size_t count)
 {
-    /* Over one sweep of the teachers, an atom's usage keeps 0.4 of its value. */
-    float memory = powf(0.4f, (float)count / (float)MAX(l->teacher_count, 1));
+    float memory = powf(SWEEP_MEMORY, (float)count / (float)MAX(l->teacher_count, 1));
     dictionary_learn(&l->discourse->dictionary, l->samples, teachers, count, memory, l->in.threads);
 }
 
@@ -172,19 +188,60 @@ static uint32_t draw_seed(const lesson *l, uint32_t *teachers, size_t *count)
     return term;
 }
 
-/* Plants atoms where there are too few, and in the place of dead ones. Returns how many were dead. */
-static uint32_t plant_atoms(const lesson *l, uint32_t *teachers, size_t count)
+static bool is_dead(const lesson *l, uint32_t atom)
+{
+    /* Where the vocabulary has shrunk, there are not words enough for every atom. */
+    const dictionary *d = &l->discourse->dictionary;
+    return d->usage[atom] < USAGE_DEAD && d->count <= 2 * atoms_wanted(l->teacher_count);
+}
+
+/* Planting is saved up, since seedlings need sweeps of their own before they are worth an id. */
+static bool planting_is_due(const lesson *l)
+{
+    uint32_t count = l->discourse->dictionary.count,
+             missing = MAX(atoms_wanted(l->teacher_count), count) - count;
+    for (uint32_t atom = 0; atom < count; atom++)
+        missing += is_dead(l, atom);
+    return missing > count / 50;
+}
+
+/* Keeps of the list the terms whose two heaviest atoms include a marked one. */
+static size_t keep_near(const lesson *l, const bool *marked, uint32_t *list, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint16_t *code = l->view.code_atoms + (size_t)list[i] * CODE_SIZE;
+        if (code[0] == ATOM_NONE || marked[code[0]] || (code[1] != ATOM_NONE && marked[code[1]]))
+            list[kept++] = list[i];
+    }
+    return kept;
+}
+
+/* Plants atoms where there are too few, and in the place of dead ones, and lets them take root among the
+ * teachers nearby. Returns how many were dead. */
+static uint32_t plant_atoms(const lesson *l)
 {
     dictionary *d = &l->discourse->dictionary;
-    uint32_t old_count = d->count, wanted = atoms_wanted(l->teacher_count), dead = 0;
-    for (uint32_t atom = 0; atom < MAX(wanted, old_count) && count > 0; atom++) {
-        if (atom < old_count && (d->usage[atom] >= USAGE_DEAD || old_count > 2 * wanted))
+    uint32_t *teachers = all_terms(l), old_count = d->count, wanted = atoms_wanted(l->teacher_count),
+             dead = 0;
+    size_t count = teachers_first(l, teachers, l->view.term_count), unused = count;
+    bool near_seed[ATOMS_MAX] = {0};
+    for (uint32_t atom = 0; atom < MAX(wanted, old_count) && unused > 0; atom++) {
+        if (atom < old_count && !is_dead(l, atom))
             continue;
+        uint32_t seed = draw_seed(l, teachers, &unused);
         float direction[DIMENSIONS_MAX];
-        lexicon_direction(&l->view, draw_seed(l, teachers, &count), direction);
+        lexicon_direction(&l->view, seed, direction);
         dictionary_plant(d, atom, direction);
         dead += atom < old_count;
+        const uint16_t *code = l->view.code_atoms + (size_t)seed * CODE_SIZE;
+        for (size_t k = 0; k < 2 && code[k] != ATOM_NONE; k++)
+            near_seed[code[k]] = true;
     }
+    count = keep_near(l, near_seed, teachers, count);
+    for (int sweep = 0; sweep < NURSING_SWEEPS; sweep++)
+        dictionary_nurse(d, l->samples, teachers, teachers_first(l, teachers, count), l->in.threads);
+    free(teachers);
     return dead;
 }
 
@@ -221,7 +278,7 @@ uint32_t discourse_learn(discourse *d, discourse_input in, const uint32_t *moved
     find_centre(&l);
     uint32_t *list = memcpy(NEW(uint32_t, d->term_count), moved, count * sizeof *moved);
     size_t teachers = teachers_first(&l, list, count);
-    uint32_t dead = plant_atoms(&l, list, teachers);
+    uint32_t dead = planting_is_due(&l) ? plant_atoms(&l) : 0;
     if (dead)
         count = add_orphans(&l, list, count);
     learn_from(&l, list, teachers);
@@ -237,9 +294,7 @@ void discourse_polish(discourse *d, discourse_input in, unsigned sweeps)
     find_centre(&l);
     dictionary *atoms = &d->dictionary;
     float *before = COPY(atoms->atoms, (size_t)atoms->count * atoms->dimensions);
-    uint32_t *list = NEW(uint32_t, d->term_count);
-    for (uint32_t term = 0; term < d->term_count; term++)
-        list[term] = term;
+    uint32_t *list = all_terms(&l);
     for (unsigned sweep = 0; sweep < sweeps; sweep++)
         learn_from(&l, list, teachers_first(&l, list, d->term_count));
     for (size_t atom = 0, n = atoms->dimensions; atom < atoms->count; atom++)

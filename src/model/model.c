@@ -8,11 +8,11 @@
 #include <math.h>
 
 enum {
-    TERM_BYTES = 1300, /* A term's vector, its copy in a preview, and all its smaller parts. */
+    TERM_BYTES = 1500, /* A term's vector, packed too, its copy in a preview, and all its smaller parts. */
     TERMS_MAX = 1 << 21,
-    ROUND_TOKEN_BYTES = 40, /* At the peak of a round. */
+    ROUND_TOKEN_BYTES = 32, /* At the peak of a round. */
     ROUND_TOKENS_MIN = 4096,
-    ROUND_TOKENS_MAX = 2000000,
+    ROUND_TOKENS_MAX = 2500000,
     WORKING_BYTES = 16 << 20, /* Atoms, their copy, and the matrices of a step. */
 };
 /* Ids from here on are for atoms that exist only in a preview, before the first round. */
@@ -58,7 +58,7 @@ model *model_new(const model_config *config, pool *threads)
     model *m = NEW(model, 1);
     m->config = *config;
     m->threads = threads;
-    m->term_capacity = (uint32_t)MIN(percent(m, 35) / TERM_BYTES, TERMS_MAX);
+    m->term_capacity = (uint32_t)MIN(percent(m, 40) / TERM_BYTES, TERMS_MAX);
     m->round_tokens_max = (uint32_t)MIN(percent(m, 10) / ROUND_TOKEN_BYTES, ROUND_TOKENS_MAX);
     m->clock = stream_clock_new();
     m->opened_s = m->decayed_s = TIME_NONE;
@@ -104,9 +104,10 @@ static uint64_t epochs_owed(const model *m)
 
 static bool round_is_due(const model *m)
 {
-    /* Rounds grow with the model. A stranger or a story takes the memory of several tokens. */
+    /* Rounds grow with the model. A stranger or a sentence takes the memory of several tokens. */
     const chunk *text = &m->open.text;
-    double size = text->token_count + 2.0 * m->open.strangers.count + text->story_count;
+    double size =
+        text->token_count + 2.0 * m->open.strangers.count + 2.0 * text->sentence_count + text->story_count;
     return text->token_count >= MAX(m->known.tokens * 0.35f, ROUND_TOKENS_MIN) ||
            size >= m->round_tokens_max ||
            period_of(m->config.period, m->clock.now_s) != period_of(m->config.period, m->opened_s) ||
@@ -184,7 +185,7 @@ static void place_newcomers(turn *t)
 {
     knowledge *k = t->k;
     embedding_grow(&k->embedding, &k->terms, k->pairs, t->model->config.seed, t->model->threads);
-    /* Among settled words one step nearly places a newcomer. Among other newcomers it takes several. */
+    /* Among settled words a newcomer needs one step more than its due. Among other newcomers, several. */
     step_range(t, t->first_new, k->terms.count, k->terms.count > 2 * t->first_new ? 4 : 1);
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-static const float FRESH_SHARE = 0.25f, STALENESS_MAX = 0.7f;
+static const float FRESH_SHARE = 0.3f, STALENESS_MAX = 1;
 
 schedule schedule_copy(const schedule *s)
 {
@@ -22,7 +22,7 @@ void schedule_grow(schedule *s, uint32_t count)
     RESIZE(s->staleness, count);
     for (; s->count < count; s->count++) {
         s->fresh[s->count] = 0;
-        s->staleness[s->count] = 9;
+        s->staleness[s->count] = STALENESS_MAX;
     }
 }
 

@@ -7,7 +7,7 @@
 
 float admission_cut(double tokens)
 {
-    return (float)CLAMP(sqrt(tokens) / 300, 5, 20);
+    return (float)CLAMP(sqrt(tokens) / 230, 5, 40);
 }
 
 /* Uses in the draft, for each known term and then each stranger. A float cannot count by ones for long. */

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t capacity; /* Nothing enters a vocabulary of this size. */
 } admission;
 
-/* The cut for this much text: 5 up to 2M tokens, rising to 20. */
+/* The cut for this much text: 5 up to 1.3M tokens, then rising with their root to 40 at 85M. */
 float admission_cut(double tokens);
 
 /* Counts the draft's words, admits strangers that reach the cut, and fills in the chunk's `words`. `change`

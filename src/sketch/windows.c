@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const double THINNING_SHARE = 1e-4;
+static const double THINNING_SHARE = 4e-5;
 static const double THINNING_COUNT_MIN = 100; /* In a small corpus every word has a large share. */
 
 typedef struct {
@@ -66,19 +66,24 @@ static void index_uses(windows *w, const thinning *t)
 windows windows_new(const chunk *text, const vocabulary *terms, double tokens, uint64_t seed)
 {
     windows w = {.term_count = terms->count};
-    w.kept = NEW(uint32_t, text->token_count + WINDOW * ((size_t)text->story_count + 1));
+    w.kept = NEW(uint32_t, text->token_count + WINDOW * ((size_t)text->sentence_count + 1));
     thinning t = {.text = text, .keep_chances = NEW(float, terms->count), .random = {seed}, .kept = w.kept};
     float threshold = (float)MAX(tokens * THINNING_SHARE, THINNING_COUNT_MIN);
     for (uint32_t term = 0; term < terms->count; term++) {
         float r = threshold / MAX(terms->counts[term], 1);
         t.keep_chances[term] = sqrtf(r) + r;
     }
-    add_blanks(&t, w.term_count);
     for (uint32_t n = 0; n < text->story_count; n++) {
-        for (uint32_t i = 0; i < text->stories[n].sentence_count; i++)
-            thin_sentence(&t, &text->sentences[text->stories[n].first_sentence + i]);
-        add_blanks(&t, w.term_count);
+        const chunk_sentence *sentences = text->sentences + text->stories[n].first_sentence;
+        for (uint32_t i = 0; i < text->stories[n].sentence_count; i++) {
+            /* A title runs on into the first paragraph, which in a feed is all the context that it has. */
+            if (i == 0 ||
+                (sentences[i].flags & SENTENCE_PARAGRAPH && !(sentences[i - 1].flags & SENTENCE_TITLE)))
+                add_blanks(&t, w.term_count);
+            thin_sentence(&t, &sentences[i]);
+        }
     }
+    add_blanks(&t, w.term_count);
     index_uses(&w, &t);
     free(t.phrase_uses);
     free(t.keep_chances);

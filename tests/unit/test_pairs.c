@@ -180,7 +180,8 @@ static double objective(const fixture *f, const embedding *e, uint32_t i, const 
         total += totals[j];
     for (uint32_t j = 0; j < WORDS; j++) {
         double product = vector_dot_half(v, e->vectors + (size_t)j * DIMENSIONS, DIMENSIONS);
-        double pmi = f->exact[i][j] > 0 ? fmax(log(f->exact[i][j] * total / totals[i] / totals[j]), 0) : 0;
+        double pmi =
+            f->exact[i][j] > 0 ? fmax(log(1.4 * f->exact[i][j] * total / totals[i] / totals[j]), 0) : 0;
         double weight = (pmi > 0 ? sqrt(f->exact[i][j] / WINDOW) : 0) + (double)e->weights[i] * e->weights[j];
         loss += weight * (product - pmi) * (product - pmi);
     }
