@@ -206,23 +206,12 @@ static void take_requests(front *f)
     intake_commit(f->intake, f->gate.requests);
 }
 
-static void settle_reply(void *bytes, void *owed)
-{
-    free(bytes);
-    --*(atomic_uint *)owed;
-}
-
 static void forward_replies(front *f)
 {
     for (int i = 0; i < REQUESTS_PER_TURN && socket_receive_from(f->to_dispatcher, &f->peer, &f->frame); i++)
         socket_pass_to(f->gate.requests, &f->peer, &f->frame);
-    for (int i = 0; i < REQUESTS_PER_TURN && socket_receive_from(f->to_desk, &f->peer, &f->frame); i++) {
-        span bytes = frame_span(&f->frame);
-        zmq_msg_t counted;
-        zmq_msg_init_data(&counted, COPY(bytes.data, bytes.size), bytes.size, settle_reply, replies_owed(f));
-        socket_pass_to(f->gate.requests, &f->peer, &counted);
-        zmq_msg_close(&counted);
-    }
+    for (int i = 0; i < REQUESTS_PER_TURN && socket_receive_from(f->to_desk, &f->peer, &f->frame); i++)
+        socket_send_counted(f->gate.requests, &f->peer, frame_span(&f->frame), replies_owed(f));
 }
 
 void *front_run(void *argument)

@@ -5,13 +5,19 @@
 
 #include <math.h>
 
+/* libzmq is not built with the thread sanitizer, which must be told that its queues order a frame's bytes. */
 #if defined(__SANITIZE_THREAD__)
-/* libzmq is not built with the sanitizer, which therefore cannot see how its queues order its threads. */
+#include <sanitizer/tsan_interface.h>
+#define HAND_OVER(bytes) __tsan_release(bytes)
+#define TAKE_OVER(bytes) __tsan_acquire(bytes)
 __attribute__((visibility("default"))) const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void)
 {
     return "called_from_lib:libzmq.so\nrace:libzmq.so\n";
 }
+#else
+#define HAND_OVER(bytes) (void)0
+#define TAKE_OVER(bytes) (void)0
 #endif
 
 status socket_fail(error *err, const char *action, const char *place)
@@ -65,6 +71,7 @@ void socket_wait(zmq_pollitem_t *items, int count, double wait_s)
 /* Even a call that does not wait can be interrupted by a signal. */
 static bool send_frame(void *socket, zmq_msg_t *frame, int flags)
 {
+    HAND_OVER(zmq_msg_data(frame));
     while (zmq_msg_send(frame, socket, flags | ZMQ_DONTWAIT) < 0)
         if (zmq_errno() != EINTR)
             return false;
@@ -76,6 +83,7 @@ static bool receive_frame(void *socket, zmq_msg_t *frame)
     while (zmq_msg_recv(frame, socket, ZMQ_DONTWAIT) < 0)
         if (zmq_errno() != EINTR)
             return false;
+    TAKE_OVER(zmq_msg_data(frame));
     return true;
 }
 
@@ -132,6 +140,21 @@ bool socket_send_to(void *socket, const peer *to, span bytes)
 bool socket_pass_to(void *socket, const peer *to, zmq_msg_t *frame)
 {
     return send_copy(socket, (span){to->bytes, to->size}, ZMQ_SNDMORE) && send_frame(socket, frame, 0);
+}
+
+static void count_down(void *bytes, void *count)
+{
+    TAKE_OVER(bytes);
+    free(bytes);
+    --*(atomic_uint *)count;
+}
+
+void socket_send_counted(void *socket, const peer *to, span bytes, atomic_uint *count)
+{
+    zmq_msg_t frame;
+    zmq_msg_init_data(&frame, COPY(bytes.data, bytes.size), bytes.size, count_down, count);
+    socket_pass_to(socket, to, &frame);
+    zmq_msg_close(&frame);
 }
 
 bool socket_receive_from(void *socket, peer *from, zmq_msg_t *out)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/span.h"
 
+#include <stdatomic.h>
 #include <stdint.h>
 #include <zmq.h>
 
@@ -40,4 +41,6 @@ typedef struct {
 bool socket_send_to(void *socket, const peer *to, span bytes);
 /* Hands the frame over without a copy, and leaves it empty if it was queued. */
 bool socket_pass_to(void *socket, const peer *to, zmq_msg_t *frame);
+/* Lowers the count, which must outlive the context, once the bytes have left this process or were dropped. */
+void socket_send_counted(void *socket, const peer *to, span bytes, atomic_uint *count);
 bool socket_receive_from(void *socket, peer *from, zmq_msg_t *out);
