@@ -156,17 +156,35 @@ void dictionary_nurse(dictionary *d, samples s, const uint32_t *list, size_t cou
     pass_over(d, s, list, count, NURSING_MEMORY, true, threads);
 }
 
-bool dictionary_has_wandered(const dictionary *d, uint32_t atom)
+static bool has_wandered(const dictionary *d, uint32_t atom)
 {
     size_t at = (size_t)atom * d->dimensions;
-    return d->ids[atom] && vector_dot(d->atoms + at, d->anchors + at, d->dimensions) < ANCHOR_COSINE_MIN;
+    return vector_dot(d->atoms + at, d->anchors + at, d->dimensions) < ANCHOR_COSINE_MIN;
+}
+
+void dictionary_rein(dictionary *d, const float *before, float cosine_min)
+{
+    size_t n = d->dimensions;
+    for (uint32_t atom = 0; atom < d->count; atom++) {
+        float *now = d->atoms + atom * n;
+        const float *then = before + atom * n;
+        float cosine = vector_dot(now, then, n);
+        if (cosine < cosine_min) {
+            vector_add(now, -cosine, then, n);
+            vector_normalise(now, n);
+            vector_scale(now, sqrtf(1 - cosine_min * cosine_min), n);
+            vector_add(now, cosine_min, then, n);
+        }
+        if (has_wandered(d, atom))
+            memcpy(now, then, n * sizeof *now);
+    }
 }
 
 uint32_t dictionary_settle(dictionary *d)
 {
     uint32_t retired = 0;
     for (uint32_t atom = 0; atom < d->count; atom++) {
-        if (d->ids[atom] && !dictionary_has_wandered(d, atom))
+        if (d->ids[atom] && !has_wandered(d, atom))
             continue;
         retired += d->ids[atom] != 0;
         d->parents[atom] = d->ids[atom];

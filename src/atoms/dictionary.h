@@ -46,9 +46,11 @@ double dictionary_learn(dictionary *d, samples s, const uint32_t *list, size_t c
 /* Codes them, and moves only the atoms that have no id yet. */
 void dictionary_nurse(dictionary *d, samples s, const uint32_t *list, size_t count, pool *threads);
 
-/* Whether the atom is too far from its anchor to mean the same. */
-bool dictionary_has_wandered(const dictionary *d, uint32_t atom);
-/* Gives ids to planted atoms, and new ids to those that wandered. Returns how many of the latter. */
+/* Draws each atom back to within this cosine of where it was before, and all the way if it has gone too far
+ * from its anchor to keep its id. */
+void dictionary_rein(dictionary *d, const float *before, float cosine_min);
+/* Gives ids to planted atoms, and new ids to those too far from their anchors to mean the same. Returns how
+ * many of the latter. */
 uint32_t dictionary_settle(dictionary *d);
 
 void dictionary_save(const dictionary *d, sink *s);

@@ -150,8 +150,10 @@ static status learn_round(learner *l, error *err)
     const lexicon *lex;
     TRY(state_learn(&l->state, &lex, err));
     double now_s = clock_steady_s();
-    bool is_due = may_publish(l) && now_s >= publisher_due_s(&l->publisher, false) &&
-                  model_get_stats(l->state.model).stories > l->report.snapshot.documents;
+    bool is_wanted = now_s >= publisher_due_s(&l->publisher, false) ||
+                     (l->hub->config.serves && publisher_is_outgrown(&l->publisher, lex));
+    bool is_due =
+        is_wanted && may_publish(l) && model_get_stats(l->state.model).stories > l->report.snapshot.documents;
     return is_due ? publish(l, lex, SNAPSHOT_QUICK, now_s, err) : OK;
 }
 

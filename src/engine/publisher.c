@@ -15,6 +15,8 @@
 #define BEHIND_S 15.0
 #define TIME_SHARE 0.04
 #define BYTES_PER_S (4.0 * MIB)
+#define GROWTH_MAX 0.05
+#define GROWTH_TOKENS_MIN 200e3
 enum { SNAPSHOTS_KEPT = 3 };
 
 status publisher_open(publisher *p, const engine_config *config, learner_report *report, error *err)
@@ -45,6 +47,11 @@ double publisher_due_s(const publisher *p, bool is_behind)
                        : INFINITY;
 }
 
+bool publisher_is_outgrown(const publisher *p, const lexicon *lex)
+{
+    return lex->tokens - p->tokens >= MAX(GROWTH_MAX * p->tokens, GROWTH_TOKENS_MIN);
+}
+
 status publisher_write(publisher *p, snapshot_info *info, const lexicon *lex, double began_s, error *err)
 {
     /* A write that failed at its last step may have left a file that somebody has read. */
@@ -54,6 +61,7 @@ status publisher_write(publisher *p, snapshot_info *info, const lexicon *lex, do
     TRY(snapshot_write(p->dir, info, lex, err));
     p->last_number = info->number;
     p->is_stale = false;
+    p->tokens = lex->tokens;
 
     uint64_t kept = MIN(p->has_damage ? 1 : SNAPSHOTS_KEPT, info->number);
     int removal = folder_begin_removal(p->dir);

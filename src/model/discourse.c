@@ -6,6 +6,7 @@
 
 enum {
     NURSING_SWEEPS = 2,
+    POLISHING_SWEEPS = 3,
     TEACHERS_MAX = 30000,
     TEACHERS_PER_ATOM = 14,
     CENTRE_SAMPLE = 4096,
@@ -13,7 +14,8 @@ enum {
 };
 /* The share of its usage that an atom keeps over one sweep of the teachers. More is steadier, less fits
  * better. */
-static const float SWEEP_MEMORY = 0.6f;
+static const float SWEEP_MEMORY = 0.55f;
+static const float POLISH_COSINE_MIN = 0.9f;
 static const float USAGE_DEAD = 0.15f; /* Less than half a word's worth. */
 
 /* Atoms are learned from teachers: the most frequent words. Rarer ones have noisy vectors, and would spend
@@ -287,7 +289,7 @@ uint32_t discourse_learn(discourse *d, discourse_input in, const uint32_t *moved
     return dead + dictionary_settle(&d->dictionary);
 }
 
-void discourse_polish(discourse *d, discourse_input in, unsigned sweeps)
+void discourse_polish(discourse *d, discourse_input in)
 {
     lesson l;
     begin_lesson(&l, d, in);
@@ -295,11 +297,13 @@ void discourse_polish(discourse *d, discourse_input in, unsigned sweeps)
     dictionary *atoms = &d->dictionary;
     float *before = COPY(atoms->atoms, (size_t)atoms->count * atoms->dimensions);
     uint32_t *list = all_terms(&l);
-    for (unsigned sweep = 0; sweep < sweeps; sweep++)
+    /* Forgetting most of their usage lets the atoms catch up with the vectors; the rein keeps their meaning.
+     */
+    vector_scale(atoms->usage, 0.1f, atoms->count);
+    for (int sweep = 0; sweep < POLISHING_SWEEPS; sweep++) {
         learn_from(&l, list, teachers_first(&l, list, d->term_count));
-    for (size_t atom = 0, n = atoms->dimensions; atom < atoms->count; atom++)
-        if (dictionary_has_wandered(atoms, (uint32_t)atom))
-            memcpy(atoms->atoms + atom * n, before + atom * n, n * sizeof *before);
+        dictionary_rein(atoms, before, POLISH_COSINE_MIN);
+    }
     dictionary_code(atoms, l.samples, list, d->term_count, in.threads);
     free(list);
     free(before);

@@ -35,8 +35,8 @@ void discourse_recode(discourse *d, discourse_input in, const uint32_t *moved, s
 /* Also learns from them, adds atoms as the vocabulary grows, and replaces those that fell out of use. Returns
  * how many atoms were retired. */
 uint32_t discourse_learn(discourse *d, discourse_input in, const uint32_t *moved, size_t count);
-/* Learns from the whole vocabulary, `sweeps` times, and recodes it. No atom is added or gets a new id. */
-void discourse_polish(discourse *d, discourse_input in, unsigned sweeps);
+/* Learns from the whole vocabulary, and recodes it. No atom is added or gets a new id. */
+void discourse_polish(discourse *d, discourse_input in);
 void discourse_renumber(discourse *d, const renumbering *change);
 
 void discourse_save(const discourse *d, sink *s);

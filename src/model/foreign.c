@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-enum { SWEEPS = 12, TEACHING_TERMS_MAX = 60000 };
+enum { SWEEPS = 9, TEACHING_TERMS_MAX = 60000 };
 static const float TOP_COUNT = 2e6f; /* The count that Zipf's law starts from. */
 
 struct foreign {
@@ -70,7 +70,7 @@ const lexicon *foreign_learn(foreign *f, uint64_t seed, pool *threads)
         frequent[term] = term;
     for (int sweep = 0; sweep < SWEEPS; sweep++)
         discourse_learn(&f->discourse, in, frequent, count);
-    discourse_polish(&f->discourse, in, 0);
+    discourse_polish(&f->discourse, in);
     free(frequent);
     f->view = discourse_view(&f->discourse, &f->terms, f->vectors);
     f->view.tokens = f->tokens;

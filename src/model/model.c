@@ -285,9 +285,8 @@ round_view model_preview(model *m, preview_effort effort)
         discourse_learn(&k->discourse, input_of(&t), t.due, t.due_count);
     }
     /* A small model can afford more. */
-    unsigned sweeps = CLAMP(40000 / (k->terms.count + 1), 1, 3);
-    step_range(&t, 0, k->terms.count, sweeps);
-    discourse_polish(&k->discourse, input_of(&t), sweeps);
+    step_range(&t, 0, k->terms.count, CLAMP(40000 / (k->terms.count + 1), 1, 3));
+    discourse_polish(&k->discourse, input_of(&t));
     return end_turn(&t, &m->open, m->stats.rounds + 1);
 }
 

@@ -34,6 +34,6 @@ void pairs_row(const pairs *p, uint32_t term, row *out);
 const float *pairs_totals(const pairs *p);
 size_t pairs_bytes(const pairs *p);
 
-void pairs_save(const pairs *p, sink *s);
+void pairs_save(const pairs *p, sink *out);
 /* Fills empty pairs. */
-void pairs_load(pairs *p, uint32_t term_count, source *s);
+void pairs_load(pairs *p, uint32_t term_count, source *in);

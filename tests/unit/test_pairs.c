@@ -107,7 +107,7 @@ static void decayed_counts_are_unbiased(void)
         for (uint32_t j = 0; j < WORDS; j++) {
             ours += got[j];
             truth += f.exact[i][j];
-            worst = fmax(worst, fabsf(got[j] - f.exact[i][j]));
+            worst = fmax(worst, fabs((double)got[j] - f.exact[i][j]));
         }
     }
     CU_ASSERT_DOUBLE_EQUAL(ours / truth, 1, 0.003);
@@ -182,7 +182,8 @@ static double objective(const fixture *f, const embedding *e, uint32_t i, const 
         double product = vector_dot_half(v, e->vectors + (size_t)j * DIMENSIONS, DIMENSIONS);
         double pmi =
             f->exact[i][j] > 0 ? fmax(log(1.4 * f->exact[i][j] * total / totals[i] / totals[j]), 0) : 0;
-        double weight = (pmi > 0 ? sqrt(f->exact[i][j] / WINDOW) : 0) + (double)e->weights[i] * e->weights[j];
+        double weight =
+            (pmi > 0 ? sqrt((double)f->exact[i][j] / WINDOW) : 0) + (double)e->weights[i] * e->weights[j];
         loss += weight * (product - pmi) * (product - pmi);
     }
     return loss;
