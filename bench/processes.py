@@ -1,14 +1,16 @@
-"""Starts the program's verbs as processes, and watches them. The reliability benchmarks share it."""
+"""Starts the program's verbs and other programs as processes, and measures them."""
 
 import json
 import os
 import signal
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, NamedTuple, Optional
 
 PROGRAM = Path(
     os.environ.get("SENSEWIRE_PROGRAM", Path(__file__).resolve().parents[1] / "build" / "sensewire")
@@ -17,19 +19,59 @@ Json = dict[str, Any]
 
 
 def run(
-    *words: object, env: Optional[dict[str, str]] = None, check: bool = True
+    *words: object, env: Optional[dict[str, str]] = None, check: bool = True, stdin: Optional[str] = None
 ) -> "subprocess.CompletedProcess[str]":
     command = [str(PROGRAM), *map(str, words)]
     done = subprocess.run(
-        command, capture_output=True, encoding="utf-8", env={**os.environ, **(env or {})}, timeout=1800
+        command,
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        env={**os.environ, **(env or {})},
+        timeout=1800,
     )
     if check and done.returncode != 0:
         raise RuntimeError(f"{' '.join(command)} exited with {done.returncode}: {done.stdout}{done.stderr}")
     return done
 
 
-def lines(*words: object) -> list[Json]:
-    return [json.loads(line) for line in run(*words, "--json").stdout.split("\n") if line]
+def lines(*words: object, stdin: Optional[str] = None) -> list[Json]:
+    return [json.loads(line) for line in run(*words, "--json", stdin=stdin).stdout.split("\n") if line]
+
+
+def stream(*words: object) -> Iterator[Json]:
+    """As `lines`, for output that is too long to hold."""
+    with subprocess.Popen([str(PROGRAM), *map(str, words), "--json"], stdout=subprocess.PIPE) as process:
+        yield from map(json.loads, process.stdout or ())
+    if process.returncode != 0:
+        raise RuntimeError(f"{words[0]} exited with {process.returncode}")
+
+
+@cache
+def built(name: str) -> Path:
+    """Builds bench/NAME.c beside the program."""
+    subprocess.run(
+        ["cmake", "--build", PROGRAM.parent, "--target", name], stdout=subprocess.DEVNULL, check=True
+    )
+    return PROGRAM.parent / "bench" / name
+
+
+class Cost(NamedTuple):
+    wall_s: float
+    cpu_s: float
+    peak_mib: float
+
+
+def measure(*command: object) -> Cost:
+    """Runs any command to its end. A child of this process would start with our peak memory as its own, so
+    GNU time stands between."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        timed = ["time", "--format", "%e %U %S %M", "--output", report.name, *map(str, command)]
+        done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8")
+        if done.returncode != 0:
+            raise RuntimeError(f"{command[0]} exited with {done.returncode}: {done.stderr}")
+        wall_s, user_s, system_s, peak_kib = map(float, report.read().split())
+    return Cost(wall_s, user_s + system_s, peak_kib / 1024)
 
 
 def status(folder: Path) -> Json:
