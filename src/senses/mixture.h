@@ -7,6 +7,7 @@
 #include "senses/lens.h"
 
 enum { CLUSTERS_MAX = 32 };
+enum { USES_ENOUGH = 20 }; /* With fewer, the term's vector is the judge of its senses. */
 
 /* What it takes to tell whether a use belongs to a cluster. */
 typedef struct {

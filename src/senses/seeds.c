@@ -5,12 +5,13 @@
 
 #include <math.h>
 
-enum { LEANINGS_MAX = 256, COVERING_ATOMS = 12, PLURAL_ATOMS = 3 };
-_Static_assert(COVERING_ATOMS + CODE_SIZE + PLURAL_ATOMS <= SEEDS_MAX, "every seed needs a place");
+enum { LEANINGS_MAX = 256, COVERING_ATOMS = 12, STRAY_ATOMS = 4, PLURAL_ATOMS = 3 };
 
-static const float LEANING_MIN = 0.08f;
-static const float COVERED_COSINE = 0.15f; /* An atom earns nothing from a use that is further off. */
-static const float LEANING_POWER = 0.5f;
+static const float LEANING_MIN = 0.04f;
+static const float LEANING_POWER = 0.7f;
+/* An atom earns nothing from a use that is further off than this, at first and then among strays. */
+static const float COVERED_COSINE = 0.15f;
+static const float STRAY_COSINE = 0.3f;
 
 leanings leanings_of(const lens *l)
 {
@@ -23,39 +24,53 @@ leanings leanings_of(const lens *l)
     return (leanings){best.items, best.count};
 }
 
-static float gain_of(const float *cosines, const float *covered, size_t count)
+/* Greedy facility location: the next atom is the one that brings the uses nearest to some chosen atom. It
+ * finds the rare senses that a code of five atoms has no room for. */
+typedef struct {
+    leanings near;
+    size_t use_count;
+    float *cosines; /* For each atom, with each use. */
+    float *covered; /* For each use, with the nearest atom chosen. */
+    bool *chosen;
+} covering;
+
+/* An atom's gain counts by this power of how far the term leans towards it. */
+static void cover(const covering *c, int atoms, float leaning_power)
 {
-    float gain = 0;
-    for (size_t i = 0; i < count; i++)
-        gain += MAX(cosines[i] - covered[i], 0);
-    return gain;
+    for (int round = 0; round < atoms; round++) {
+        float gains[LEANINGS_MAX] = {0};
+        for (size_t k = 0; k < c->near.count; k++) {
+            float gain = 0;
+            for (size_t i = 0; i < c->use_count; i++)
+                gain += MAX(c->cosines[k * c->use_count + i] - c->covered[i], 0);
+            gains[k] = gain * powf(c->near.atoms[k].score, leaning_power);
+        }
+        size_t best = vector_argmax(gains, c->near.count);
+        if (!(gains[best] > 0))
+            return;
+        c->chosen[best] = true;
+        for (size_t i = 0; i < c->use_count; i++)
+            c->covered[i] = MAX(c->covered[i], c->cosines[best * c->use_count + i]);
+    }
 }
 
-/* Greedy facility location: each atom chosen is the one that brings the uses nearest to some chosen atom. It
- * finds the rare senses that a code of five atoms has no room for. */
 static void choose_covering(const mixture *m, const lexicon *lex, leanings near, bool *chosen)
 {
     size_t count = m->use_count;
-    float *cosines = NEW(float, near.count *count), *covered = NEW(float, count), gains[LEANINGS_MAX] = {0};
-    for (size_t i = 0; i < count; i++)
-        covered[i] = COVERED_COSINE;
+    covering c = {near, count, NEW(float, near.count *count), NEW(float, count), chosen};
     for (size_t k = 0; k < near.count; k++)
         for (size_t i = 0; i < count; i++)
-            cosines[k * count + i] =
+            c.cosines[k * count + i] =
                 vector_dot(mixture_use(m, i), lexicon_atom(lex, near.atoms[k].id), m->dimensions);
-    for (int round = 0; round < COVERING_ATOMS; round++) {
-        for (size_t k = 0; k < near.count; k++)
-            gains[k] =
-                gain_of(cosines + k * count, covered, count) * powf(near.atoms[k].score, LEANING_POWER);
-        size_t best = vector_argmax(gains, near.count);
-        if (!(gains[best] > 0))
-            break;
-        chosen[best] = true;
-        for (size_t i = 0; i < count; i++)
-            covered[i] = MAX(covered[i], cosines[best * count + i]);
-    }
-    free(cosines);
-    free(covered);
+    for (size_t i = 0; i < count; i++)
+        c.covered[i] = COVERED_COSINE;
+    cover(&c, COVERING_ATOMS, LEANING_POWER);
+    /* The last few go to the uses that are still strays, however little mark they have left on the vector. */
+    for (size_t i = 0; i < count; i++)
+        c.covered[i] = c.covered[i] > STRAY_COSINE ? 1 : STRAY_COSINE;
+    cover(&c, STRAY_ATOMS, 0);
+    free(c.cosines);
+    free(c.covered);
 }
 
 static void choose_coded(const lexicon *lex, uint32_t term, size_t heaviest, leanings near, bool *chosen)
@@ -71,7 +86,7 @@ void seeds_plant(mixture *m, const lens *l, leanings near)
     bool chosen[LEANINGS_MAX] = {true}; /* The nearest atom is always one. */
     uint32_t forms[FORMS_MAX];
     choose_coded(l->lex, l->term, CODE_SIZE, near, chosen);
-    if (m->use_count) {
+    if (m->use_count >= USES_ENOUGH) {
         choose_covering(m, l->lex, near, chosen);
         if (forms_find(l->lex, l->term, forms))
             choose_coded(l->lex, forms[0], PLURAL_ATOMS, near, chosen);

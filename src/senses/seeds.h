@@ -3,7 +3,7 @@
 
 #include "senses/mixture.h"
 
-enum { SEEDS_MAX = 20 };
+enum { SEEDS_MAX = 24 };
 
 /* Atoms, with their cosines to the term. */
 typedef struct {

@@ -10,10 +10,11 @@
 #include <math.h>
 
 enum { BORN_MAX = 8 };
-_Static_assert(BORN_MAX + SEEDS_MAX <= CLUSTERS_MAX && BORN_MAX + 1 <= SENSES_MAX, "every cluster needs a place");
+_Static_assert(BORN_MAX + SEEDS_MAX <= CLUSTERS_MAX && BORN_MAX + 1 <= SENSES_MAX,
+               "every cluster needs a place");
 
 static const float GIST_IN_TAGGING = 0.3f;
-static const float FIT_MIN = 0.12f;
+static const float FIT_MIN = .06f;
 static const float MISFITS_MAX = 0.04f;
 static const float DOUBT = 0.6f;
 static const float OWN_ATOM_COSINE = 0.45f;

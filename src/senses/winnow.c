@@ -4,31 +4,46 @@
 
 #include <math.h>
 
-enum { FIRST_STEPS = 4, LAST_STEPS = 2, WEIGHING_SWEEPS = 30, LEADING_WORDS = 3 };
+enum { FIRST_STEPS = 4, LATER_STEPS = 2, ROUNDS = 2, WEIGHING_SWEEPS = 30, LEADING_WORDS = 3 };
 
-static const float EMPTY_USES = 2.5f;
+/* A gist word scores its cosine with the cluster, times these powers of its cosine with the term and of its
+ * count. Rarer words are more particular about the sense. */
 static const float KINSHIP_POWER = 0.7f;
-static const float LIKENESS_MIN = 0.5f;
+static const float COUNT_POWER = -0.05f;
+
+static const float LIKENESS_MIN = 0.45f;
 static const float GIST_PART = 0.8f;
-static const float SHARED_WORD_BONUS = 0.1f;
-static const float CASING_PENALTY = 0;
-static const float SMALL_BONUS = 0;
+static const float GIST_LEAD_MAX = 0.15f; /* Over the cosine of the uses, which a main sense cannot colour. */
+static const float SHARED_WORD_BONUS = 0.17f;
+static const float BARE_ATOM_BONUS = 0.2f; /* Atoms are learned to differ, even where they mean the same. */
 static const float CAUGHT_UP_COSINE = 0.6f;
-static const float SUPPORT_MIN = 0.16f;
-static const float SHARE_SUPPORT = 0.3f;
-static const float SHARE_MIN = 0.025f;
+
+static const float EMPTY_SHARE = 0.006f;
 static const float USES_MIN = 4;
-static const float UNSEEN_WEIGHT_MIN = 0.22f;
-static const float CLARITY_MIN = 0.3f;
-static const float USES_ENOUGH = 20;
+static const float CLARITY_MIN = 0.37f;
+static const float WEIGHT_MIN = 0.16f;
+static const float SHARE_IN_WEIGHT = 0.3f; /* Times the root of the share. */
+static const float BARE_WEIGHT_MIN = 0.22f;
 
 typedef struct {
     mixture *mixture;
     const lens *lens;
     const circle *around;
-    gist *gists;     /* Beside the clusters. */
-    float *kinships; /* For each term of the circle, what its cosine with the term counts for. */
+    gist *gists;    /* Beside the clusters. */
+    float *appeals; /* For each term of the circle, what its cosine with a cluster is multiplied by. */
 } sieve;
+
+static float *find_appeals(const lens *l, const circle *around)
+{
+    const lexicon *lex = l->lex;
+    float *appeals = NEW(float, around->count);
+    for (size_t i = 0; i < around->count; i++) {
+        ranked word = around->terms[i];
+        if (word.score > 0 && !(lex->kinds[word.id] & ~lex->kinds[l->term]))
+            appeals[i] = powf(word.score, KINSHIP_POWER) * powf(1 + lex->counts[word.id], COUNT_POWER);
+    }
+    return appeals;
+}
 
 static void find_gist(const sieve *s, size_t index)
 {
@@ -37,73 +52,75 @@ static void find_gist(const sieve *s, size_t index)
     gist *g = &s->gists[index];
     ranking best = {g->words, GIST_WORDS, 0};
     for (uint32_t i = 0; i < s->around->count; i++) {
-        float score =
-            s->kinships[i] > 0 ? s->kinships[i] * vector_dot(s->around->directions + i * n, centre, n) : 0;
-        if (score > 0)
-            ranking_offer(&best, i, score);
+        float cosine = s->appeals[i] > 0 ? vector_dot(s->around->directions + i * n, centre, n) : 0;
+        if (cosine > 0)
+            ranking_offer(&best, i, s->appeals[i] * cosine);
     }
     g->word_count = best.count;
     g->clarity = 0;
     memset(g->direction, 0, n * sizeof *g->direction);
     for (const ranked *word = g->words; word < g->words + g->word_count; word++) {
         vector_add(g->direction, word->score, s->around->directions + word->id * n, n);
-        g->clarity += word->score / s->kinships[word->id] / (float)g->word_count;
+        g->clarity += word->score / s->appeals[word->id] / (float)g->word_count;
     }
     if (!(vector_normalise(g->direction, n) > 0))
         memcpy(g->direction, centre, n * sizeof *centre);
 }
 
+static void find_gists(const sieve *s)
+{
+    for (size_t k = 0; k < s->mixture->count; k++)
+        find_gist(s, k);
+}
+
+/* For a cluster that has just left the mixture. */
 static void forget_gist(const sieve *s, size_t index)
 {
     memmove(&s->gists[index], &s->gists[index + 1], (s->mixture->count - index) * sizeof *s->gists);
 }
 
-static float share_of(const mixture *m, size_t index)
+static float cluster_cosine(const mixture *m, size_t a, size_t b)
 {
-    return m->clusters[index]->model.size / (float)MAX(m->use_count, 1);
+    return vector_dot(m->clusters[a]->model.direction, m->clusters[b]->model.direction, m->dimensions);
 }
 
-/* Two clusters are one sense if the same words could stand for the term in both: "autumn" does so for a
- * season whether the subject is weather or war. */
+/* Two clusters are one sense if the same words could stand for the term in both, as another season's name
+ * does for a season whether the subject is weather or war. */
 static float likeness(const sieve *s, size_t a, size_t b)
 {
-    size_t n = s->mixture->dimensions;
-    const prototype *p = &s->mixture->clusters[a]->model, *q = &s->mixture->clusters[b]->model;
     const gist *g = &s->gists[a], *h = &s->gists[b];
-    float alike = GIST_PART * vector_dot(g->direction, h->direction, n) +
-                  (1 - GIST_PART) * vector_dot(p->direction, q->direction, n);
+    float uses = cluster_cosine(s->mixture, a, b);
+    float alike =
+        GIST_PART * vector_dot(g->direction, h->direction, s->mixture->dimensions) + (1 - GIST_PART) * uses;
+    alike =
+        s->mixture->use_count < USES_ENOUGH ? alike + BARE_ATOM_BONUS : fminf(alike, uses + GIST_LEAD_MAX);
     for (size_t i = 0; i < MIN(g->word_count, LEADING_WORDS); i++)
         for (size_t j = 0; j < MIN(h->word_count, LEADING_WORDS); j++)
             if (g->words[i].id == h->words[j].id)
                 alike += SHARED_WORD_BONUS / sqrtf((float)((i + 1) * (j + 1)));
-    alike += SMALL_BONUS * (0.3f - sqrtf(fminf(share_of(s->mixture, a), share_of(s->mixture, b))));
-    return alike - CASING_PENALTY * fabsf(p->capitals - q->capitals);
+    return alike;
 }
 
-/* Merges the likest two clusters that are not born, if they are alike enough. */
-static bool merge_likest(const sieve *s)
+/* Merges the likest two clusters that are not born, for as long as they are alike enough. */
+static void merge_alike(const sieve *s)
 {
-    mixture *m = s->mixture;
-    size_t into = 0, from = 0;
-    float best = LIKENESS_MIN;
-    for (size_t b = 1; b < m->count; b++)
-        for (size_t a = 0; a < b; a++) {
-            float alike = m->clusters[a]->born || m->clusters[b]->born ? 0 : likeness(s, a, b);
-            if (alike > best) {
-                best = alike;
-                into = a;
-                from = b;
-            }
-        }
-    if (from == 0)
-        return false;
-    mixture_merge(m, into, from);
-    forget_gist(s, from);
-    find_gist(s, into);
-    return true;
+    for (mixture *m = s->mixture;;) {
+        ranked pair = {0, LIKENESS_MIN};
+        ranking best = {&pair, 1, 1};
+        for (uint32_t b = 1; b < m->count; b++)
+            for (uint32_t a = 0; a < b; a++)
+                if (!m->clusters[a]->born && !m->clusters[b]->born)
+                    ranking_offer(&best, a * CLUSTERS_MAX + b, likeness(s, a, b));
+        if (pair.id == 0)
+            return;
+        size_t into = pair.id / CLUSTERS_MAX, from = pair.id % CLUSTERS_MAX;
+        mixture_merge(m, into, from);
+        forget_gist(s, from);
+        find_gist(s, into);
+    }
 }
 
-/* A born sense takes over each cluster that has gathered the same kind of uses. */
+/* A born sense takes over each atom that has caught up with it. */
 static void feed_born(mixture *m)
 {
     for (size_t from = m->count; from-- > 0;) {
@@ -111,9 +128,7 @@ static void feed_born(mixture *m)
         ranking best = {&nearest, 1, 1};
         for (uint32_t into = 0; into < m->count && !m->clusters[from]->born; into++)
             if (m->clusters[into]->born)
-                ranking_offer(&best, into,
-                              vector_dot(m->clusters[into]->model.direction,
-                                         m->clusters[from]->model.direction, m->dimensions));
+                ranking_offer(&best, into, cluster_cosine(m, into, from));
         if (nearest.score > CAUGHT_UP_COSINE)
             mixture_merge(m, nearest.id, from);
     }
@@ -141,73 +156,79 @@ static void weigh(const sieve *s)
     free(parts);
 }
 
-/* At least 1 for a cluster that deserves to be a sense. Where uses are too few to judge by, only a heavy
- * weight will do. */
+/* A sense unlike any other needs 1% of the uses. It needs several times as many if it resembles a heavier
+ * one, or if one sense explains most of the term, since it is then more likely to be a mere subject of that
+ * sense. */
+static float share_needed(const sieve *s, size_t index)
+{
+    float echo = 0.1f, heaviest = 0;
+    for (size_t k = 0; k < s->mixture->count; k++) {
+        heaviest = fmaxf(heaviest, s->gists[k].weight);
+        if (s->gists[k].weight > s->gists[index].weight)
+            echo = fmaxf(echo, likeness(s, k, index));
+    }
+    return 0.01f * expf(6 * (echo - 0.2f) + 3 * (heaviest - 0.5f));
+}
+
+/* How a cluster does in the test that it does worst in. At least 1 passes. */
 static float support(const sieve *s, size_t index)
 {
-    const mixture *m = s->mixture;
+    const cluster *c = s->mixture->clusters[index];
     const gist *g = &s->gists[index];
-    float share = share_of(m, index), clear = g->clarity / CLARITY_MIN;
-    if (m->clusters[index]->born)
+    float uses = (float)s->mixture->use_count, clear = g->clarity / CLARITY_MIN;
+    if (c->born)
         return INFINITY;
-    float attested = m->clusters[index]->model.size / fmaxf(USES_MIN, SHARE_MIN * (float)m->use_count);
-    if ((float)m->use_count < USES_ENOUGH)
-        return fminf(clear,
-                     fminf(g->weight / UNSEEN_WEIGHT_MIN, m->use_count ? attested * USES_MIN : INFINITY));
-    return fminf(clear, fminf(attested, (g->weight + SHARE_SUPPORT * sqrtf(share)) / SUPPORT_MIN));
+    if (uses < USES_ENOUGH)
+        return fminf(clear, g->weight / BARE_WEIGHT_MIN);
+    float attested = c->model.size / fmaxf(USES_MIN, share_needed(s, index) * uses);
+    float heavy = (g->weight + SHARE_IN_WEIGHT * sqrtf(c->model.size / uses)) / WEIGHT_MIN;
+    return fminf(clear, fminf(attested, heavy));
 }
 
-static bool drop_weakest(const sieve *s, size_t limit)
+/* The cluster with most uses, or else most weight, stays whatever it is like: a word has some meaning. */
+static void drop_weak(const sieve *s, size_t limit)
 {
-    mixture *m = s->mixture;
-    size_t weakest = 0;
-    weigh(s);
-    for (size_t k = 1; k < m->count; k++)
-        if (support(s, k) <= support(s, weakest))
-            weakest = k;
-    if (m->count <= 1 || (m->count <= limit && support(s, weakest) >= 1))
-        return false;
-    mixture_remove(m, weakest);
-    forget_gist(s, weakest);
-    return true;
+    for (mixture *m = s->mixture; m->count > 0;) {
+        float standing[CLUSTERS_MAX], weakness[CLUSTERS_MAX];
+        weigh(s);
+        for (size_t k = 0; k < m->count; k++) {
+            standing[k] = m->clusters[k]->born ? 0 : m->clusters[k]->model.size + s->gists[k].weight;
+            weakness[k] = -support(s, k);
+        }
+        weakness[vector_argmax(standing, m->count)] = -INFINITY;
+        size_t weakest = vector_argmax(weakness, m->count);
+        if (m->count <= limit && weakness[weakest] <= -1)
+            return;
+        mixture_remove(m, weakest);
+        forget_gist(s, weakest);
+    }
 }
 
-/* Atoms that no use bears out go before they can colour a sense: most are junk, or have collapsed on the
+/* Atoms that no use bears out go before they can colour a sense. Most are junk, or have collapsed on the
  * term. */
 static void drop_empty(mixture *m)
 {
     float largest = 0;
     for (size_t k = 0; k < m->count; k++)
         largest = fmaxf(largest, m->clusters[k]->model.size);
-    float least = fminf(largest, EMPTY_USES * fminf((float)m->use_count / 100, 1));
+    float least = fminf(largest, fmaxf(EMPTY_SHARE * (float)m->use_count, 0.5f));
     for (size_t k = m->count; k-- > 0;)
         if (!m->clusters[k]->born && m->clusters[k]->model.size < least)
             mixture_remove(m, k);
 }
 
-static void find_gists(const sieve *s)
-{
-    for (size_t k = 0; k < s->mixture->count; k++)
-        find_gist(s, k);
-}
-
 void winnow(mixture *m, const lens *l, const circle *around, size_t limit, gist *gists)
 {
-    sieve s = {m, l, around, gists, NEW(float, around->count)};
-    for (size_t i = 0; i < around->count; i++)
-        if (!(l->lex->kinds[around->terms[i].id] & ~l->lex->kinds[l->term]))
-            s.kinships[i] = powf(fmaxf(around->terms[i].score, 0), KINSHIP_POWER);
-
+    sieve s = {m, l, around, gists, find_appeals(l, around)};
     mixture_fit(m, FIRST_STEPS);
     drop_empty(m);
-    feed_born(m);
-    find_gists(&s);
-    while (merge_likest(&s)) {
+    for (int round = 0; round <= ROUNDS; round++) {
+        feed_born(m);
+        find_gists(&s);
+        merge_alike(&s);
+        drop_weak(&s, limit);
+        if (round < ROUNDS)
+            mixture_fit(m, LATER_STEPS);
     }
-    while (drop_weakest(&s, limit)) {
-    }
-    mixture_fit(m, LAST_STEPS);
-    find_gists(&s);
-    weigh(&s);
-    free(s.kinships);
+    free(s.appeals);
 }
