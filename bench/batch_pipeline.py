@@ -3,7 +3,6 @@
 Usage: batch_pipeline.py TOKENS WORDS RESULT.npz    (peers.py runs it, as `reference`)
 """
 
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from codings import Coding, ksvd, random_atoms, signed_codes
 from embeddings import Embedding, Floats, unit
-from processes import Cost, built, measure
+from processes import CORES, Cost, built, measure
 
 EPOCHS, RUNS, ATOMS = 25, 5, 2000
 TEACHERS_MAX = 30_000  # The paper's rarest word has 1,000 uses. Ours are far rarer, and are only coded.
@@ -76,15 +75,14 @@ def prune(atoms: Floats, vectors: Floats) -> Floats:
         for atom, cosines in zip(block, block @ units.T):
             nearest = np.argpartition(-cosines, NEAREST)[:NEAREST]
             keep.append(has_clique(atom, units[nearest[np.argsort(-cosines[nearest])]]))
-    return atoms[np.array(keep)]
+    return np.compress(keep, atoms, axis=0)
 
 
 def main() -> None:
     tokens, words_path, result = map(Path, sys.argv[1:])
     words = words_path.read_text(encoding="utf-8").split()
     with tempfile.NamedTemporaryFile() as rows:
-        threads = len(os.sched_getaffinity(0))
-        cost = measure(built("sn_embedding"), EPOCHS, threads, tokens, words_path, rows.name)
+        cost = measure(built("sn_embedding"), EPOCHS, len(CORES), tokens, words_path, rows.name)
         vectors = np.fromfile(rows.name, np.float32).reshape(len(words), -1)
     teachers = vectors[:TEACHERS_MAX]
     atom_count = min(ATOMS, len(teachers) // 15)

@@ -1,6 +1,5 @@
 """Runs the sparse coders: ksvd.c, online_coding.c and sklearn_coding.py. coding_job.h has their interface."""
 
-import os
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from embeddings import Floats, unit
 from numpy.typing import NDArray
-from processes import Cost, built, measure
+from processes import CORES, Cost, built, measure
 
 CODE_SIZE, KSVD_ITERATIONS = 5, 25
 CODE = np.dtype([("atoms", np.uint32, CODE_SIZE), ("weights", np.float32, CODE_SIZE)])
@@ -48,7 +47,7 @@ def random_atoms(vectors: Floats, count: int, seed: int) -> Floats:
 
 
 def ksvd(vectors: Floats, atoms: Floats, iterations: int = KSVD_ITERATIONS) -> Coding:
-    return run_coder("ksvd", vectors, atoms, iterations, len(os.sched_getaffinity(0)))[0]
+    return run_coder("ksvd", vectors, atoms, iterations, len(CORES))[0]
 
 
 def signed_codes(vectors: Floats, atoms: Floats) -> Coding:

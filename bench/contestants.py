@@ -1,6 +1,5 @@
 """How peers.py runs and scores each program."""
 
-import os
 import sys
 import tempfile
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import NamedTuple, Optional
 import batch_pipeline
 from codings import random_atoms, run_coder, signed_codes
 from embeddings import Embedding, analogy_accuracy, mean_similarity, read_word2vec
-from processes import PROGRAM, Cost, built, measure
+from processes import CORES, PROGRAM, Cost, built, measure
 from snapshots import directions_of, embedding_of, read_snapshot
 from workspace import Workspace
 
@@ -29,8 +28,7 @@ class Contestant(NamedTuple):
 
 
 def pinned(cores: int, *command: object) -> Cost:
-    chosen = sorted(os.sched_getaffinity(0))[:cores]
-    return measure("taskset", "--cpu-list", ",".join(map(str, chosen)), *command)
+    return measure("taskset", "--cpu-list", ",".join(map(str, CORES[:cores])), *command)
 
 
 def sensewire(options: str, work: Workspace, cores: int, scratch: Path) -> Outcome:
@@ -64,7 +62,7 @@ def reference(work: Workspace, cores: int, scratch: Path) -> Outcome:
 
 
 def embed(learn: Learner, fixed_cores: Optional[int], work: Workspace, cores: int) -> Figures:
-    cores = min(fixed_cores or cores, len(os.sched_getaffinity(0)))
+    cores = min(fixed_cores or cores, len(CORES))
     with tempfile.TemporaryDirectory(dir=work.folder) as scratch:
         cost, embedding = learn(work, cores, Path(scratch))
     return {

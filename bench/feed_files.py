@@ -7,21 +7,17 @@ Usage: bench/feed_files.py DATA_FOLDER
 import argparse
 import csv
 import json
-import subprocess
 import sys
 from pathlib import Path
 
-
-def parse(program: Path, feed: Path, *options: str) -> subprocess.CompletedProcess[str]:
-    command = [str(program), "parse", "--json", *options, str(feed)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+from processes import run
 
 
-def fault_in(program: Path, feed: Path, expected: dict[str, str]) -> str | None:
-    done = parse(program, feed)
+def fault_in(feed: Path, expected: dict[str, str]) -> str | None:
+    done = run("parse", "--json", feed, check=False)
     if "--encoding" in done.stderr and "declared as" in expected["oddities"]:
         print(f"{feed.name}: misstates its encoding and is refused; trying --encoding {expected['encoding']}")
-        done = parse(program, feed, "--encoding", expected["encoding"])
+        done = run("parse", "--json", feed, "--encoding", expected["encoding"], check=False)
     if done.returncode != 0:
         return done.stderr.strip()
     items = [json.loads(line) for line in done.stdout.split("\n") if line]
@@ -35,12 +31,11 @@ def fault_in(program: Path, feed: Path, expected: dict[str, str]) -> str | None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds feeds/")
-    parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "build" / "sensewire")
     options = parser.parse_args()
     folder = options.data / "feeds"
     with (folder / "expected.tsv").open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
-    faults = [(row["file"], fault_in(options.program, folder / row["file"], row)) for row in rows]
+    faults = [(row["file"], fault_in(folder / row["file"], row)) for row in rows]
     wrong = [f"{name}: {fault}" for name, fault in faults if fault]
     print(*wrong, f"{len(rows) - len(wrong)} of {len(rows)} feeds are read as expected", sep="\n")
     return 1 if wrong else 0

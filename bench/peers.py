@@ -5,14 +5,13 @@ Results accumulate in the work folder, so slow peers can be run apart. The table
 run of every name, and `--only` with no name just prints them.
 """
 
-import os
 import statistics
 import subprocess
 from typing import Any
 
 from contestants import CODERS, EMBEDDERS, Figures
 from plots import panels
-from processes import built
+from processes import CORES, built
 from tables import print_table
 from workspace import Workspace, open_workspace, workspace_parser
 
@@ -112,7 +111,7 @@ def plot(work: Workspace, figures: dict[str, Figures]) -> None:
 
 
 def main() -> None:
-    names, cores = [*CONTESTANTS, LIMITS], len(os.sched_getaffinity(0))
+    names, cores = [*CONTESTANTS, LIMITS], len(CORES)
     parser = workspace_parser(__doc__)
     parser.add_argument(
         "--only", nargs="*", choices=names, default=names, metavar="NAME", help=", ".join(names)

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, Optional
 PROGRAM = Path(
     os.environ.get("SENSEWIRE_PROGRAM", Path(__file__).resolve().parents[1] / "build" / "sensewire")
 )
+CORES = sorted(os.sched_getaffinity(0))  # Those that this process may use.
 Json = dict[str, Any]
 
 

@@ -11,6 +11,8 @@ import subprocess
 import time
 from pathlib import Path
 
+from processes import PROGRAM
+
 
 def drop_cache(folder: Path) -> None:
     for path in filter(Path.is_file, folder.rglob("*")):
@@ -34,11 +36,10 @@ def main() -> None:
     parser.add_argument("model", type=Path, help="a data folder that `sensewire learn` made")
     parser.add_argument("--words", type=int, default=30)
     parser.add_argument("--drop-cache", action="store_true", help="read the folder from disk each time")
-    parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "build" / "sensewire")
     options = parser.parse_args()
 
     def command(*words: str) -> list[str]:
-        return [str(options.program), words[0], "--dir", str(options.model), *words[1:]]
+        return [str(PROGRAM), words[0], "--dir", str(options.model), *words[1:]]
 
     vocabulary = subprocess.check_output(command("export", "--format", "words"), encoding="utf-8").split()
     # Ranks are spread evenly on a log scale, as the words that people look up are.

@@ -4,31 +4,27 @@
 A drop counts as wrong unless the original has half of its text's runs of four words. It also counts as wrong
 when the text is a blurb that three or more headlines share: such a drop loses a headline of its own.
 
-Usage: bench/repeats.py DATA_FOLDER [--show N]    (build the target text_speed first)
+Usage: bench/repeats.py DATA_FOLDER [--show N]
 """
 
 import argparse
 import json
-import lzma
 import random
-import re
 import subprocess
 from collections import defaultdict
 from pathlib import Path
+
+from corpora import corpus_path, documents_in, runs_of
+from processes import built
 
 Document = dict[str, str]
 CORPORA = ["reuters-2009-2013", "nyt-2017-2021", "wikipedia"]
 BLURB_WORDS_MAX = 80
 
 
-def runs_of(document: Document) -> set[tuple[str, ...]]:
-    words = re.findall(r"\w+", (document.get("text") or document["title"]).lower())
-    return {tuple(words[i : i + 4]) for i in range(max(1, len(words) - 3))}
-
-
 def shared_text(copy: Document, original: Document) -> float:
-    runs = runs_of(copy)
-    return len(runs & runs_of(original)) / len(runs)
+    runs, originals = (runs_of((d.get("text") or d["title"]).lower()).keys() for d in (copy, original))
+    return len(runs & originals) / len(runs)
 
 
 def blurbs_in(documents: list[Document]) -> set[str]:
@@ -40,8 +36,7 @@ def blurbs_in(documents: list[Document]) -> set[str]:
 
 
 def check(program: Path, corpus: Path, shown: int) -> None:
-    with lzma.open(corpus, "rt", encoding="utf-8") as lines:
-        documents: list[Document] = [json.loads(line) for line in lines]
+    documents = list(documents_in(corpus))
     printed = subprocess.run([program, corpus, "verdicts"], capture_output=True, check=True).stdout
     verdicts = [json.loads(line) for line in printed.splitlines()]
     judged = list(zip(documents, verdicts, strict=True))
@@ -66,10 +61,9 @@ def main() -> None:
     parser.add_argument(
         "--show", type=int, default=0, help="print so many random drops beside their originals"
     )
-    parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "build/bench/text_speed")
     options = parser.parse_args()
     for name in CORPORA:
-        check(options.program, options.data / "corpora" / f"{name}.jsonl.xz", options.show)
+        check(built("text_speed"), corpus_path(options.data, name), options.show)
 
 
 if __name__ == "__main__":

@@ -4,9 +4,8 @@
 Both learn from the more frequent half of the words, so the rarer half shows how well the atoms carry over.
 """
 
-import numpy as np
-from codings import Coding, ksvd, random_atoms, signed_codes
-from snapshots import directions_of, frequent_words, read_snapshot
+from codings import ksvd, random_atoms, signed_codes
+from snapshots import coding_of, directions_of, read_snapshot
 from tables import print_table
 from workspace import open_workspace, workspace_parser
 
@@ -15,16 +14,14 @@ TEACHERS_MAX = 30_000  # As in src/model/discourse.c.
 
 def main() -> None:
     model = read_snapshot(open_workspace(workspace_parser(__doc__).parse_args()).model)
-    words = frequent_words(model)
-    vectors, taught = directions_of(model), min(len(words) // 2, TEACHERS_MAX)
-    weights = model.code_weights[words]
-    online = Coding(model.atoms, np.where(weights > 0, model.code_atoms[words], 0).astype(np.intp), weights)
+    vectors = directions_of(model)
+    taught = min(len(vectors) // 2, TEACHERS_MAX)
     start = random_atoms(vectors[:taught], len(model.atoms), seed=1)
     batch = signed_codes(vectors, ksvd(vectors[:taught], start).atoms)
     baseline = batch.squared_residuals(vectors)
     rows = []
     for name, coding in [
-        ("Sensewire's atoms and codes", online),
+        ("Sensewire's atoms and codes", coding_of(model)),
         ("Sensewire's atoms, coded as k-SVD codes", signed_codes(vectors, model.atoms)),
         ("Batch k-SVD", batch),
     ]:
@@ -37,7 +34,7 @@ def main() -> None:
     print(
         f"Mean squared residual of unit vectors, with {len(model.atoms):,} atoms and at most 5 for a word\n"
     )
-    print_table(["", f"{taught:,} frequent words", f"{len(words) - taught:,} rarer words", "All"], rows)
+    print_table(["", f"{taught:,} frequent words", f"{len(vectors) - taught:,} rarer words", "All"], rows)
 
 
 if __name__ == "__main__":

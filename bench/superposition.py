@@ -15,12 +15,13 @@ from typing import NamedTuple, Optional
 
 import numpy as np
 import processes
+from corpora import documents_in
 from embeddings import Floats, unit
 from plots import panels
 from scipy.linalg import orthogonal_procrustes
 from snapshots import Snapshot, embedding_of, frequent_words, read_snapshot
 from tables import print_table
-from workspace import Workspace, open_workspace, workspace_parser
+from workspace import Workspace, make_once, open_workspace, workspace_parser
 
 RATIOS = [1, 2, 5, 10, 20, 50, 100]
 RARE_USES = range(100, 200)
@@ -51,7 +52,7 @@ def choose_pairs(model: Snapshot, count: int) -> list[Pair]:
         for _ in range(count):
             rare = draw.choice([word for word in uses if uses[word] in RARE_USES])
             wanted = ratio * uses.pop(rare)
-            common = min(uses, key=lambda word, wanted=wanted: abs(uses[word] - wanted))  # type: ignore[misc]
+            common = list(uses)[np.abs(np.array(list(uses.values())) - wanted).argmin()]
             if abs(uses.pop(common) / wanted - 1) < 0.1:
                 pairs.append(Pair(ratio, common, rare))
     return pairs
@@ -62,11 +63,11 @@ def write_merged(text: Path, pairs: list[Pair], path: Path) -> dict[str, list[st
     merged = {word: pair.merged for pair in pairs for word in (pair.common, pair.rare)}
     typed = merged | {word.capitalize(): new.capitalize() for word, new in merged.items()}
     passages = defaultdict(list)
-    with text.open("rb") as lines, path.open("w", encoding="utf-8") as out:
-        for document in map(json.loads, lines):
+    with path.open("w", encoding="utf-8") as out:
+        for document in documents_in(text):
             for field in ("title", "text"):
                 old = re.split(r"(\w+)", document.get(field) or "")
-                new = list(map(typed.get, old, old))
+                new = [typed.get(part, part) for part in old]
                 document[field] = "".join(new)
             for word in merged.keys() & old:
                 at = old.index(word)
@@ -116,10 +117,12 @@ def experiment(work: Workspace, pair_count: int) -> processes.Json:
     plain = read_snapshot(work.model)
     pairs = choose_pairs(plain, pair_count)
     with tempfile.TemporaryDirectory(dir=work.folder) as scratch:
-        text, folder = Path(scratch, "merged.jsonl"), Path(scratch, "data")
-        passages = write_merged(work.text, pairs, text)
-        processes.run("learn", "--dir", folder, text)
-        model, tags = read_snapshot(folder), tag(folder, pairs, passages)
+        text = Path(scratch, "merged.jsonl")
+        passages = write_merged(work.corpus, pairs, text)
+        folder = make_once(
+            work.folder / f"merged-{pair_count}", lambda path: processes.run("learn", "--dir", path, text)
+        )
+    model, tags = read_snapshot(folder), tag(folder, pairs, passages)
     rotation, agreement = align(model, plain)
     results = [
         pair._asdict()

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import lzma
 import shutil
 from collections import Counter
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import processes
+from corpora import copy_plain, corpus_path
 from snapshots import frequent_words, read_snapshot
 
 
@@ -34,14 +34,9 @@ class Workspace:
     @cached_property
     def text(self) -> Path:
         """The corpus, decompressed."""
-
-        def decompress(path: Path) -> None:
-            with lzma.open(self.corpus) as packed, path.open("wb") as plain:
-                shutil.copyfileobj(packed, plain)
-
-        return (
-            make_once(self.folder / "text.jsonl", decompress) if self.corpus.suffix == ".xz" else self.corpus
-        )
+        if self.corpus.suffix != ".xz":
+            return self.corpus
+        return make_once(self.folder / "text.jsonl", lambda path: copy_plain(self.corpus, path))
 
     @cached_property
     def tokens(self) -> Path:
@@ -107,7 +102,7 @@ def workspace_parser(description: str, corpus: str = "wikipedia") -> argparse.Ar
 
 
 def open_workspace(options: argparse.Namespace) -> Workspace:
-    corpus = options.corpus or options.data / "corpora" / f"{options.default_corpus}.jsonl.xz"
+    corpus = options.corpus or corpus_path(options.data, options.default_corpus)
     if not corpus.is_file():
         raise SystemExit(f"{corpus}: no such file")
     folder = options.work / corpus.name.split(".")[0]
