@@ -4,6 +4,7 @@
 #include "senses/forms.h"
 
 static const double SMOOTHING = 1e-3; /* A term of this relative frequency weighs a half. */
+static const float HALF_WEIGHT_DISTANCE = 5;
 
 /* Where a term stands in a text. */
 typedef struct {
@@ -84,4 +85,9 @@ context context_of(const lexicon *lex, uint32_t term, const reading *text)
 float context_weight(const lexicon *lex, uint32_t term)
 {
     return (float)(SMOOTHING / (SMOOTHING + lex->counts[term] / MAX(lex->tokens, 1)));
+}
+
+float context_nearness(const context *c, uint32_t n)
+{
+    return HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + (float)abs(c->places[n]));
 }

@@ -29,3 +29,5 @@ context context_of(const lexicon *lex, uint32_t term, const reading *text);
 /* How much a term tells about its surroundings, from near 0 for "the" to near 1: its smooth inverse frequency
  * (Arora, Liang and Ma, ICLR 2017). */
 float context_weight(const lexicon *lex, uint32_t term);
+/* How much the context's nth word counts for where it stands: a half, five tokens from the term. */
+float context_nearness(const context *c, uint32_t n);

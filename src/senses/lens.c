@@ -5,7 +5,6 @@
 #include <math.h>
 
 enum { BACKGROUND_SAMPLE = 6000 };
-static const float HALF_WEIGHT_DISTANCE = 5;
 static const float ATTENTION = 10; /* A word at cosine 0.1 with the term counts twice. */
 static const float NUMBER_WEIGHT = 0.3f;
 
@@ -46,9 +45,8 @@ void lens_embed(const lens *l, const context *c, float *out)
     memset(out, 0, n * sizeof *out);
     for (uint32_t i = 0; i < c->word_count; i++) {
         lexicon_direction(l->lex, c->words[i], direction);
-        float nearness = HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + fabsf((float)c->places[i]));
         float kinship = 1 + ATTENTION * fmaxf(vector_dot(direction, l->direction, n), 0);
-        float weight = telling(l->lex, c->words[i]) * nearness * kinship;
+        float weight = telling(l->lex, c->words[i]) * context_nearness(c, i) * kinship;
         vector_add(out, weight, direction, n);
         total += weight;
     }

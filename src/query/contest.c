@@ -1,0 +1,85 @@
+#include "query/contest.h"
+
+#include "base/memory.h"
+#include "query/profile.h"
+
+static size_t call_witnesses(void *state, uint32_t term, context *out)
+{
+    contest *c = state;
+    query *q = c->query;
+    term_uses uses = {0};
+    evidence sample = {0};
+    if (q->quotes && c->failure.code == OK &&
+        quotes_find(q->quotes, q->lex->hashes[term], &uses, &c->failure) == OK)
+        evidence_read(q, term, &uses, ALL_TIME, WITNESSES_MAX, &sample, &c->failure);
+    size_t count = sample.count;
+    for (size_t i = 0; i < count; i++)
+        out[i] = sample.items[i].context;
+    evidence_free(&sample);
+    term_uses_free(&uses);
+    return count;
+}
+
+static void read_clues(query *q, const char *typed, suspect *out)
+{
+    tokenizer_read(q->tokenizer, (span){0}, span_of(typed), &q->reading);
+    for (uint32_t i = 0; i < q->reading.token_count && out->clue_count < CLUES_MAX; i++) {
+        out->clues[out->clue_count] = lexicon_find_hash(q->lex, q->reading.tokens[i].hash);
+        out->clue_count += out->clues[out->clue_count] != TERM_NONE;
+    }
+}
+
+/* A word's senses may lie anywhere in the testbed. Their owner is the first of their rows. */
+static void enrol(contest *c, const testbed *t)
+{
+    query *q = c->query;
+    uint64_t *hashes = NEW(uint64_t, t->count);
+    buffer spelling = {0};
+    for (uint32_t row = 0; row < t->count; row++) {
+        suspect *s = &c->suspects[row];
+        read_clues(q, t->rows[row].clues, s);
+        tokenizer_normalise(q->tokenizer, span_of(t->rows[row].word), &spelling);
+        hashes[row] = hash_bytes(buffer_span(&spelling));
+        while (hashes[s->owner] != hashes[row])
+            s->owner++;
+        uint32_t term = lexicon_find_hash(q->lex, hashes[row]);
+        if (s->owner == row && term == TERM_NONE)
+            c->unknown_count++;
+        else if (s->owner == row)
+            c->words[c->word_count++] = (contestant){t->rows[row].word, term, row};
+    }
+    buffer_free(&spelling);
+    free(hashes);
+}
+
+static status pass_on_failure(const contest *c, error *err)
+{
+    return c->failure.code == OK ? OK : fail(err, c->failure.code, "%s", c->failure.message);
+}
+
+status contest_open(contest *c, query *q, const testbed *t, error *err)
+{
+    *c = (contest){NEW(suspect, t->count), NEW(contestant, t->count), .query = q};
+    TRY(query_check(q, err));
+    enrol(c, t);
+    if (c->word_count + c->unknown_count < 2)
+        return fail(err, ERR_INVALID, "a line-up needs the senses of at least two words");
+    if (c->word_count == 0)
+        return fail(err, ERR_NOT_FOUND, "the model knows none of the testbed's %zu words", c->unknown_count);
+    c->lineup = lineup_new(q->lex, c->suspects, t->count, call_witnesses, c);
+    return pass_on_failure(c, err);
+}
+
+void contest_close(contest *c)
+{
+    lineup_free(c->lineup);
+    free(c->suspects);
+    free(c->words);
+    *c = (contest){0};
+}
+
+status contest_study(contest *c, const contestant *word, error *err)
+{
+    lineup_study(c->lineup, word->term, word->owner);
+    return pass_on_failure(c, err);
+}
