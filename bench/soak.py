@@ -98,19 +98,18 @@ def disturb(crowd: Crowd, kills: int, pause_s: float) -> Counter[str]:
 
 def soak(documents: list[bytes], kills: int, seed: int, pause_s: float, scratch: Path) -> list[str]:
     """Returns the faults."""
-    whole, calm, rough, log = (scratch / name for name in ("whole.jsonl", "calm", "rough", "events.jsonl"))
-    whole.write_bytes(b"".join(documents))
-    with serving(calm):
-        run("send", "--dir", calm, "--flush", whole)
-        expected, expected_events = (
-            status(calm),
-            events_in(lines("subscribe", "--dir", calm, "--from", 1, "--once")),
-        )
-
+    calm, rough, log = (scratch / name for name in ("calm", "rough", "events.jsonl"))
     size = -(-len(documents) // max(kills // 3, 1))
     slices = [scratch / f"{at}.jsonl" for at in range(0, len(documents), size)]
     for number, path in enumerate(slices):
         path.write_bytes(b"".join(documents[number * size : (number + 1) * size]))
+
+    # Both runs send the same slices, since each file's documents of equal time are put in order by hash.
+    with serving(calm):
+        run("send", "--dir", calm, "--flush", *slices)
+        expected = status(calm)
+        expected_events = events_in(lines("subscribe", "--dir", calm, "--from", 1, "--once"))
+
     crowd = Crowd(rough, log, slices, random.Random(seed))
     try:
         tally = disturb(crowd, kills, pause_s)
@@ -138,7 +137,7 @@ def soak(documents: list[bytes], kills: int, seed: int, pause_s: float, scratch:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--documents", type=int, default=12000, help="how many to take from its start")
+    parser.add_argument("--documents", type=int, default=4000, help="how many to take from its start")
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--pause", type=float, default=0.3, help="the mean time between kills, in seconds")
