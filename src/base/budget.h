@@ -8,8 +8,8 @@
 
 /* Percentages of what is left. */
 typedef enum {
-    SHARE_MODEL = 72, /* Vocabulary, pair counts, vectors, atoms, the open round and one preview. */
-    SHARE_DRIFT = 10,
+    SHARE_MODEL = 64, /* Vocabulary, pair counts, vectors, atoms, the open round and one preview. */
+    SHARE_DRIFT = 18,
     SHARE_REPEATS = 6, /* Fingerprints of stories and furniture. */
     SHARE_QUEUES = 8,  /* Documents on their way from a file or producer to the learner. */
     SHARE_STORES = 4,  /* Page caches and samples on their way to disk. */

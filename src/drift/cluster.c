@@ -10,75 +10,41 @@
 
 #include "base/memory.h"
 
-#include <math.h>
-
 enum { MEMBERS_MIN = 3, STEPS = 3, FIRST_WINDOW = 8, WINDOW_GROWTH = 3 };
 #define EVIDENCE_TO_GO_ON 3.f
 
-cloud cloud_new(size_t dimensions)
+/* Returns the least score of a member: halfway from the earlier uses' mean score to the members'. */
+static float score_uses(const cloud *c, const cluster *k, ranked *scores)
 {
-    return (cloud){.dimensions = dimensions, .vectors = NEW(float, CLUSTER_USES_MAX *dimensions)};
-}
-
-void cloud_free(cloud *c)
-{
-    free(c->vectors);
-    *c = (cloud){0};
-}
-
-void cloud_fill(cloud *c, const space *s, const trail *t)
-{
-    c->trail = t;
-    for (size_t i = 0; i < t->count; i++)
-        space_embed(s, &t->items[i], c->vectors + i * c->dimensions);
-}
-
-static float x_log_x(uint32_t x)
-{
-    return x > 1 ? (float)x * logf((float)x) : 0;
-}
-
-static float log_likelihood(portion t)
-{
-    return x_log_x(t.in) + x_log_x(t.all - t.in) - x_log_x(t.all);
-}
-
-float portion_evidence(portion high, portion low)
-{
-    if ((uint64_t)high.in * low.all <= (uint64_t)low.in * high.all)
-        return 0;
-    return log_likelihood(high) + log_likelihood(low) -
-           log_likelihood((portion){high.in + low.in, high.all + low.all});
-}
-
-static void score_uses(const cloud *c, cluster *k, ranked *scores)
-{
-    size_t n = c->dimensions;
+    enum { N = POINT_DIMENSIONS };
     uint32_t split = k->before.all, count = c->trail->count;
-    float earlier[DIMENSIONS_MAX], recent[DIMENSIONS_MAX];
-    memset(earlier, 0, n * sizeof *earlier);
-    memset(recent, 0, n * sizeof *recent);
+    float sums[2][N] = {{0}}, direction[N], earlier = (float)split, recent = (float)k->after.in;
     for (uint32_t i = 0; i < count; i++)
         if (i < split || k->members[i])
-            vector_add(i < split ? earlier : recent, 1, cloud_vector(c, i), n);
+            vector_add(sums[i >= split], 1, c->points[i], N);
+    for (size_t d = 0; d < N; d++)
+        direction[d] = sums[1][d] / recent - sums[0][d] / earlier;
+    float means[2] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        const float *v = cloud_vector(c, i);
-        float own = c->trail->items[i].context[0] != TERM_NONE; /* Its squared length. */
-        bool is_earlier = i < split, is_recent = !is_earlier && k->members[i];
-        float toward = (vector_dot(v, recent, n) - own * is_recent) / (float)(k->after.in - is_recent);
-        float away = (vector_dot(v, earlier, n) - own * is_earlier) / (float)MAX(split - is_earlier, 1);
-        scores[i] = (ranked){i, toward - away};
+        float score = vector_dot(c->points[i], direction, N);
+        if (i < split) {
+            score += c->squares[i] / earlier;
+            means[0] += score / earlier;
+        } else if (k->members[i]) {
+            score += (vector_dot(c->points[i], sums[1], N) / recent - c->squares[i]) / (recent - 1);
+            means[1] += score / recent;
+        }
+        scores[i] = (ranked){i, score};
     }
-    for (size_t d = 0; d < n; d++)
-        k->direction[d] = recent[d] / (float)k->after.in - earlier[d] / (float)split;
+
+    return means[0] + (means[1] - means[0]) / 2;
 }
 
-/* Only a use that is nearer the new mean than the old one can be a member. */
-static void choose_members(cluster *k, ranked *scores, uint32_t count)
+static void choose_members(cluster *k, ranked *scores, uint32_t count, float floor)
 {
     uint32_t candidates = 0, chosen = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (scores[i].score > 0)
+        if (scores[i].score > floor)
             scores[candidates++] = scores[i];
     ranked_sort(scores, candidates);
     portion before = {0, k->before.all}, after = {0, k->after.all};
@@ -89,6 +55,8 @@ static void choose_members(cluster *k, ranked *scores, uint32_t count)
             continue;
         }
         after.in++;
+        if (i + 1 < candidates && scores[i + 1].id >= before.all)
+            continue;
         float evidence = portion_evidence(after, before);
         if (evidence > k->evidence) {
             k->evidence = evidence;
@@ -100,7 +68,6 @@ static void choose_members(cluster *k, ranked *scores, uint32_t count)
     memset(k->members, 0, sizeof k->members);
     for (uint32_t i = 0; i < chosen; i++)
         k->members[scores[i].id] = true;
-    k->threshold = chosen ? scores[chosen - 1].score : 0;
 }
 
 static bool opens_day(const trail *t, uint32_t place)
@@ -112,11 +79,14 @@ static void choose_date(const trail *t, uint32_t earliest, cluster *k)
 {
     uint32_t members = k->before.in + k->after.in;
     portion after = {0};
+    bool opens_with_member = false; /* Whether the day that is being passed has one. */
     for (uint32_t place = t->count - 1; place >= earliest; place--) {
         after.all++;
         after.in += k->members[place];
-        if (!opens_day(t, place))
+        opens_with_member |= k->members[place];
+        if (!opens_with_member || !opens_day(t, place))
             continue;
+        opens_with_member = false;
         portion before = {members - after.in, place};
         float evidence = portion_evidence(after, before);
         if (evidence > k->evidence) {
@@ -134,10 +104,9 @@ static bool grow_from(const cloud *c, uint32_t split, uint32_t earliest, cluster
     k->after = (portion){count - split, count - split};
     memset(k->members, true, sizeof k->members);
     for (int step = 0; step < STEPS; step++) {
-        ranked scores[CLUSTER_USES_MAX];
+        ranked scores[TRAIL_USES_MAX];
         portion had = k->after;
-        score_uses(c, k, scores);
-        choose_members(k, scores, count);
+        choose_members(k, scores, count, score_uses(c, k, scores));
         if (k->evidence < EVIDENCE_TO_GO_ON)
             return false;
         choose_date(c->trail, earliest, k);

@@ -1,10 +1,17 @@
 #include "drift/dossiers.h"
 
 #include "base/memory.h"
+#include "sketch/clock.h"
 
 #include <math.h>
 
-enum { MALLOC_OVERHEAD = 16 };
+enum {
+    MALLOC_OVERHEAD = 16,
+    UNSEEN_USES = 4,     /* About so many stories use a word before it enters the vocabulary. */
+    AHEAD_DAYS_MAX = 14, /* A date further ahead of the stream is taken for a mistake. */
+};
+
+#define NAME_CAPITALS 0.45f /* Not near 1, as capitals in titles are not counted. */
 
 dossiers *dossiers_new(uint64_t seed)
 {
@@ -22,6 +29,7 @@ static void forget(dossiers *d, uint32_t term)
     d->uses_dropped += file->trail.count;
     trail_free(&file->trail);
     roster_free(&file->senses);
+    free(file->trend);
     free(file);
     d->terms[term] = NULL;
 }
@@ -47,12 +55,14 @@ void dossiers_renumber(dossiers *d, const round_view *round)
 {
     dossier **terms = NEW(dossier *, round->lexicon->term_count);
     const uint32_t *renumbered = round->renumbered;
+    d->first_newcomer = 0;
     for (uint32_t term = 0; term < d->term_count; term++) {
         uint32_t number = renumbered ? renumbered[term] : term;
         if (number == TERM_NONE) {
             forget(d, term);
             continue;
         }
+        d->first_newcomer++;
         dossier *file = terms[number] = d->terms[term];
         if (file && renumbered) {
             renumber_trail(&file->trail, renumbered);
@@ -66,10 +76,66 @@ void dossiers_renumber(dossiers *d, const round_view *round)
     d->term_count = round->lexicon->term_count;
 }
 
+/* The stream's clock trails its last few stories, and nothing may be reported before it was written. */
+static int64_t time_of(const round_view *round)
+{
+    const chunk *text = round->text;
+    int64_t clock_s = round->lexicon->time_s, now_s = clock_s;
+    for (uint32_t i = text->story_count - MIN(text->story_count, CLOCK_WITNESSES); i < text->story_count; i++)
+        if (text->stories[i].time_s <= clock_s + AHEAD_DAYS_MAX * DAY_S)
+            now_s = MAX(now_s, text->stories[i].time_s);
+    return now_s;
+}
+
+void dossiers_advance(dossiers *d, const round_view *round)
+{
+    const chunk *text = round->text;
+    int64_t now_s = time_of(round);
+    if (!d->started) {
+        d->started = true;
+        d->now_s = now_s;
+        d->first_story = (uint32_t)text->stories[0].number;
+        d->stream.spent_day = DAY_FIRST;
+    }
+    now_s = MAX(now_s, d->now_s);
+    outlets_age(&d->outlets, day_of(now_s) - day_of(d->now_s));
+    d->now_s = now_s;
+    d->today = day_of(now_s);
+    d->last_story = (uint32_t)text->stories[text->story_count - 1].number;
+}
+
+dossier *dossiers_open(dossiers *d, uint32_t term)
+{
+    if (!d->terms[term]) {
+        d->terms[term] = NEW(dossier, 1);
+        *d->terms[term] = (dossier){.trail.spent_day = DAY_FIRST,
+                                    .changed_day = DAY_FIRST,
+                                    .alerted_day = DAY_FIRST,
+                                    .tested_day = d->today,
+                                    .has_gap = term < d->first_newcomer};
+    }
+    return d->terms[term];
+}
+
+/* Stories are numbered as they come, so their numbers measure how much of the stream lies on each side. */
+float dossiers_burst(const dossiers *d, const dossier *file, uint32_t place)
+{
+    const trail *t = &file->trail;
+    if (file->has_gap || t->priority_max > 0)
+        return 0;
+    uint32_t count = t->count - place, all = d->last_story - d->first_story + 1, recent = 0;
+    for (uint32_t i = place; i < t->count; i++)
+        recent = MAX(recent, d->last_story - t->items[i].story + 1);
+    recent = MIN(recent + recent / count, all);
+    uint32_t earlier = place + UNSEEN_USES;
+    return portion_evidence((portion){count, MAX(recent, count)},
+                            (portion){earlier, MAX(all - recent, earlier)});
+}
+
 static size_t dossier_bytes(const dossier *file)
 {
     return sizeof *file + file->trail.capacity * sizeof(sighting) + roster_bytes(&file->senses) +
-           2 * MALLOC_OVERHEAD;
+           (file->trend ? sizeof(trend) : 0) + 3 * (size_t)MALLOC_OVERHEAD;
 }
 
 size_t dossiers_bytes(const dossiers *d)
@@ -80,14 +146,17 @@ size_t dossiers_bytes(const dossiers *d)
     return bytes;
 }
 
-/* A trail may grow by an eighth before it is thinned, so that the work is spread over many uses. */
-static void thin_trails(dossiers *d)
+/* A name has few uses that differ, so half a trail describes it. Returns the bytes left in use. */
+static size_t thin_trails(dossiers *d, const lexicon *lex)
 {
     for (uint32_t term = 0; term < d->term_count; term++) {
-        dossier *file = d->terms[term];
-        if (file && file->trail.count > d->depth + d->depth / 8)
-            d->uses_dropped += trail_thin(&file->trail, d->depth, d->today, d->seed);
+        bool is_name = lex->capitals[term] > NAME_CAPITALS * lex->counts[term];
+        if (d->terms[term])
+            d->uses_dropped +=
+                trail_thin(&d->terms[term]->trail, is_name ? MAX(d->depth / 2, TRAIL_DEPTH_MIN) : d->depth,
+                           d->today, d->seed);
     }
+    return dossiers_bytes(d);
 }
 
 static void forget_rarest(dossiers *d, size_t surplus_bytes, const lexicon *lex, const wishes *asked)
@@ -112,14 +181,12 @@ static void forget_rarest(dossiers *d, size_t surplus_bytes, const lexicon *lex,
 void dossiers_fit(dossiers *d, size_t memory_bytes, const lexicon *lex, const wishes *asked)
 {
     trail_thin(&d->stream, TRAIL_DEPTH_MAX, d->today, d->seed);
-    thin_trails(d);
-    size_t bytes = dossiers_bytes(d);
+    size_t bytes = thin_trails(d, lex);
     if (bytes < memory_bytes / 4 * 3)
         d->depth = MIN(d->depth + 1, TRAIL_DEPTH_MAX);
     while (bytes > memory_bytes && d->depth > TRAIL_DEPTH_MIN) {
         d->depth = MAX(d->depth - d->depth / 32, TRAIL_DEPTH_MIN);
-        thin_trails(d);
-        bytes = dossiers_bytes(d);
+        bytes = thin_trails(d, lex);
     }
     if (bytes > memory_bytes)
         forget_rarest(d, bytes - memory_bytes, lex, asked);
@@ -142,11 +209,14 @@ void dossiers_put(sink *s, const dossiers *d)
         if (!file)
             continue;
         trail_put(s, &file->trail);
-        trend_put(s, &file->trend);
+
         roster_put(s, &file->senses);
-        put_day(s, file->settled_day);
+        put_day(s, file->changed_day);
         put_day(s, file->alerted_day);
-        put_u32(s, file->introduced);
+        put_day(s, file->tested_day);
+        put_u32(s, file->has_gap | file->introduced << 1 | file->suspect << 2 | (file->trend != NULL) << 3);
+        if (file->trend)
+            trend_put(s, file->trend);
     }
 }
 
@@ -154,11 +224,19 @@ static dossier *get_dossier(source *s, uint32_t term_count)
 {
     dossier *file = NEW(dossier, 1);
     file->trail = trail_get(s, term_count);
-    file->trend = trend_get(s);
+
     file->senses = roster_get(s, term_count);
-    file->settled_day = get_day(s);
+    file->changed_day = get_day(s);
     file->alerted_day = get_day(s);
-    file->introduced = get_u32(s) != 0;
+    file->tested_day = get_day(s);
+    uint32_t flags = get_u32(s);
+    file->has_gap = flags & 1;
+    file->introduced = flags & 2;
+    file->suspect = flags & 4;
+    if (flags & 8) {
+        file->trend = NEW(trend, 1);
+        *file->trend = trend_get(s);
+    }
     return file;
 }
 

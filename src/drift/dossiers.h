@@ -10,17 +10,21 @@
 
 typedef struct {
     trail trail;
-    trend trend;
+    trend *trend; /* NULL while the trail is so short that the full test is cheap. */
     roster senses;
-    int32_t settled_day; /* Changes up to this day have been dealt with. */
-    int32_t alerted_day;
-    bool introduced; /* It is too late to call the term new. */
+    int32_t changed_day,
+        alerted_day; /* When the change of its latest alert began, and when that was raised. */
+    int32_t tested_day;
+    bool suspect;    /* Its last test nearly raised an alert. */
+    bool has_gap;    /* It was used before its trail began, so its old rate is unknown. */
+    bool introduced; /* It has been reported as a new word. */
 } dossier;
 
 typedef struct {
     dossier **terms; /* By the lexicon's numbers; NULL where nothing is kept. */
     uint32_t term_count;
-    trail stream; /* One use of any word from each story: what the news at large was about. */
+    uint32_t first_newcomer; /* Terms from here on entered the vocabulary in the latest round. */
+    trail stream;            /* One use of any word from each story: what the news at large was about. */
     outlets outlets;
     uint32_t depth;                   /* What trails are thinned to. It falls when memory is short. */
     uint32_t first_story, last_story; /* Of the dated ones. */
@@ -35,8 +39,13 @@ void dossiers_free(dossiers *d);
 
 /* Follows the lexicon's terms as they come and go. Call it for every round. */
 void dossiers_renumber(dossiers *d, const round_view *round);
-/* Adds a dated round's uses of every word and of the watched phrases, leaving out muted sources. */
-void dossiers_gather(dossiers *d, const round_view *round, const float *weights, const wishes *asked);
+/* Moves the clock on to a round, which has stories and a date. */
+void dossiers_advance(dossiers *d, const round_view *round);
+/* The term's dossier, made if need be. */
+dossier *dossiers_open(dossiers *d, uint32_t term);
+/* The evidence, as a log likelihood ratio, that a term's rate of use rose at this place in its trail. It is 0
+ * unless the trail holds all of its uses. */
+float dossiers_burst(const dossiers *d, const dossier *file, uint32_t place);
 /* Thins the trails, and if that is not enough forgets the rarest terms that are not watched. */
 void dossiers_fit(dossiers *d, size_t memory_bytes, const lexicon *lex, const wishes *asked);
 size_t dossiers_bytes(const dossiers *d);

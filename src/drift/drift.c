@@ -5,12 +5,13 @@
 
 enum {
     STATE_VERSION = 1,
-    TESTS_A_DAY = 30, /* The work of testing is bounded by the time and the text that a round spans. */
-    TOKENS_A_TEST = 2000,
+    EFFORT_A_DAY = 3000, /* The work of testing is bounded by the time and the text that a round spans. */
+    TOKENS_AN_EFFORT = 8,
     TESTED_DAYS_MAX = 31,
     CLOCK_RESET_DAYS = 31, /* The clock goes back only when the first dates of a stream were wrong. */
     QUIET_DAYS = 90,       /* After its alert, a term needs a new sense to raise another so soon. */
 };
+#define KNOWN_SHARE_MIN 0.7f
 #define SPLIT_COSINE 0.45f
 
 struct drift {
@@ -61,7 +62,7 @@ static bool deserves_alert(const drift *d, const finding *f, const wishes *asked
         return false;
     bool is_quiet = d->files->today - d->files->terms[f->term]->alerted_day < QUIET_DAYS;
     bool is_new = f->cause == CAUSE_NEW_SENSE || f->cause == CAUSE_NEW_NAME;
-    return (is_new || !is_quiet) && (f->watched || f->score >= SCORE_WORTH_ALERT);
+    return (is_new || !is_quiet) && (f->watched || f->score >= SCORE_TO_JOIN);
 }
 
 static void raise_alerts(drift *d, const wishes *asked, drift_report *report)
@@ -75,9 +76,11 @@ static void raise_alerts(drift *d, const wishes *asked, drift_report *report)
     report->alert_count = editor_choose(&d->editor, &d->space, worthy, count, d->files->today,
                                         asked->alerts_per_month, d->alerts);
     for (const alert *a = d->alerts; a < d->alerts + report->alert_count; a++)
-        for (uint32_t i = 0; i < a->count; i++) {
+        for (uint32_t i = 0; i < MIN(a->count, ALERT_WORDS_MAX); i++) {
             dossier *file = d->files->terms[a->findings[i]->term];
-            file->settled_day = file->alerted_day = d->files->today;
+            file->suspect = false;
+            file->changed_day = a->findings[i]->since_day;
+            file->alerted_day = d->files->today;
         }
     free(worthy);
 }
@@ -113,16 +116,25 @@ static void register_findings(drift *d, drift_report *report)
             d->files->terms[f->term]->introduced = true;
             d->new_words[report->new_word_count++] = f;
         } else if (is_new && f->kin_cosine < SAME_SENSE_COSINE &&
-                   (f->watched || f->score >= SCORE_WORTH_ALERT)) {
+                   f->score >= (f->watched ? SCORE_TO_JOIN : SCORE_TO_LEAD)) {
             report->birth_count += give_birth(d, f, &d->born[report->birth_count]);
         }
     }
 }
 
 /* The space, and the few arrays of a round that have an entry for each term. */
-static size_t working_bytes(const lexicon *lex)
+static size_t working_bytes(const space *s)
 {
-    return (size_t)lex->term_count * 32;
+    return space_bytes(s) + (size_t)s->lex->term_count * 24;
+}
+
+/* While the vocabulary is too small for the text, contexts differ from later ones for that reason alone. */
+static bool is_readable(const chunk *text)
+{
+    portion known = {0, text->token_count};
+    for (uint32_t i = 0; i < text->token_count; i++)
+        known.in += text->words[i] != TERM_NONE;
+    return portion_share(known) >= KNOWN_SHARE_MIN;
 }
 
 drift_report drift_round(drift *d, const round_view *round, const wishes *asked)
@@ -142,20 +154,27 @@ drift_report drift_round(drift *d, const round_view *round, const wishes *asked)
 
     int32_t last_day = d->files->started ? d->files->today : day_of(lex->time_s);
     space_update(&d->space, lex, d->threads);
-    dossiers_gather(d->files, round, d->space.weights, asked);
+    dossiers_advance(d->files, round);
+    report.time_s = d->files->now_s;
+    if (!is_readable(round->text))
+        return report;
+    harvest crop = harvest_take(d->files, round, d->space.weights, asked);
     size_t days = MIN(d->files->today - last_day, TESTED_DAYS_MAX);
-    survey_plan plan = {d->files, &d->space, asked, (uint32_t)round->text->stories[0].number,
-                        days * TESTS_A_DAY + round->text->token_count / TOKENS_A_TEST};
+    survey_plan plan = {d->files, &d->space,
+                        asked,    &crop,
+                        last_day, days * EFFORT_A_DAY + round->text->token_count / TOKENS_AN_EFFORT};
+
     d->survey = survey_run(&plan, d->threads);
+    harvest_free(&crop);
     if (d->survey.finding_count > 0)
         qsort(d->survey.findings, d->survey.finding_count, sizeof(finding), best_first);
-    report.time_s = d->files->now_s;
+
     report.turns = d->survey.turns;
     report.turn_count = d->survey.turn_count;
     register_findings(d, &report);
     raise_alerts(d, asked, &report);
     size_t room = d->config.memory_bytes / 8 * 7; /* A round adds to the trails before they are thinned. */
-    dossiers_fit(d->files, room - MIN(working_bytes(lex), room / 2), lex, asked);
+    dossiers_fit(d->files, room - MIN(working_bytes(&d->space), room / 2), lex, asked);
     return report;
 }
 

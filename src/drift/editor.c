@@ -1,6 +1,7 @@
 #include "drift/editor.h"
 
 #include "base/memory.h"
+#include "drift/verdict.h"
 
 enum {
     HEAD_START_DAYS = 7, /* The budget is released day by day, this far ahead of the calendar. */
@@ -8,6 +9,7 @@ enum {
 };
 #define SAME_EVENT_COSINE 0.8f
 #define SAME_EVENT_STORIES 0.5f
+#define RETELLING_GAIN 0.1f /* An event is told again only for a word that scores this much better. */
 
 static float overlap(const story_list *a, const story_list *b)
 {
@@ -25,16 +27,17 @@ static bool is_same_event(const space *s, const finding *lead, const finding *f)
     if (lead->partner == f->term || f->partner == lead->term ||
         MAX(overlap(&f->stories, &lead->stories), overlap(&lead->stories, &f->stories)) >= SAME_EVENT_STORIES)
         return true;
-    float a[DIMENSIONS_MAX], b[DIMENSIONS_MAX];
+    float a[SPACE_DIMENSIONS], b[SPACE_DIMENSIONS];
     space_embed_cues(s, lead->cues.items, lead->cues.count, a);
     space_embed_cues(s, f->cues.items, f->cues.count, b);
-    return vector_dot(a, b, s->lex->dimensions) >= SAME_EVENT_COSINE;
+    return space_dot(a, b) >= SAME_EVENT_COSINE;
 }
 
 static bool was_told(const editor *e, const finding *f)
 {
     for (size_t i = 0; i < EDITOR_MEMORY; i++)
-        if (overlap(&f->stories, &e->told[i]) >= SAME_EVENT_STORIES)
+        if (f->score < e->told_scores[i] + RETELLING_GAIN &&
+            overlap(&f->stories, &e->told[i]) >= SAME_EVENT_STORIES)
             return true;
     return false;
 }
@@ -77,12 +80,16 @@ size_t editor_choose(editor *e, const space *s, const finding *const *findings, 
         if (host < out + alerts && (!f->watched || host->count < ALERT_WORDS_MAX)) {
             if (host->count < ALERT_FINDINGS_MAX)
                 host->findings[host->count++] = f;
-        } else if (f->watched || (!was_told(e, f) && can_afford(e, f, today, per_month))) {
+        } else if (f->watched ||
+                   (f->score >= SCORE_TO_LEAD && !was_told(e, f) && can_afford(e, f, today, per_month))) {
             out[alerts++] = (alert){{f}, 1};
         }
     }
-    for (size_t i = 0; i < alerts; i++)
-        e->told[e->raised++ % EDITOR_MEMORY] = out[i].findings[0]->stories;
+    for (size_t i = 0; i < alerts; i++) {
+        size_t place = e->raised++ % EDITOR_MEMORY;
+        e->told[place] = out[i].findings[0]->stories;
+        e->told_scores[place] = out[i].findings[0]->score;
+    }
     return alerts;
 }
 
@@ -93,6 +100,7 @@ void editor_put(sink *s, const editor *e)
     put_u32(s, e->spent_on_people);
     put_u64(s, e->raised);
     put_u64(s, e->over_budget);
+    PUT_ARRAY(s, e->told_scores, EDITOR_MEMORY);
     for (size_t i = 0; i < EDITOR_MEMORY; i++) {
         put_u32(s, e->told[i].count);
         PUT_ARRAY(s, e->told[i].items, e->told[i].count);
@@ -106,6 +114,7 @@ void editor_get(source *s, editor *e)
     e->spent_on_people = get_u32(s);
     e->raised = get_u64(s);
     e->over_budget = get_u64(s);
+    GET_ARRAY(s, e->told_scores, EDITOR_MEMORY);
     for (size_t i = 0; i < EDITOR_MEMORY; i++) {
         uint32_t count = get_u32(s);
         e->told[i].count = source_require(s, count <= FINDING_STORIES_MAX) ? count : 0;

@@ -1,6 +1,7 @@
 #include "drift/finding.h"
 
 #include "base/memory.h"
+#include "drift/verdict.h"
 #include "drift/wording.h"
 
 #include <math.h>
@@ -10,20 +11,25 @@ enum {
     PAST_USES_MIN = 3,
     NEW_USES_MIN = 4,
     NEAREST = 3,
+    RATE_USES = 48,
 };
 #define EVIDENCE_MIN 5.f
+#define COHERENCE_FLOOR 0.02f /* Below this it is noise, and no fit divisor. */
+#define TIDE_LENIENCY                                                                     \
+    0.7f /* The cues were chosen to fit the term's own uses, and fit like ones less well. \
+          */
 
 typedef struct {
-    float sum[DIMENSIONS_MAX];
+    float sum[SPACE_DIMENSIONS];
     float coherence;
 } group_mean;
 
 static void take_mean(const cloud *c, const group *g, group_mean *out)
 {
-    size_t n = c->dimensions;
+    size_t n = SPACE_DIMENSIONS;
     memset(out->sum, 0, n * sizeof *out->sum);
     for (uint32_t i = 0; i < g->count; i++)
-        vector_add(out->sum, 1, cloud_vector(c, g->places[i]), n);
+        vector_add(out->sum, 1, c->points[g->places[i]], n);
     float count = (float)g->count;
     out->coherence = count > 1 ? (vector_dot(out->sum, out->sum, n) - count) / (count * (count - 1)) : 0;
 }
@@ -32,8 +38,7 @@ static void take_mean(const cloud *c, const group *g, group_mean *out)
 static float nearest_uses(const cloud *c, const group *g, const float *direction, ranking *best)
 {
     for (uint32_t i = 0; i < g->count; i++)
-        ranking_offer(best, g->places[i],
-                      vector_dot(cloud_vector(c, g->places[i]), direction, c->dimensions));
+        ranking_offer(best, g->places[i], vector_dot(c->points[g->places[i]], direction, SPACE_DIMENSIONS));
     size_t count = MIN(best->count, NEAREST);
     float sum = 0;
     for (size_t i = 0; i < count; i++)
@@ -58,48 +63,59 @@ static void choose_examples(const cloud *c, const group *g, const float *mean, e
         }
 }
 
-static void measure_distance(const cloud *c, const group *fresh, const group *old, finding *f)
+/* `other` is the old uses that are not like the new ones. */
+static void measure_distance(const cloud *c, const group *fresh, const group *old, const group *other,
+                             finding *f)
 {
-    size_t n = c->dimensions;
-    group_mean now, then;
+    group_mean now, then, rest;
     take_mean(c, fresh, &now);
     take_mean(c, old, &then);
+    take_mean(c, other, &rest);
     f->coherence = now.coherence;
-    f->old_coherence = then.coherence;
+    f->old_coherence = rest.coherence;
     choose_examples(c, fresh, now.sum, &f->new_examples);
-    choose_examples(c, old, then.sum, &f->old_examples);
+    choose_examples(c, other, rest.sum, &f->old_examples);
     if (old->count == 0)
         return;
-    float across = vector_dot(now.sum, then.sum, n) / (float)(fresh->count * old->count);
-    f->kinship = across / sqrtf(MAX(now.coherence, 0.02f) * MAX(then.coherence, 0.02f));
+    float tightness = MAX(now.coherence, COHERENCE_FLOOR);
+    float across = space_dot(now.sum, then.sum) / (float)(fresh->count * old->count);
+    f->kinship = across / sqrtf(tightness * MAX(then.coherence, COHERENCE_FLOOR));
     ranked items[NEAREST];
-    f->closeness = nearest_uses(c, old, now.sum, &(ranking){items, NEAREST, 0}) / (float)fresh->count /
-                   MAX(now.coherence, 0.02f);
+    f->closeness =
+        nearest_uses(c, other, now.sum, &(ranking){items, NEAREST, 0}) / (float)fresh->count / tightness;
 }
 
-static void measure_tide(const inquiry *q, const cluster *k, finding *f)
+static void measure_tide(const inquiry *q, const float *direction, finding *f)
 {
     portion tides[2] = {{0}};
     const trail *stream = q->stream->trail;
     for (uint32_t i = 0; i < stream->count; i++) {
         portion *t = &tides[stream->items[i].day >= f->since_day];
         t->all++;
-        t->in += vector_dot(cloud_vector(q->stream, i), k->direction, q->stream->dimensions) >= k->threshold;
+        t->in += space_dot(q->stream->points[i], direction) >= f->threshold * TIDE_LENIENCY;
     }
     f->old_tide = portion_share(tides[0]);
     f->tide = portion_share(tides[1]);
 }
 
-/* Stories are numbered as they come, so their numbers measure how much of the stream lies on each side. */
-static float measure_burst(const dossiers *files, const trail *t, uint32_t split)
+/* The log of the term's stories since a day over those that its earlier rate would give. */
+static float growth_of(const dossiers *files, const trail *t, const sighting *first)
 {
-    if (t->priority_max > 0)
-        return 0;
-    uint32_t all = files->last_story - files->first_story + 1;
-    uint32_t count = t->count - split;
-    uint32_t recent = files->last_story - t->items[split].story + 1;
-    recent = MIN(recent + recent / count, all);
-    return portion_evidence((portion){count, MAX(recent, count)}, (portion){split, MAX(all - recent, split)});
+    uint32_t split = trail_find_day(t, first->day), back = MIN(split, RATE_USES);
+    uint32_t from = back < RATE_USES ? files->first_story : t->items[split - back].story;
+    float past = (float)(first->story - from) + 1, recent = (float)(files->last_story - first->story) + 1;
+    return logf(((float)(t->count - split) + 1) / ((float)back * recent / past + 1));
+}
+
+static float measure_stir(const dossiers *files, const cue_list *cues, const sighting *first)
+{
+    float sum = 0, mass = 0;
+    for (const ranked *cue = cues->items; cue < cues->items + MIN(cues->count, CUES_MAX / 2); cue++)
+        if (files->terms[cue->id]) {
+            sum += cue->score * growth_of(files, &files->terms[cue->id]->trail, first);
+            mass += cue->score;
+        }
+    return mass > 0 ? sum / mass : 0;
 }
 
 static void count_spread(const dossiers *files, const group *fresh, finding *f)
@@ -122,18 +138,19 @@ static void count_spread(const dossiers *files, const group *fresh, finding *f)
         f->stories.items[f->stories.count++] = lowest[i].id;
 }
 
-/* Halfway from the old uses' mean cosine with the cues to that of the new. */
+/* The threshold lies between the mean cosines with the cues of the old uses and the new, nearer the new. */
 static void place_among_senses(const inquiry *q, const cloud *c, const group *fresh, const group *old,
                                finding *f)
 {
-    float direction[DIMENSIONS_MAX], means[2] = {0};
+    float direction[SPACE_DIMENSIONS], means[2] = {0};
     space_embed_cues(q->space, f->cues.items, f->cues.count, direction);
     const group *groups[] = {old, fresh};
     for (size_t g = 0; g < 2; g++)
         for (uint32_t i = 0; i < groups[g]->count; i++)
-            means[g] += vector_dot(cloud_vector(c, groups[g]->places[i]), direction, c->dimensions) /
+            means[g] += vector_dot(c->points[groups[g]->places[i]], direction, SPACE_DIMENSIONS) /
                         (float)groups[g]->count;
     f->threshold = MAX(0.3f * means[0] + 0.7f * means[1], 0.2f);
+    measure_tide(q, direction, f);
     const followed_sense *kin =
         roster_nearest(&q->files->terms[f->term]->senses, q->space, direction, f->since_day, &f->kin_cosine);
     if (kin)
@@ -146,40 +163,68 @@ static bool find_unheard(const cloud *c, uint32_t earliest, cluster *k)
     uint32_t count = c->trail->count;
     if (earliest >= PAST_USES_MIN || count < earliest + NEW_USES_MIN)
         return false;
-    *k = (cluster){.before = {0, earliest}, .after = {count - earliest, count - earliest}, .threshold = 1};
+    *k = (cluster){.before = {0, earliest}, .after = {count - earliest, count - earliest}};
     memset(k->members + earliest, true, count - earliest);
     return true;
 }
 
-bool finding_seek(const inquiry *q, uint32_t term, const cloud *c, finding *out)
+/* Against the whole past, a change that was reported goes on looking new. It must have grown since. */
+static bool is_old_news(const dossier *file, const cluster *k)
+{
+    portion since = {0};
+    for (uint32_t i = trail_find_day(&file->trail, file->changed_day); i < k->before.all; i++) {
+        since.all++;
+        since.in += k->members[i];
+    }
+    return file->alerted_day != DAY_FIRST && since.in >= NEW_USES_MIN &&
+           portion_evidence(k->after, since) < EVIDENCE_MIN;
+}
+
+static void join(group *g, uint32_t place)
+{
+    g->places[g->count++] = (uint16_t)place;
+}
+
+static void measure(const inquiry *q, const cloud *c, const cluster *k, finding *f)
+{
+    group fresh = {.trail = c->trail}, old = fresh, other = fresh;
+    for (uint32_t i = 0; i < c->trail->count; i++) {
+        bool is_old = i < k->before.all;
+        if (is_old || k->members[i])
+            join(is_old ? &old : &fresh, i);
+        if (is_old && !k->members[i])
+            join(&other, i);
+    }
+    f->since_day = group_use(&fresh, 0)->day;
+    f->latest = *group_use(&fresh, fresh.count - 1);
+    count_spread(q->files, &fresh, f);
+    measure_distance(c, &fresh, &old, &other, f);
+    wording_compare(q, &fresh, &old, f);
+    f->stir = measure_stir(q->files, &f->cues, group_use(&fresh, 0));
+    place_among_senses(q, c, &fresh, &other, f);
+}
+
+bool finding_seek(const inquiry *q, uint32_t term, bool watched, const cloud *c, finding *out)
 {
     const dossier *file = q->files->terms[term];
     const trail *t = &file->trail;
-    uint32_t earliest = trail_find_day(t, MAX(q->files->today - RECENT_DAYS, file->settled_day + 1));
+    uint32_t earliest = trail_find_day(t, MAX(q->files->today - RECENT_DAYS, file->alerted_day + 1));
     cluster k;
     bool changed = cluster_find(c, MAX(earliest, PAST_USES_MIN), &k) && k.evidence >= EVIDENCE_MIN &&
-                   k.after.in >= NEW_USES_MIN;
+                   k.after.in >= NEW_USES_MIN && !is_old_news(file, &k);
     if (!changed && (file->introduced || !find_unheard(c, earliest, &k)))
         return false;
 
-    group fresh = {t, .count = 0}, old = {t, .count = 0};
-    for (uint32_t i = 0; i < t->count; i++) {
-        group *g = i < k.before.all ? &old : k.members[i] ? &fresh : NULL;
-        if (g)
-            g->places[g->count++] = (uint16_t)i;
-    }
     *out = (finding){.term = term,
+                     .watched = watched,
                      .unheard = !changed,
                      .before = k.before,
                      .after = k.after,
-                     .since_day = group_use(&fresh, 0)->day,
-                     .latest = *group_use(&fresh, fresh.count - 1),
                      .evidence = k.evidence,
-                     .burst = measure_burst(q->files, t, k.before.all)};
-    count_spread(q->files, &fresh, out);
-    measure_distance(c, &fresh, &old, out);
-    measure_tide(q, &k, out);
-    wording_compare(q, &fresh, &old, out);
-    place_among_senses(q, c, &fresh, &old, out);
+                     .burst = dossiers_burst(q->files, file, k.before.all),
+                     .uses = q->space->lex->counts[term]};
+    if (!verdict_is_hopeful(out))
+        return false;
+    measure(q, c, &k, out);
     return true;
 }

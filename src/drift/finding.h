@@ -2,6 +2,7 @@
 #pragma once
 
 #include "drift/cause.h"
+#include "drift/cluster.h"
 #include "drift/dossiers.h"
 
 enum { EXAMPLES_MAX = 6, FINDING_STORIES_MAX = 32 };
@@ -27,21 +28,26 @@ typedef struct {
     float evidence; /* That their share rose, as a log likelihood ratio. */
     float burst;    /* That the term's rate rose. Known only while its trail is complete. */
     uint32_t days, sources;
+    float uses; /* The term's decayed count. */
 
     /* How far from the old meaning. */
-    float kinship;   /* The cosine of the new and old mean contexts, freed of sampling noise. */
-    float closeness; /* How near the nearest old uses come to the new mean; 1 is as near as the new do. */
-    float coherence, old_coherence; /* The mean cosine of two new uses, and of two old ones. */
-    float familiar, old_familiar;   /* How much of what touches the new uses touched the old; and old, old. */
-    float side_kinship[2];
+    float kinship; /* The cosine of the new and old mean contexts, freed of sampling noise. */
+    float
+        closeness; /* How near the nearest other old uses come to the new mean; 1 is as near as the new do. */
+    float coherence, old_coherence; /* The mean cosine of two new contexts, and of two old ones. */
+    float
+        surprise; /* How much better the new uses predict each other's neighbours than the old do, in nats. */
     uint32_t partner; /* The word that most marks the new uses by touching them, or TERM_NONE. */
     unsigned partner_side;
     float partner_share, old_partner_share;
+    bool partner_is_common; /* It is a number, or at times has no capital. */
 
     /* Other explanations. */
     float capitals, old_capitals; /* The share typed with a capital. */
     float personal;               /* The share of new uses that are part of a person's name. */
     float tide, old_tide;         /* The share of the whole stream that is like the new uses. */
+    float echo;                   /* The share of new uses that reword an earlier one. */
+    float stir;                   /* The log of how much commoner the cues have become. */
     float surged;                 /* The share of new uses from sources that have just grown. */
     sense_key kin;                /* The followed sense that is nearest, if any. */
     float kin_cosine;
@@ -52,9 +58,15 @@ typedef struct {
     example_list old_examples, new_examples;
     sighting latest;
 
+    bool sure; /* Chance is ruled out. */
     cause cause;
-    float score; /* 0 if it is not to be believed. */
+    float score; /* From 0 to 1: how much it looks like a change of meaning. */
 } finding;
+
+static inline float finding_size(const finding *f)
+{
+    return portion_share(f->after) - portion_share(f->before);
+}
 
 /* What every test of one round shares. */
 typedef struct {
@@ -63,6 +75,6 @@ typedef struct {
     const cloud *stream; /* Of files->stream. */
 } inquiry;
 
-/* Tests a term whose trail is in the cloud. False if there is no sign of a change. Leaves `cause` and `score`
- * to verdict_give. Any number of threads may test at once. */
-bool finding_seek(const inquiry *q, uint32_t term, const cloud *c, finding *out);
+/* Tests a term whose trail is in the cloud. False if there is no sign of a change. Leaves the last three
+ * fields to verdict_give. Any number of threads may test at once. */
+bool finding_seek(const inquiry *q, uint32_t term, bool watched, const cloud *c, finding *out);

@@ -21,7 +21,7 @@ enum {
 
 /* The senses' unit vectors under today's model. */
 typedef struct {
-    float rows[ROSTER_MAX][DIMENSIONS_MAX];
+    float rows[ROSTER_MAX][SPACE_DIMENSIONS];
 } bearings;
 
 /* False for an atom that has been retired. */
@@ -34,7 +34,7 @@ static bool find_bearing(const followed_sense *sense, const space *s, float *out
     }
     for (uint32_t atom = 0; atom < lex->atom_count; atom++)
         if (lex->atom_ids[atom] == sense->key.number) {
-            memcpy(out, lexicon_atom(lex, atom), lex->dimensions * sizeof *out);
+            space_embed_atom(s, atom, out);
             return true;
         }
     return false;
@@ -62,12 +62,12 @@ static void take_bearings(roster *r, const space *s, bearings *out)
             drop_sense(r, i);
 }
 
-static followed_sense *owner_of(const roster *r, const bearings *b, const float *context, size_t dimensions)
+static followed_sense *owner_of(const roster *r, const bearings *b, const float *context)
 {
     followed_sense *owner = NULL;
     float best = 0;
     for (uint32_t i = 0; i < r->count; i++) {
-        float cosine = vector_dot(b->rows[i], context, dimensions);
+        float cosine = space_dot(b->rows[i], context);
         if (cosine >= r->items[i].threshold && cosine > best) {
             best = cosine;
             owner = &r->items[i];
@@ -136,13 +136,12 @@ static bool judge(followed_sense *sense, int32_t today, turn *out)
 }
 
 /* Born senses are made distinct, but the model may come to see two of them as one. The older lives on. */
-static bool merge_twins(roster *r, const bearings *b, size_t dimensions, turn *out)
+static bool merge_twins(roster *r, const bearings *b, turn *out)
 {
     for (uint32_t late = 1; late < r->count; late++)
         for (uint32_t early = 0; early < late; early++) {
             followed_sense *kept = &r->items[early], *gone = &r->items[late];
-            if (!kept->key.born || !gone->key.born ||
-                vector_dot(b->rows[early], b->rows[late], dimensions) < MERGE_COSINE)
+            if (!kept->key.born || !gone->key.born || space_dot(b->rows[early], b->rows[late]) < MERGE_COSINE)
                 continue;
             *out = (turn){.kind = TURN_MERGED, .sense = gone->key, .into = kept->key};
             if (gone->latest.day > kept->latest.day)
@@ -154,33 +153,33 @@ static bool merge_twins(roster *r, const bearings *b, size_t dimensions, turn *o
     return false;
 }
 
-size_t roster_follow(roster *r, const space *s, const fresh_uses *fresh, turn *out)
+size_t roster_follow(roster *r, const space *s, const cloud *fresh, int32_t today, turn *out)
 {
-    size_t n = s->lex->dimensions, turns = 0;
+    size_t turns = 0;
     bearings b;
-    if (fresh->count > 0) {
+    if (fresh->trail->count > 0) {
         take_bearings(r, s, &b);
-        if (merge_twins(r, &b, n, out)) {
+        if (merge_twins(r, &b, out)) {
             turns++;
             take_bearings(r, s, &b);
         }
     }
-    for (uint32_t u = 0; u < fresh->count; u++) {
+    for (uint32_t u = 0; u < fresh->trail->count; u++) {
         for (uint32_t i = 0; i < r->count; i++)
             r->items[i].window.all++;
-        followed_sense *owner = owner_of(r, &b, fresh->vectors + u * n, n);
+        followed_sense *owner = owner_of(r, &b, fresh->points[u]);
         if (owner)
-            count_match(owner, &fresh->uses[u]);
+            count_match(owner, &fresh->trail->items[u]);
     }
     for (uint32_t i = 0; i < r->count; i++)
-        turns += judge(&r->items[i], fresh->today, &out[turns]);
+        turns += judge(&r->items[i], today, &out[turns]);
     return turns;
 }
 
-static bool is_covered(const roster *r, const bearings *b, const float *atom, size_t dimensions)
+static bool is_covered(const roster *r, const bearings *b, const float *atom)
 {
     for (uint32_t i = 0; i < r->count; i++)
-        if (vector_dot(b->rows[i], atom, dimensions) >= SAME_SENSE_COSINE)
+        if (space_dot(b->rows[i], atom) >= SAME_SENSE_COSINE)
             return true;
     return false;
 }
@@ -188,7 +187,7 @@ static bool is_covered(const roster *r, const bearings *b, const float *atom, si
 static void count_history(roster *r, uint32_t first_new, const bearings *b, const cloud *c)
 {
     for (uint32_t u = 0; u < c->trail->count; u++) {
-        followed_sense *owner = owner_of(r, b, cloud_vector(c, u), c->dimensions);
+        followed_sense *owner = owner_of(r, b, c->points[u]);
         if (owner && owner >= r->items + first_new)
             count_match(owner, &c->trail->items[u]);
     }
@@ -211,9 +210,10 @@ void roster_adopt_atoms(roster *r, const space *s, uint32_t term, const cloud *c
         uint16_t atom = lex->code_atoms[at];
         if (atom == ATOM_NONE || lex->code_weights[at] < ATOM_WEIGHT_MIN || r->count >= ROSTER_MAX / 2)
             break;
-        if (is_covered(r, &b, lexicon_atom(lex, atom), lex->dimensions))
+        space_embed_atom(s, atom, b.rows[r->count]);
+        if (is_covered(r, &b, b.rows[r->count]))
             continue;
-        memcpy(b.rows[r->count], lexicon_atom(lex, atom), lex->dimensions * sizeof(float));
+
         append_sense(r, &(followed_sense){.key = {lex->atom_ids[atom], false},
                                           .threshold = ATOM_THRESHOLD,
                                           .adopted_day = c->trail->items[c->trail->count - 1].day,
@@ -228,12 +228,11 @@ void roster_adopt_atoms(roster *r, const space *s, uint32_t term, const cloud *c
 bool roster_add_born(roster *r, const space *s, const followed_sense *sense)
 {
     bearings b;
-    float direction[DIMENSIONS_MAX];
+    float direction[SPACE_DIMENSIONS];
     take_bearings(r, s, &b);
     find_bearing(sense, s, direction);
     for (uint32_t i = r->count; i-- > 0;)
-        if (!r->items[i].key.born &&
-            vector_dot(b.rows[i], direction, s->lex->dimensions) >= SAME_SENSE_COSINE)
+        if (!r->items[i].key.born && space_dot(b.rows[i], direction) >= SAME_SENSE_COSINE)
             drop_sense(r, i);
     if (r->count == ROSTER_MAX)
         return false;
@@ -247,10 +246,10 @@ const followed_sense *roster_nearest(const roster *r, const space *s, const floa
     const followed_sense *nearest = NULL;
     *cosine = 0;
     for (const followed_sense *sense = r->items; sense != r->items + r->count; sense++) {
-        float bearing[DIMENSIONS_MAX];
+        float bearing[SPACE_DIMENSIONS];
         if ((!sense->key.born && sense->adopted_day >= day) || !find_bearing(sense, s, bearing))
             continue;
-        float product = vector_dot(bearing, direction, s->lex->dimensions);
+        float product = space_dot(bearing, direction);
         if (product > *cosine) {
             *cosine = product;
             nearest = sense;

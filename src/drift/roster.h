@@ -1,7 +1,8 @@
 /* The senses of one term whose fortunes are followed: those born from uses, and its main atoms. */
 #pragma once
 
-#include "drift/cluster.h"
+#include "drift/cloud.h"
+#include "drift/portion.h"
 
 enum { CUES_MAX = 16, ROSTER_MAX = 12 };
 
@@ -44,17 +45,9 @@ typedef struct {
     sighting example; /* Its latest use. */
 } turn;
 
-/* One round's uses of a term, and their vectors. */
-typedef struct {
-    const sighting *uses;
-    const float *vectors;
-    uint32_t count;
-    int32_t today;
-} fresh_uses;
-
 /* Counts the uses, which may be none, for the senses that they belong to. Writes at most ROSTER_MAX turns and
  * returns how many. */
-size_t roster_follow(roster *r, const space *s, const fresh_uses *fresh, turn *out);
+size_t roster_follow(roster *r, const space *s, const cloud *fresh, int32_t today, turn *out);
 /* Starts to follow the term's main atoms, if it has several, counting the uses of the cloud for them. */
 void roster_adopt_atoms(roster *r, const space *s, uint32_t term, const cloud *c);
 /* False if the roster is full. */

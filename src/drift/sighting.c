@@ -4,50 +4,47 @@
 #include "text/reading.h"
 
 enum {
-    REACH = 12,      /* Tokens on each side that may join the context. */
-    HALF_WEIGHT = 6, /* The distance at which a word counts half. */
+    REACH = 12, /* Tokens on each side that may join the context. */
+
 };
 
-static void offer_word(ranking *best, uint32_t word, float score)
+typedef struct {
+    const sighting_place *place;
+    const float *weights;
+    uint32_t *words, count;
+    uint32_t spares[CONTEXT_SIZE], spare_count;
+} context_draft;
+
+static void offer(context_draft *c, uint32_t at)
 {
-    if (best->count == best->capacity && score <= best->items[best->count - 1].score)
+    const uint32_t *text = c->place->text->words, *own = text + c->place->token;
+    uint32_t word = text[at];
+    if (word == TERM_NONE || word == own[0] || word == own[c->place->width - 1] || c->count == CONTEXT_SIZE)
         return;
-    for (size_t i = 0; i < best->count; i++)
-        if (best->items[i].id == word)
-            return;
-    ranking_offer(best, word, score);
+    if (c->weights[word] >= TELLING_WEIGHT)
+        c->words[c->count++] = word;
+    else if (c->weights[word] > 0 && c->spare_count < CONTEXT_SIZE)
+        c->spares[c->spare_count++] = word;
 }
 
-static void offer_token(ranking *best, const sighting_place *place, uint32_t at, uint32_t distance,
-                        const float *weights)
-{
-    const uint32_t *words = place->text->words;
-    uint32_t word = words[at];
-    if (word != TERM_NONE && weights[word] > 0 && word != words[place->token] &&
-        word != words[place->token + place->width - 1])
-        offer_word(best, word, weights[word] * HALF_WEIGHT / (float)(HALF_WEIGHT + distance));
-}
-
-/* A short sentence is filled up from the start of its story, which is the headline if there is one. */
+/* The nearest telling words. The sentence after a headline may draw on the headline too. */
 static void choose_context(const sighting_place *place, const float *weights, uint32_t *context)
 {
-    ranked items[CONTEXT_SIZE];
-    ranking best = {items, CONTEXT_SIZE, 0};
+    context_draft c = {place, weights, context, .count = 0};
     uint32_t first = place->sentence->first_token, end = first + place->sentence->token_count;
     uint32_t last = place->token + place->width - 1;
-    for (uint32_t distance = 1; distance <= REACH; distance++) {
+    for (uint32_t distance = 1; distance <= REACH && c.count < CONTEXT_SIZE; distance++) {
         if (place->token >= first + distance)
-            offer_token(&best, place, place->token - distance, distance, weights);
+            offer(&c, place->token - distance);
         if (last + distance < end)
-            offer_token(&best, place, last + distance, distance, weights);
+            offer(&c, last + distance);
     }
     const chunk_sentence *opening = &place->text->sentences[place->story->first_sentence];
-    if (place->sentence->token_count <= 2 * REACH && place->sentence == opening + 1 &&
-        opening->flags & SENTENCE_TITLE)
+    if (place->sentence == opening + 1 && opening->flags & SENTENCE_TITLE)
         for (uint32_t i = 0; i < MIN(opening->token_count, REACH); i++)
-            offer_token(&best, place, opening->first_token + i, REACH, weights);
-    for (size_t i = 0; i < CONTEXT_SIZE; i++)
-        context[i] = i < best.count ? items[i].id : TERM_NONE;
+            offer(&c, opening->first_token + i);
+    for (uint32_t i = 0; c.count < CONTEXT_SIZE; i++)
+        context[c.count++] = i < c.spare_count ? c.spares[i] : TERM_NONE;
 }
 
 sighting sighting_at(const sighting_place *place, const float *weights)
@@ -77,18 +74,6 @@ sighting sighting_at(const sighting_place *place, const float *weights)
     }
     choose_context(place, weights, u.context);
     return u;
-}
-
-bool sighting_repeats(const sighting *a, const sighting *b)
-{
-    if (a->neighbours[SIDE_LEFT] != b->neighbours[SIDE_LEFT] ||
-        a->neighbours[SIDE_RIGHT] != b->neighbours[SIDE_RIGHT])
-        return false;
-    unsigned size = 0, shared = 0;
-    for (; size < CONTEXT_SIZE && a->context[size] != TERM_NONE; size++)
-        for (size_t i = 0; i < CONTEXT_SIZE; i++)
-            shared += a->context[size] == b->context[i];
-    return 4 * shared >= 3 * size;
 }
 
 void sighting_renumber(sighting *u, const uint32_t *renumbered)

@@ -6,6 +6,8 @@
 #include "model/lexicon.h"
 #include "sketch/chunk.h"
 
+#define TELLING_WEIGHT 0.3f /* Lighter words only fill a context that has room for them. */
+
 enum { CONTEXT_SIZE = 8 };
 enum { SIDE_LEFT, SIDE_RIGHT, SIDE_COUNT };
 
@@ -19,7 +21,7 @@ enum {
 
 typedef struct {
     uint32_t neighbours[SIDE_COUNT]; /* The words that touch it, or TERM_NONE. */
-    uint32_t context[CONTEXT_SIZE];  /* The most telling words near it, best first, then TERM_NONE. */
+    uint32_t context[CONTEXT_SIZE];  /* The nearest words that tell something, then TERM_NONE. */
     uint32_t story;                  /* The low half of the story's number. */
     int32_t day;
     uint32_t typed_at : 24, flags : 8;
@@ -40,7 +42,12 @@ typedef struct {
 sighting sighting_at(const sighting_place *place, const float *weights);
 
 /* Whether both have the same words around them, as a sentence that is copied from story to story has. */
-bool sighting_repeats(const sighting *a, const sighting *b);
+static inline bool sighting_repeats(const sighting *a, const sighting *b)
+{
+    return memcmp(a->context, b->context, CONTEXT_SIZE / 2 * sizeof *a->context) == 0 &&
+           memcmp(a->neighbours, b->neighbours, sizeof a->neighbours) == 0;
+}
+
 /* Follows round_view.renumbered. */
 void sighting_renumber(sighting *u, const uint32_t *renumbered);
 

@@ -3,20 +3,35 @@
 #include "base/memory.h"
 #include "drift/verdict.h"
 
+#include <float.h>
+
 enum {
     BLOCKS = 64,
-    TESTABLE_USES = 5,
+    TESTABLE_USES = 6,
+    TREND_USES = 32,
+    BURST_USES = 5,
+    WAITING_DAYS_MAX = 21, /* A term's claim to a test grows while it waits, up to this. */
+    LATE_DAYS = 30,
+    ROLL_CALL_DAYS = 14,
     ADOPTING_USES = 24, /* A term needs so many before its atoms are followed. */
 };
+
+/* A short trail has no trend. It is tested soon if its last few uses came in a burst, and otherwise when
+ * there is effort to spare. */
+#define BURST_EVIDENCE 2.5f
+#define BURST_URGE 100.f
+#define SUSPECT_URGE 1000.f
+#define IDLE_URGE 0.1f
 
 typedef struct {
     const survey_plan *plan;
     inquiry inquiry;
     cloud *clouds;         /* One for each thread. */
     survey blocks[BLOCKS]; /* What each task found, joined in order so that threads make no difference. */
-    bool *is_fresh;        /* Which terms were used in the round. */
+    float *urges;          /* For each term; 0 if it cannot be tested in this round. */
     ranked *chosen;
     size_t chosen_count;
+    bool is_roll_call; /* Whether the terms that were not used are looked at too, for senses gone silent. */
 } survey_job;
 
 static void add_turn(survey *s, term_turn t)
@@ -31,31 +46,45 @@ static void add_finding(survey *s, const finding *f)
     s->findings[s->finding_count++] = *f;
 }
 
-/* A late story lies deeper in the trail. It is part of the term's past, and no news. */
-static trail fresh_part(const trail *t, uint32_t first_story, uint32_t last_story)
+/* Uses `c` as scratch space once it is done with the fresh uses in it. */
+static float urge_of(const dossiers *files, dossier *file, const space *s, cloud *c)
 {
-    uint32_t count = 0;
-    while (count < t->count && t->items[t->count - 1 - count].story - first_story <= last_story - first_story)
-        count++;
-    return count ? (trail){.items = t->items + t->count - count, .count = count} : (trail){0};
+    const trail *t = &file->trail;
+    if (file->trend)
+        return trend_add(file->trend, c, files->last_story);
+    if (t->count < TESTABLE_USES)
+        return 0;
+    if (t->count >= TREND_USES) {
+        cloud_fill(c, s, t);
+        file->trend = NEW(trend, 1);
+        trend_begin(file->trend, c, files->first_story, files->last_story);
+    }
+    return dossiers_burst(files, file, t->count - BURST_USES) >= BURST_EVIDENCE ? BURST_URGE : IDLE_URGE;
 }
 
 static void follow_term(survey_job *job, uint32_t term, cloud *c, survey *out)
 {
     const survey_plan *plan = job->plan;
-    dossier *file = plan->files->terms[term];
-    int32_t today = plan->files->today;
-    trail part = fresh_part(&file->trail, plan->first_story, plan->files->last_story);
-    cloud_fill(c, plan->space, &part);
+    const dossiers *files = plan->files;
+    dossier *file = files->terms[term];
+    sighting added[TRAIL_INTAKE_MAX];
+    trail fresh = {added, .count = harvest_store(plan->harvest, term, &file->trail, files->today, added)};
+    /* A late story is part of the term's past, and no news. */
+    uint32_t late = trail_find_day(&fresh, plan->last_day - LATE_DAYS);
+    fresh.items += late;
+    fresh.count -= late;
+    if (file->trend || file->senses.count > 0)
+        cloud_fill(c, plan->space, &fresh);
+
     turn turns[ROSTER_MAX];
-    fresh_uses fresh = {part.items, c->vectors, part.count, today};
-    size_t count = roster_follow(&file->senses, plan->space, &fresh, turns);
+    size_t count = file->senses.count ? roster_follow(&file->senses, plan->space, c, files->today, turns) : 0;
     for (size_t i = 0; i < count; i++)
         add_turn(out, (term_turn){term, turns[i]});
-    if (part.count == 0)
+    if (fresh.count == 0)
         return;
-    job->is_fresh[term] = true;
-    trend_add(&file->trend, c->vectors, part.count, c->dimensions);
+    float weeks = (float)CLAMP(files->today - file->tested_day, 1, WAITING_DAYS_MAX) / 7;
+    float urge = urge_of(files, file, plan->space, c) + (file->suspect ? SUSPECT_URGE : 0);
+    job->urges[term] = (urge + FLT_EPSILON) * weeks;
 }
 
 static void follow_block(void *context, size_t block, unsigned thread)
@@ -64,7 +93,7 @@ static void follow_block(void *context, size_t block, unsigned thread)
     const dossiers *files = job->plan->files;
     size_t count = files->term_count;
     for (size_t term = count * block / BLOCKS; term < count * (block + 1) / BLOCKS; term++)
-        if (files->terms[term])
+        if (files->terms[term] && (job->is_roll_call || harvest_count(job->plan->harvest, term)))
             follow_term(job, term, &job->clouds[thread], &job->blocks[block]);
 }
 
@@ -79,12 +108,14 @@ static void choose_terms(survey_job *job)
     ranked *order = job->chosen = NEW(ranked, plan->files->term_count);
     size_t count = 0;
     for (uint32_t term = 0; term < plan->files->term_count; term++)
-        if (job->is_fresh[term] && plan->files->terms[term]->trail.count >= TESTABLE_USES)
-            order[count++] = (ranked){term, plan->files->terms[term]->trend.urge};
+        if (job->urges[term] > 0 && plan->files->terms[term]->trail.count >= TESTABLE_USES)
+            order[count++] = (ranked){term, job->urges[term]};
     ranked_sort(order, count);
-    for (size_t i = 0; i < count; i++)
-        if (i < plan->tests || is_watched(plan, order[i].id))
+    for (size_t i = 0, effort = 0; i < count; i++) {
+        if (effort < plan->effort || is_watched(plan, order[i].id))
             order[job->chosen_count++] = order[i];
+        effort += plan->files->terms[order[i].id]->trail.count;
+    }
 }
 
 static void test_term(const survey_job *job, uint32_t term, cloud *c, survey *out)
@@ -93,13 +124,13 @@ static void test_term(const survey_job *job, uint32_t term, cloud *c, survey *ou
     dossier *file = plan->files->terms[term];
     finding f;
     cloud_fill(c, plan->space, &file->trail);
-    if (finding_seek(&job->inquiry, term, c, &f)) {
-        f.watched = is_watched(plan, term);
+    bool found = finding_seek(&job->inquiry, term, is_watched(plan, term), c, &f);
+    if (found)
         verdict_give(&f);
-        if (f.score > 0)
-            add_finding(out, &f);
-    }
-    file->trend.urge = 0;
+    if (found && f.sure && (f.watched || f.unheard || f.score >= SCORE_TO_JOIN))
+        add_finding(out, &f);
+    file->suspect = found && !f.unheard && f.score >= SCORE_TO_RETEST;
+    file->tested_day = plan->files->today;
     if (file->trail.count >= ADOPTING_USES)
         roster_adopt_atoms(&file->senses, plan->space, term, c);
 }
@@ -126,25 +157,24 @@ static survey join_blocks(survey_job *job)
 
 survey survey_run(const survey_plan *plan, pool *threads)
 {
-    size_t dimensions = plan->space->lex->dimensions;
-    cloud stream = cloud_new(dimensions);
-    cloud_fill(&stream, plan->space, &plan->files->stream);
+    sighting added[TRAIL_INTAKE_MAX];
+    dossiers *files = plan->files;
+    harvest_store(plan->harvest, files->term_count, &files->stream, files->today, added);
+    cloud *stream = NEW(cloud, 1);
+    cloud_fill(stream, plan->space, &plan->files->stream);
     survey_job job = {.plan = plan,
-                      .inquiry = {plan->files, plan->space, &stream},
+                      .inquiry = {plan->files, plan->space, stream},
+                      .is_roll_call = files->today / ROLL_CALL_DAYS != plan->last_day / ROLL_CALL_DAYS,
                       .clouds = NEW(cloud, pool_size(threads)),
-                      .is_fresh = NEW(bool, plan->files->term_count)};
-    for (unsigned i = 0; i < pool_size(threads); i++)
-        job.clouds[i] = cloud_new(dimensions);
+                      .urges = NEW(float, plan->files->term_count)};
 
     pool_run(threads, BLOCKS, follow_block, &job);
     choose_terms(&job);
     pool_run(threads, BLOCKS, test_block, &job);
 
-    for (unsigned i = 0; i < pool_size(threads); i++)
-        cloud_free(&job.clouds[i]);
-    cloud_free(&stream);
+    free(stream);
     free(job.clouds);
-    free(job.is_fresh);
+    free(job.urges);
     free(job.chosen);
     return join_blocks(&job);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "drift/finding.h"
+#include "drift/harvest.h"
 
 typedef struct {
     uint32_t term;
@@ -19,8 +20,9 @@ typedef struct {
     dossiers *files;
     const space *space;
     const wishes *asked;
-    uint32_t first_story; /* Of the round. */
-    size_t tests;         /* How many terms to test, besides the watched ones. */
+    const harvest *harvest;
+    int32_t last_day; /* That of the round before. */
+    size_t effort;    /* How many uses may be put to the test, besides those of watched terms. */
 } survey_plan;
 
 survey survey_run(const survey_plan *plan, pool *threads);

@@ -5,11 +5,8 @@
 
 enum {
     FRESH_DAYS = 28, /* A sighting of this age weighs half. */
-    WEEKLY_MAX = 32, /* The size of the bucket, and what leaks from it in a week. */
-    REPEAT_REACH = 48,
+    REPEAT_REACH = 24,
 };
-
-_Static_assert(WEEKLY_MAX * 2 <= TRAIL_SLACK, "a trail that is thinned at half its slack must fit a round");
 
 float trail_rank(uint32_t story, uint64_t seed)
 {
@@ -23,15 +20,14 @@ static float aged(float value, int32_t days)
 
 static float spent_by(const trail *t, int32_t today)
 {
-    float left = t->spent - (float)MAX(today - t->spent_day, 0) * WEEKLY_MAX / 7;
+    float left = t->spent - (float)MAX(today - t->spent_day, 0) * TRAIL_INTAKE_MAX / 7;
     return MAX(left, 0);
 }
 
-bool trail_wants(const trail *t, float rank, int32_t today)
+trail_room trail_room_left(const trail *t, int32_t today)
 {
-    if (t->priority_max > 0 && rank > aged(t->priority_max, today - t->thinned_day))
-        return false;
-    return spent_by(t, today) + 1 <= WEEKLY_MAX;
+    return (trail_room){(uint32_t)MAX(TRAIL_INTAKE_MAX - spent_by(t, today), 0),
+                        t->priority_max > 0 ? aged(t->priority_max, today - t->thinned_day) : 1};
 }
 
 static bool is_later(const sighting *a, const sighting *b)
@@ -39,29 +35,47 @@ static bool is_later(const sighting *a, const sighting *b)
     return a->day != b->day ? a->day > b->day : a->story > b->story;
 }
 
-void trail_add(trail *t, const sighting *u, int32_t today)
+/* The array has `count` in order, and room for one more. */
+static void insert(sighting *items, uint32_t count, sighting u)
+{
+    for (; count > 0 && is_later(&items[count - 1], &u); count--)
+        items[count] = items[count - 1];
+    items[count] = u;
+}
+
+static bool is_repeat(const trail *t, const sighting *u)
 {
     for (uint32_t i = t->count - MIN(t->count, REPEAT_REACH); i < t->count; i++)
         if (sighting_repeats(u, &t->items[i]))
-            return;
-    if (t->count == t->capacity) {
-        t->capacity += MIN(t->count / 4 + 2, WEEKLY_MAX / 2);
+            return true;
+    return false;
+}
+
+uint32_t trail_add(trail *t, sighting *uses, uint32_t count, int32_t today)
+{
+    for (uint32_t i = 1; i < count; i++)
+        insert(uses, i, uses[i]);
+    if (t->count + count > t->capacity) {
+        t->capacity = t->count + count + MIN(t->count / 4, TRAIL_INTAKE_MAX / 2);
         RESIZE(t->items, t->capacity);
     }
-    uint32_t place = t->count++;
-    for (; place > 0 && is_later(&t->items[place - 1], u); place--)
-        t->items[place] = t->items[place - 1];
-    t->items[place] = *u;
-    t->spent = spent_by(t, today) + 1;
+    uint32_t added = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_repeat(t, &uses[i])) {
+            insert(t->items, t->count++, uses[i]);
+            uses[added++] = uses[i];
+        }
+    t->spent = spent_by(t, today) + (float)added;
     t->spent_day = today;
+    return added;
 }
 
 uint32_t trail_thin(trail *t, uint32_t depth, int32_t today, uint64_t seed)
 {
-    if (t->count <= depth)
+    if (t->count <= depth + depth / 8)
         return 0;
     uint32_t surplus = t->count - depth;
-    ranked *worst = NEW(ranked, surplus + 1);
+    ranked worst[TRAIL_USES_MAX];
     ranking losers = {worst, surplus + 1, 0};
     for (uint32_t i = 0; i < t->count; i++)
         ranking_offer(&losers, i, aged(trail_rank(t->items[i].story, seed), today - t->items[i].day));
@@ -69,14 +83,17 @@ uint32_t trail_thin(trail *t, uint32_t depth, int32_t today, uint64_t seed)
         t->items[worst[i].id].day = PERIOD_NONE;
     t->priority_max = worst[surplus].score;
     t->thinned_day = today;
-    free(worst);
 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < t->count; i++)
         if (t->items[i].day != PERIOD_NONE)
             t->items[kept++] = t->items[i];
-    t->count = t->capacity = kept;
-    RESIZE(t->items, kept);
+    t->count = kept;
+    uint32_t needed = kept + kept / 8 + TRAIL_INTAKE_MAX / 2;
+    if (t->capacity > needed + kept / 16) {
+        t->capacity = needed;
+        RESIZE(t->items, needed);
+    }
     return surplus;
 }
 
@@ -115,8 +132,8 @@ trail trail_get(source *s, uint32_t term_count)
     t.thinned_day = get_day(s);
     t.spent = get_f32(s);
     t.spent_day = get_day(s);
-    if (!source_require(s, t.count <= TRAIL_DEPTH_MAX + TRAIL_SLACK / 2 && t.capacity >= t.count &&
-                               t.capacity <= t.count + WEEKLY_MAX && t.spent >= 0))
+    if (!source_require(s, t.count <= TRAIL_USES_MAX - TRAIL_INTAKE_MAX && t.capacity >= t.count &&
+                               t.capacity <= 2 * TRAIL_USES_MAX && t.spent >= 0))
         return (trail){0};
     t.items = NEW(sighting, t.capacity);
     for (uint32_t i = 0; i < t.count; i++) {

@@ -8,7 +8,8 @@
 enum {
     TRAIL_DEPTH_MAX = 256, /* What a trail keeps when memory allows. */
     TRAIL_DEPTH_MIN = 64,
-    TRAIL_SLACK = 64, /* It never holds more than its depth and this. */
+    TRAIL_INTAKE_MAX = 32, /* In one round, and on average in a week. */
+    TRAIL_USES_MAX = TRAIL_DEPTH_MAX + TRAIL_DEPTH_MAX / 8 + TRAIL_INTAKE_MAX,
 };
 
 /* Start from {0}. */
@@ -22,13 +23,20 @@ typedef struct {
 } trail;
 
 /* A story's place in every sample, from 0 to 1. Terms share it, so the trails of one event's words share
- * stories. A round offers its stories lowest first. */
+ * stories.  */
 float trail_rank(uint32_t story, uint64_t seed);
 
-bool trail_wants(const trail *t, float rank, int32_t today);
-/* Ignores a sighting that repeats a recent one. */
-void trail_add(trail *t, const sighting *u, int32_t today);
-/* Keeps the best `depth`, and gives back the memory of the others. Returns how many went. */
+typedef struct {
+    uint32_t uses; /* At most TRAIL_INTAKE_MAX. */
+    float rank_max;
+} trail_room;
+
+trail_room trail_room_left(const trail *t, int32_t today);
+/* Adds the sightings, for which there must be room, but none that repeats a recent one. Leaves those that
+ * were added at the start of the array, in order of date, and returns how many. */
+uint32_t trail_add(trail *t, sighting *uses, uint32_t count, int32_t today);
+/* Keeps the best `depth` once there are an eighth more, so that the work is spread over many uses. Gives back
+ * the memory of the others, and returns how many they were. */
 uint32_t trail_thin(trail *t, uint32_t depth, int32_t today, uint64_t seed);
 void trail_free(trail *t);
 

@@ -4,57 +4,95 @@
 
 #include <math.h>
 
+enum { N = POINT_DIMENSIONS };
 #define USUAL_USES 192.f  /* The memory of the slow mean. */
 #define LATELY_KEEP 0.97f /* What the fast sum keeps at each use. */
-#define URGE_KEEP 0.9f    /* What the urge keeps at each round with uses. */
+#define UNREST_FIRST 0.5f
+#define UNREST_RATE 0.05f
+#define UNREST_MAX 3.f
 
-static void fold(const float *context, size_t dimensions, float *out)
+/* Returns the sum of their squared lengths. */
+static float add_points(const cloud *c, float *sum)
 {
-    memset(out, 0, TREND_DIMENSIONS * sizeof *out);
-    for (size_t at = 0; at < dimensions; at += TREND_DIMENSIONS)
-        vector_add(out, 1, context + at, MIN(TREND_DIMENSIONS, dimensions - at));
+    float squares = 0;
+    for (size_t i = 0; i < c->trail->count; i++) {
+        vector_add(sum, 1, c->points[i], N);
+        squares += c->squares[i];
+    }
+    return squares;
 }
 
-void trend_add(trend *t, const float *contexts, size_t count, size_t dimensions)
+void trend_begin(trend *t, const cloud *past, uint32_t first_story, uint32_t last_story)
 {
-    enum { N = TREND_DIMENSIONS };
-    float usual[N], lately[N], sum[N] = {0}, departure[N];
+    float mean[N] = {0};
+    *t = (trend){.unrest = UNREST_FIRST,
+                 .uses = (float)past->trail->count,
+                 .stories = (float)(last_story - first_story) + 1,
+                 .last_story = last_story};
+    add_points(past, mean);
+    vector_scale(mean, 1 / t->uses, N);
+    vector_to_half(t->usual, mean, N);
+}
+
+/* Most words move with the news all the time. What marks a new sense is a move that is large for this word,
+ * that leads away from its usual contexts rather than to one side, and that comes on top of its usual uses.
+ */
+static float urge_of(const trend *t, float excess, float retreat, float count, float stories)
+{
+    float unusual = excess / (t->unrest + 0.2f), pace = (count + 1) / (t->uses * stories / t->stories + 1);
+    return unusual * unusual * expf(5 * retreat) * pace * sqrtf(pace * sqrtf(count / t->uses));
+}
+
+float trend_add(trend *t, const cloud *fresh, uint32_t last_story)
+{
+    float usual[N], lately[N], departure[N] = {0};
+    float count = (float)fresh->trail->count, stories = (float)(last_story - t->last_story);
     vector_from_half(usual, t->usual, N);
     vector_from_half(lately, t->lately, N);
-    for (size_t i = 0; i < count; i++) {
-        fold(contexts + i * dimensions, dimensions, departure);
-        vector_add(departure, -1, usual, N);
-        vector_add(sum, 1, departure, N);
-        vector_scale(lately, LATELY_KEEP, N);
-        vector_add(lately, 1, departure, N);
-        t->chance = t->chance * LATELY_KEEP * LATELY_KEEP + vector_dot(departure, departure, N);
-    }
-    /* A young mean moves half as fast as it could, so that a rare word's new uses stand out for longer. */
-    t->seen = MIN(t->seen + (float)count, USUAL_USES);
-    vector_add(usual, 1 / (t->seen + (float)count), sum, N);
+    float squares = add_points(fresh, departure), usual_square = vector_dot(usual, usual, N);
+    squares += count * usual_square - 2 * vector_dot(departure, usual, N);
+    vector_add(departure, -count, usual, N);
+
+    float keep = powf(LATELY_KEEP, count);
+    t->chance = t->chance * keep * keep + MAX(squares, 1e-6f);
+    vector_scale(lately, keep, N);
+    vector_add(lately, 1, departure, N);
+    float lately_square = vector_dot(lately, lately, N), excess = MAX(lately_square / t->chance - 1, 0);
+    float retreat = -vector_dot(lately, usual, N) / sqrtf(usual_square * lately_square + 1e-9f);
+    float urge = urge_of(t, excess, retreat, count, stories);
+
+    float kept = MIN(USUAL_USES / (t->uses + count), 1);
+    t->uses = (t->uses + count) * kept;
+    t->stories = (t->stories + stories) * kept;
+    t->last_story = last_story;
+    t->unrest += UNREST_RATE * (MIN(excess, UNREST_MAX) - t->unrest);
+    vector_add(usual, 1 / (t->uses + count), departure, N);
     vector_to_half(t->usual, usual, N);
     vector_to_half(t->lately, lately, N);
-    float excess = t->chance > 0 ? vector_dot(lately, lately, N) / t->chance - 1 : 0;
-    t->urge = t->urge * URGE_KEEP + MAX(excess, 0) * sqrtf((float)count / t->seen);
+    return urge;
 }
 
 void trend_put(sink *s, const trend *t)
 {
-    PUT_ARRAY(s, t->usual, TREND_DIMENSIONS);
-    PUT_ARRAY(s, t->lately, TREND_DIMENSIONS);
-    put_f32(s, t->seen);
+    PUT_ARRAY(s, t->usual, N);
+    PUT_ARRAY(s, t->lately, N);
     put_f32(s, t->chance);
-    put_f32(s, t->urge);
+    put_f32(s, t->unrest);
+    put_f32(s, t->uses);
+    put_f32(s, t->stories);
+    put_u32(s, t->last_story);
 }
 
 trend trend_get(source *s)
 {
     trend t;
-    GET_ARRAY(s, t.usual, TREND_DIMENSIONS);
-    GET_ARRAY(s, t.lately, TREND_DIMENSIONS);
-    t.seen = get_f32(s);
+    GET_ARRAY(s, t.usual, N);
+    GET_ARRAY(s, t.lately, N);
     t.chance = get_f32(s);
-    t.urge = get_f32(s);
-    source_require(s, t.seen >= 0 && t.chance >= 0 && t.urge >= 0);
+    t.unrest = get_f32(s);
+    t.uses = get_f32(s);
+    t.stories = get_f32(s);
+    t.last_story = get_u32(s);
+    source_require(s, t.chance >= 0 && t.unrest >= 0 && t.uses > 0 && t.stories > 0);
     return t;
 }

@@ -1,23 +1,24 @@
-/* A cheap running sign that a term's contexts have moved, which decides whose turn it is for the full test.
- * It works on contexts folded to a few dimensions, and follows the model as that drifts. */
+/* A cheap running sign that a term's uses have moved, which decides whose turn it is for the full test.
+ * Unlike a trail it holds vectors, which it keeps close enough to the model's by forgetting. */
 #pragma once
 
-#include "base/codec.h"
-#include "base/vector.h"
-
-enum { TREND_DIMENSIONS = 64 };
+#include "drift/cloud.h"
 
 /* Start from {0}. */
 typedef struct {
-    half usual[TREND_DIMENSIONS];  /* The slow mean of its contexts. */
-    half lately[TREND_DIMENSIONS]; /* The fast sum of their departures from it. */
-    float seen;                    /* How many contexts stand behind `usual`. */
+    half usual[POINT_DIMENSIONS];  /* The slow mean of its points. */
+    half lately[POINT_DIMENSIONS]; /* The fast sum of their departures from it. */
     float chance;                  /* The squared length that `lately` would have by chance. */
-    float urge;                    /* The case for a test, gathered since the last one. */
+    float unrest;                  /* By how much it is longer than that, as a rule. */
+    float uses, stories;           /* Behind `usual`: the term's uses, and the stream's stories meanwhile. */
+    uint32_t last_story;
 } trend;
 
-/* Takes one round's contexts, `count` rows of `dimensions`. */
-void trend_add(trend *t, const float *contexts, size_t count, size_t dimensions);
+/* Begins from a whole trail, which was gathered from the stories numbered first_story to last_story. */
+void trend_begin(trend *t, const cloud *past, uint32_t first_story, uint32_t last_story);
+/* Takes the uses since the last call. Returns how strongly they urge a test, for comparing with other terms.
+ */
+float trend_add(trend *t, const cloud *fresh, uint32_t last_story);
 
 void trend_put(sink *s, const trend *t);
 trend trend_get(source *s);

@@ -3,7 +3,12 @@
 
 #include "drift/finding.h"
 
-#define SCORE_WORTH_ALERT 0.3f
+#define SCORE_TO_LEAD 0.27f   /* An alert, or a new sense. */
+#define SCORE_TO_JOIN 0.1f    /* A place in the alert of the same event. */
+#define SCORE_TO_RETEST 0.03f /* Another test as soon as there are more uses. */
 
-/* Sets `cause` and `score`. A watched term needs less evidence. */
+/* Whether it could be sure once it is fully measured. This reads only what a finding says under "How sure".
+ */
+bool verdict_is_hopeful(const finding *f);
+/* Sets `sure`, `cause` and `score`. */
 void verdict_give(finding *f);

@@ -5,9 +5,13 @@
 
 #include <math.h>
 
+enum { ECHO_REACH = 8 };
+#define PRIOR_USES 8.f
+#define ALWAYS 0.93f
+
 /* How often each word stands in one role around the new uses and the old. */
 enum { CENSUS_SLOTS = 4096, SIDE_SLOTS = 512 };
-_Static_assert(CENSUS_SLOTS > CLUSTER_USES_MAX * CONTEXT_SIZE && SIDE_SLOTS > (int)CLUSTER_USES_MAX,
+_Static_assert(CENSUS_SLOTS > TRAIL_USES_MAX * CONTEXT_SIZE && SIDE_SLOTS > (int)TRAIL_USES_MAX,
                "a census must never fill");
 
 typedef struct {
@@ -54,52 +58,78 @@ static void choose_cues(const space *s, const group *fresh, const group *old, cu
     out->count = (uint32_t)best.count;
 }
 
-static float side_kinship(const space *s, const census_row *rows)
-{
-    size_t n = s->lex->dimensions;
-    float a[DIMENSIONS_MAX] = {0}, b[DIMENSIONS_MAX] = {0};
-    for (const census_row *row = rows; row < rows + SIDE_SLOTS; row++) {
-        if (row->fresh + row->old == 0 || row->word == TERM_NONE || s->weights[row->word] == 0)
-            continue;
-        float k = s->scales[row->word] * s->weights[row->word];
-        vector_add_half(a, k * row->fresh, lexicon_vector(s->lex, row->word), n);
-        vector_add_half(b, k * row->old, lexicon_vector(s->lex, row->word), n);
-    }
-    vector_normalise(a, n);
-    vector_normalise(b, n);
-    return vector_dot(a, b, n);
-}
-
-static void compare_side(const space *s, unsigned side, const group *fresh, const group *old, finding *f)
-{
-    census_row rows[SIDE_SLOTS] = {{0}};
-    census c = {rows, SIDE_SLOTS};
-    for (uint32_t i = 0; i < fresh->count; i++)
-        census_find(c, group_use(fresh, i)->neighbours[side])->fresh++;
-    for (uint32_t i = 0; i < old->count; i++)
-        census_find(c, group_use(old, i)->neighbours[side])->old++;
-    f->side_kinship[side] = side_kinship(s, rows);
-    for (const census_row *row = rows; row < rows + SIDE_SLOTS; row++) {
-        float now = share_of(row->fresh, fresh), then = share_of(row->old, old);
-        f->familiar += MIN(now, 3 * then) / SIDE_COUNT;
-        f->old_familiar += row->old > 1 ? then / SIDE_COUNT : 0;
-        if (row->word != TERM_NONE && row->fresh > 1 &&
-            now - then > f->partner_share - f->old_partner_share &&
-            (s->weights[row->word] > 0.3f || s->lex->kinds[row->word] & TERM_NUMBER)) {
-            f->partner = row->word;
-            f->partner_side = side;
-            f->partner_share = now;
-            f->old_partner_share = then;
-        }
-    }
-}
-
 static void count_case(const sighting *u, portion *capitals)
 {
     if (u->flags & SIGHTING_CASED) {
         capitals->all++;
         capitals->in += (u->flags & SIGHTING_CAPITAL) != 0;
     }
+}
+
+static bool is_always_capital(const trail *t, uint32_t count)
+{
+    portion capitals = {0};
+    for (uint32_t i = 0; i < count; i++)
+        count_case(&t->items[i], &capitals);
+    return portion_share(capitals) >= ALWAYS;
+}
+
+/* The new uses' own chance of this neighbour leaves one of them out. Both chances lean on the word's
+ * frequency. */
+static float surprise_of(const lexicon *lex, const census_row *row, const group *fresh, const group *old)
+{
+    float prior = PRIOR_USES * lex->counts[row->word] / (float)lex->tokens + 1e-9f;
+    float now = ((float)row->fresh - 1 + prior) / ((float)fresh->count - 1 + PRIOR_USES);
+    return logf(now * ((float)old->count + PRIOR_USES) / ((float)row->old + prior));
+}
+
+static void compare_side(const inquiry *q, unsigned side, const group *fresh, const group *old, finding *f)
+{
+    const lexicon *lex = q->space->lex;
+    census_row rows[SIDE_SLOTS] = {{0}};
+    census c = {rows, SIDE_SLOTS};
+    for (uint32_t i = 0; i < fresh->count; i++)
+        census_find(c, group_use(fresh, i)->neighbours[side])->fresh++;
+    for (uint32_t i = 0; i < old->count; i++)
+        census_find(c, group_use(old, i)->neighbours[side])->old++;
+    for (const census_row *row = rows; row < rows + SIDE_SLOTS; row++) {
+        if (row->fresh == 0 || row->word == TERM_NONE)
+            continue;
+        float now = share_of(row->fresh, fresh), then = share_of(row->old, old);
+        bool is_number = lex->kinds[row->word] & TERM_NUMBER;
+        f->surprise += now * surprise_of(lex, row, fresh, old);
+        if (row->fresh == 1 || now - then <= f->partner_share - f->old_partner_share ||
+            (!is_number && q->space->weights[row->word] < TELLING_WEIGHT))
+            continue;
+        const dossier *file = q->files->terms[row->word];
+        f->partner = row->word;
+        f->partner_side = side;
+        f->partner_share = now;
+        f->old_partner_share = then;
+        f->partner_is_common = is_number || (file && !is_always_capital(&file->trail, file->trail.count));
+    }
+}
+
+static bool rewords(const sighting *a, const sighting *b)
+{
+    unsigned shared = 0;
+    for (size_t i = 0; i < CONTEXT_SIZE && a->context[i] != TERM_NONE; i++)
+        for (size_t j = 0; j < CONTEXT_SIZE; j++)
+            shared += a->context[i] == b->context[j];
+    return shared >= CONTEXT_SIZE / 2;
+}
+
+/* A running story carries the same background from day to day, lightly reworded. */
+static float echo_share(const group *g)
+{
+    uint32_t echoes = 0;
+    for (uint32_t i = 1; i < g->count; i++) {
+        bool is_echo = false;
+        for (uint32_t j = i - MIN(i, ECHO_REACH); j < i; j++)
+            is_echo |= rewords(group_use(g, i), group_use(g, j));
+        echoes += is_echo;
+    }
+    return share_of(echoes, g);
 }
 
 static float capital_share(const group *g)
@@ -130,7 +160,7 @@ static bool is_given_name(const trail *t, uint32_t count)
         if (!is_known)
             surnames[different++] = surname;
     }
-    return different == SURNAMES_MIN && portion_share(full) >= 0.75f;
+    return different == SURNAMES_MIN && portion_share(full) >= 0.75f && is_always_capital(t, count);
 }
 
 static float personal_share(const dossiers *files, const group *fresh, const group *old)
@@ -158,7 +188,8 @@ void wording_compare(const inquiry *q, const group *fresh, const group *old, fin
     choose_cues(q->space, fresh, old, &f->cues);
     f->partner = TERM_NONE;
     for (unsigned side = 0; side < SIDE_COUNT; side++)
-        compare_side(q->space, side, fresh, old, f);
+        compare_side(q, side, fresh, old, f);
+    f->echo = echo_share(fresh);
     f->capitals = capital_share(fresh);
     f->old_capitals = capital_share(old);
     f->personal = personal_share(q->files, fresh, old);

@@ -6,7 +6,7 @@
 /* Some of a trail's uses, in order of date. */
 typedef struct {
     const trail *trail;
-    uint16_t places[CLUSTER_USES_MAX];
+    uint16_t places[TRAIL_USES_MAX];
     uint32_t count;
 } group;
 

@@ -115,7 +115,7 @@ static void set_phrase(const bulletin *b, json_object *event, const finding *f)
 static void set_finding(const bulletin *b, json_object *event, const finding *f, size_t cue_count)
 {
     record_set_time(event, "since", day_start(f->since_day));
-    record_set_number(event, "size", portion_share(f->after) - portion_share(f->before));
+    record_set_number(event, "size", finding_size(f));
     set_shares(event, f->before, f->after);
     record_set_integer(event, "stories", f->after.in);
     record_set_integer(event, "days", f->days);

@@ -1,0 +1,31 @@
+/* Where in a round's text each term stands, for the uses that its trail has room for. */
+#pragma once
+
+#include "drift/dossiers.h"
+
+typedef struct {
+    uint32_t story, sentence, token; /* Places in the chunk. */
+} spot;
+
+typedef struct {
+    const round_view *round;
+    const float *weights;
+    uint32_t *starts; /* Into `spots`: for each term, then for the stream at large, then the end. */
+    spot *spots;
+} harvest;
+
+/* Finds the uses of every word that has a weight and of the watched terms, outside muted sources. Opens a
+ * dossier for a term that has none, and counts the stories for their sources. */
+harvest harvest_take(dossiers *files, const round_view *round, const float *weights, const wishes *asked);
+void harvest_free(harvest *h);
+
+static inline uint32_t harvest_count(const harvest *h, uint32_t term)
+{
+    return h->starts[term + 1] - h->starts[term];
+}
+
+/* Adds a term's uses to its trail; the term after the last stands for the stream. Those that were added are
+ * also written to `added`, in order of date, and their number is returned. Threads may store different terms.
+ */
+uint32_t harvest_store(const harvest *h, uint32_t term, trail *t, int32_t today,
+                       sighting added[TRAIL_INTAKE_MAX]);
