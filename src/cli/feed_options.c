@@ -14,7 +14,11 @@ const option options_feeds[] = {
     {"fetch-timeout", OPTION_NUMBER, "SECONDS", "30", "the time that one request may take", 0.05, 3600, true},
     {0}};
 
+/* While another host is out of reach, polling must go on, or items would drop off their feeds unseen. */
+#define REMOTE_TIMEOUT_S 3.0
+
 struct feed_service {
+    const args *options;
     feed_list feeds;
     address engine;
     atomic_bool stopping;
@@ -22,14 +26,27 @@ struct feed_service {
     poller *polling;
 };
 
+/* After a failure the poller gives the same items again, so the sender must forget them. */
+static status forget_on_failure(feed_service *service, status st)
+{
+    destination fresh;
+    if (st != OK && destination_open(service->options, &service->engine, &fresh, NULL) == OK) {
+        destination_close(&service->sender);
+        service->sender = fresh;
+    }
+    return st;
+}
+
 static status add(void *context, const document *doc, error *err)
 {
-    return destination_add(context, doc, err);
+    feed_service *service = context;
+    return forget_on_failure(service, destination_add(&service->sender, doc, err));
 }
 
 static status commit(void *context, error *err)
 {
-    return destination_wait(context, err);
+    feed_service *service = context;
+    return forget_on_failure(service, destination_wait(&service->sender, err));
 }
 
 static void notice(void *context, const char *message)
@@ -49,8 +66,7 @@ static status start(feed_service *service, const args *a, error *err)
                             .interval_s = args_number(a, "poll-every"),
                             .host_gap_s = args_number(a, "host-gap"),
                             .timeout_s = args_number(a, "fetch-timeout")};
-    return poller_start(&config, &(poller_handler){add, commit, notice, &service->sender}, &service->polling,
-                        err);
+    return poller_start(&config, &(poller_handler){add, commit, notice, service}, &service->polling, err);
 }
 
 status feed_service_start(const args *a, const address *to, feed_service **out, error *err)
@@ -59,9 +75,10 @@ status feed_service_start(const args *a, const address *to, feed_service **out, 
     if (!args_given(a, "feeds"))
         return args_flag(a, "full-text") ? fail(err, ERR_USAGE, "--full-text needs --feeds FILE") : OK;
     feed_service *service = NEW(feed_service, 1);
+    service->options = a;
     service->engine = *to;
     service->engine.stop = &service->stopping;
-    service->engine.timeout_s = 0;
+    service->engine.timeout_s = to->context && !args_given(a, "nats") ? 0 : REMOTE_TIMEOUT_S;
     status st = start(service, a, err);
     if (st == OK)
         *out = service;

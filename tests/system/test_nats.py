@@ -130,6 +130,19 @@ def test_each_engine_learns_its_topic_from_producers_and_pollers(sw, site):  # n
     stop(poller)
 
 
+def test_a_poller_keeps_polling_while_the_broker_is_down(sw, site):  # noqa: F811
+    broker = brokers.single(sw)
+    broker.kill()
+    pages = [rss(item(seed)) for seed in range(2)]  # The first item is there for one poll only.
+    site.pages["/feed"] = lambda _: pages.pop() if len(pages) > 1 else pages[0]
+    (sw.cwd / "feeds.txt").write_text(f"{site.url}/feed")
+    pace = ["--poll-every", 0.05, "--host-gap", 0]
+    serve(sw, "--feeds", "feeds.txt", "--nats", broker.url, *pace, env={**sw.env, "no_proxy": "*"})
+    wait_for(lambda: len(site.log) > 1)
+    broker.start()
+    await_totals(sw, (2, 0, 0))
+
+
 def test_a_stream_that_was_replaced_or_trimmed_is_noticed(sw):
     broker = brokers.single(sw)
     stories = corpus.stories(6)
