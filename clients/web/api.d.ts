@@ -32,6 +32,7 @@ interface Sense {
   label: string;
   name: string | null;
   atom: number | null;
+  atoms: number[];
   weight: number | null;
   born: string | null;
   words: string[];
@@ -50,6 +51,7 @@ interface Point extends Share {
 interface Change {
   share_before: number;
   share_after: number;
+  stories_before: number;
   stories: number;
   days: number;
   sources: number;

@@ -1,7 +1,7 @@
 // One alert in full: what changed, the sentences that show it, and what can be done about it.
 import { get } from "./api.js";
 import { canChart, getEvents, getHistory, periodDate, shareChart } from "./chart.js";
-import { h, joined } from "./dom.js";
+import { h } from "./dom.js";
 import { CAUSES, causeName, count, date, percent, points, spoken, stories } from "./format.js";
 import { isWatched, muteName, setMuted, watchButton } from "./notes.js";
 import { card, emptyState, panel } from "./panel.js";
@@ -42,6 +42,7 @@ function muteButtons(alert, mutes) {
 
 /** @param {Change} change */
 function evidence(change) {
+  const isNew = !change.stories_before && !change.before.length;
   /** @param {string} heading @param {number} share @param {Sentence[]} sentences @param {string} lack */
   const side = (heading, share, sentences, lack) =>
     h(
@@ -63,9 +64,9 @@ function evidence(change) {
     h(
       "div",
       "sides",
-      side("Before", change.share_before, change.before, "No earlier use is on record."),
+      !isNew && side("Before", change.share_before, change.before, "No earlier sentence is kept."),
       side(
-        `Since ${date(change.since)}`,
+        `${isNew ? "A new word, since" : "Since"} ${date(change.since)}`,
         change.share_after,
         change.after,
         "Its sentences are no longer kept.",
@@ -101,7 +102,7 @@ export function alertDetail(signal) {
     const alert = /** @type {Alert | undefined} */ (found?.events[0]);
     if (alert?.seq !== Number(seq))
       return emptyState("There is no such alert", "The link may be for another engine.");
-    const [word] = alert.words;
+    const [word, ...rest] = alert.words;
     const [watched, { mutes }] = await Promise.all([isWatched(word), get("mutes")]);
     if (chart.element.dataset.word !== word) chart.element.replaceChildren();
     chart.show((chart.element.dataset.word = word));
@@ -117,7 +118,16 @@ export function alertDetail(signal) {
       h(
         "header",
         "headline",
-        h("h2", {}, joined(alert.words.map(wordLink), ", ")),
+        h(
+          "h2",
+          {},
+          wordLink(word),
+          h(
+            "span",
+            "rest",
+            rest.map((other) => [", ", wordLink(other)]),
+          ),
+        ),
         h(
           "div",
           "controls",
@@ -130,9 +140,9 @@ export function alertDetail(signal) {
         "p",
         "lede",
         CAUSES[alert.cause]?.meaning,
-        " The change is ",
+        ` That is now ${percent(alert.share_after)} of its stories, `,
         h("b", {}, `${points(alert.share_after - alert.share_before)} points`),
-        ` of its stories, and was seen in ${reach(alert)}.`,
+        `. Seen in ${reach(alert)}.`,
       ),
       h("section", "card", evidence(alert)),
       chart.element,

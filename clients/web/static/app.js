@@ -3,7 +3,7 @@ import { atomsView } from "./atoms.js";
 import { fill, h, part } from "./dom.js";
 import { healthView } from "./health.js";
 import { inboxView } from "./inbox.js";
-import { follow } from "./live.js";
+import { follow, news } from "./live.js";
 import { emptyState } from "./panel.js";
 import { currentRoute, href, setTitle } from "./route.js";
 import { tagView } from "./tag.js";
@@ -48,6 +48,7 @@ function navigate() {
   }
   for (const link of part("nav").querySelectorAll("a"))
     link.ariaCurrent = link.hash === href(route.page) ? "page" : null;
+  if (route.page === "alerts") part("nav a").classList.remove("has-news");
   shown.view.update(route);
 }
 
@@ -83,6 +84,12 @@ function pressKey(event) {
   else control.click();
 }
 
+/** @param {MouseEvent} event */
+function closeMenu(event) {
+  const menu = document.querySelector(".menu[open]");
+  if (menu && !event.composedPath().includes(menu)) menu.removeAttribute("open");
+}
+
 function setUpTheme() {
   const root = document.documentElement;
   root.dataset.theme = localStorage.getItem("theme") ?? "";
@@ -105,6 +112,8 @@ setUpSearch();
 setUpHelp();
 addEventListener("keydown", pressKey);
 addEventListener("hashchange", navigate);
+addEventListener("click", closeMenu);
+news.addEventListener("alert", () => part("nav a").classList.toggle("has-news", shown?.key !== "alerts"));
 navigate();
 follow((isLive) =>
   fill(part("#link"), h("span", isLive ? "state ok" : "state failing", isLive ? "Live" : "Offline")),

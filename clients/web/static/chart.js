@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { drawing, fill, h } from "./dom.js";
 import { date, eventName, interval, monthName, percent, periodName, senseName, stories } from "./format.js";
 import { href } from "./route.js";
-import { coloursOf } from "./words.js";
+import { coloursOf, isKnownAs } from "./words.js";
 
 const DAY_MS = 86400000;
 const ROWS_MAX = 72;
@@ -161,7 +161,7 @@ export function shareChart(history, events, pick, order = []) {
         "div",
         "plot",
         drawing(sharePaths(rows, sense.id)),
-        markers((event) => event.kind !== "alert" && event.senses.includes(sense.id)),
+        markers((event) => event.kind !== "alert" && event.senses.some((id) => isKnownAs(sense, id))),
       ),
     ),
   );
@@ -220,11 +220,13 @@ export function shareChart(history, events, pick, order = []) {
     point(rows.reduce((best, row, i) => (distance(row) < distance(rows[best]) ? i : best), 0));
   }
 
-  element.addEventListener("pointermove", pointAt);
+  element.addEventListener("pointermove", (event) => event.pointerType === "touch" || pointAt(event));
   element.addEventListener("click", (event) => {
     if (event.target instanceof HTMLAnchorElement) return;
+    const pointed = current;
     pointAt(event);
-    pick(rows[current].time, history.period);
+    // A finger cannot hover, so its first tap only shows the figures.
+    if (current === pointed) pick(rows[current].time, history.period);
   });
   element.addEventListener("keydown", (event) => {
     const to = { ArrowLeft: current - 1, ArrowRight: current + 1, Home: 0, End: rows.length }[event.key];

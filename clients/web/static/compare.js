@@ -29,13 +29,14 @@ function sideBySide(answer) {
       wordChips(side.words),
       noteOn(side.note),
     );
-  const half = (/** @type {Sampled} */ side) =>
+  const half = (/** @type {Sampled} */ side, /** @type {number} */ place) =>
     h(
       "div",
       "side",
       h(
         "div",
         "share-line",
+        h("small", {}, place ? "Now" : "Then"),
         shareBar(side),
         h("span", "readout", h("small", {}, interval(side)), h("b", {}, percent(side.share))),
       ),
@@ -57,11 +58,7 @@ function sideBySide(answer) {
             !sense.clear && ", within chance",
           ),
       ),
-      h(
-        "div",
-        "sides",
-        SIDES.map((side) => half(sense[side])),
-      ),
+      h("div", "sides", [sense.before, sense.after].map(half)),
     ),
   );
   return [
@@ -71,6 +68,7 @@ function sideBySide(answer) {
       SIDES.map((side) => head(answer[side])),
     ),
     senses,
+    h("p", "legend", "A date with few stories is widened to take in earlier ones."),
   ];
 }
 

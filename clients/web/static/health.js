@@ -163,7 +163,7 @@ export function healthView(signal) {
         "header",
         "headline",
         h("div", {}, h("h1", {}, "Health"), h("p", "muted", joined(facts))),
-        h("span", trouble ? "state failing" : "state ok", sentence(trouble ?? "running well")),
+        h("span", trouble ? "state failing" : "state ok", trouble ? sentence(trouble) : "Running well"),
       ),
       gauges(samples),
       h(

@@ -4,11 +4,13 @@ import { get } from "./api.js";
 import { choice, dateBox, setControls, tick } from "./controls.js";
 import { h } from "./dom.js";
 import { CAUSES, causeName, count, date, number, percent, spoken, spokenList } from "./format.js";
-import { emptyState, HOW_TO_FEED, panel } from "./panel.js";
+import { news } from "./live.js";
+import { emptyState, noModelState, panel } from "./panel.js";
 import { change, currentRoute, href, setTitle } from "./route.js";
 import { wordBox } from "./word_box.js";
 
 const PAGE = 100;
+const FOLDED_FILTERS = ["since", "until", "watched", "muted"];
 const READ_KEPT = 3000;
 const wide = matchMedia("(min-width: 861px)");
 
@@ -23,6 +25,7 @@ function markRead(key) {
 
 /** @param {Alert} alert @param {Params} params */
 function row(alert, params) {
+  const [lead, ...rest] = alert.words;
   const key = `${alert.seq}@${alert.time.slice(0, 10)}`;
   const classes = ["row", !read.has(key) && "unread", alert.muted && "is-muted"].filter(Boolean).join(" ");
   return h(
@@ -31,15 +34,21 @@ function row(alert, params) {
     h(
       "b",
       {},
-      spokenList(alert.words),
-      alert.watched && h("span", { class: "star", title: "Watched" }, " ★"),
+      alert.watched && h("span", { class: "star", title: "Watched" }, "★ "),
+      spoken(lead),
+      rest.length > 0 && h("span", "rest", `, ${spokenList(rest)}`),
     ),
     h(
       "span",
       { class: "size", title: "Share of its stories, before and after" },
       `${percent(alert.share_before)} → ${percent(alert.share_after)}`,
     ),
-    h("span", "cues", spokenList([...(alert.phrase ? [alert.phrase] : []), ...alert.cues])),
+    h(
+      "span",
+      "cues",
+      params.order === "score" && `${date(alert.time)} · `,
+      spokenList([...(alert.phrase ? [alert.phrase] : []), ...alert.cues]),
+    ),
     h("span", { class: "cause", "data-cause": alert.cause }, alert.muted ? "Muted" : causeName(alert.cause)),
   );
 }
@@ -54,8 +63,7 @@ async function nothingToList(isFiltered, hidden) {
       h("a", { href: href("alerts") }, "Clear the filters"),
     );
   const status = await get("status");
-  if (!status.documents)
-    return emptyState("No news has arrived yet", `The engine is running. ${HOW_TO_FEED}`);
+  if (!status.vocabulary) return noModelState(status);
   const why = status.time
     ? "A change shows only against a word's past, so alerts need some weeks of dated stories. New ones appear here by themselves."
     : "The text so far has no dates, so there is no change to see. Its words still have senses: look one up.";
@@ -121,73 +129,87 @@ function filterBar() {
   );
 }
 
-/** @type {View} */
-export function inboxView(signal, first) {
-  const filters = filterBar();
-  filters.querySelector("details")?.toggleAttribute(
-    "open",
-    ["since", "until", "watched", "muted"].some((name) => first.params[name]),
-  );
-  const list = panel(signal, listing, ["alert", "notes"]);
-  const detail = alertDetail(signal);
-  const reader = h("div", "reader", detail.element);
-  const rows = () =>
-    [...list.element.querySelectorAll("a[data-read]")].filter((a) => a instanceof HTMLAnchorElement);
-  let place = -1; // Of the open alert, when it was last in the list.
+/** Keeps track of which row of a list is the open alert. @param {HTMLElement} list */
+function selection(list) {
+  const rows = () => [...list.querySelectorAll("a")].filter((a) => a.dataset.read);
+  let place = -1;
+  let revealed = "";
 
-  /** Marks the open alert. If it has just left the list, or none is open, another takes its place. */
-  function select(mayMove = false) {
+  /** @param {number} [heir] The row to open if the open alert is not listed. */
+  function mark(heir) {
     const [{ subject }, all] = [currentRoute(), rows()];
-    const found = all.findIndex((a) => a.dataset.id === subject);
-    const heir = found < 0 && (!subject || place >= 0) && all[Math.min(Math.max(place, 0), all.length - 1)];
-    if (heir && mayMove && wide.matches) return location.replace(heir.href);
-    place = found;
-    all.forEach((a, i) => a.setAttribute("aria-current", String(i === found)));
-    if (found < 0) return;
-    all[found].classList.remove("unread");
-    markRead(all[found].dataset.read ?? "");
+    place = all.findIndex((a) => a.dataset.id === subject);
+    all.forEach((a, i) => a.setAttribute("aria-current", String(i === place)));
+    const open = all[place];
+    if (!open) {
+      const next = wide.matches && heir !== undefined && all[Math.min(heir, all.length - 1)];
+      if (next) location.replace(next.href);
+      return;
+    }
+    open.classList.remove("unread");
+    markRead(open.dataset.read ?? "");
+    if (revealed !== subject) open.scrollIntoView({ block: "nearest" });
+    revealed = subject;
   }
 
   /** @param {number} step */
   function move(step) {
     const next = rows()[place + step];
-    next?.focus({ preventScroll: true });
-    next?.scrollIntoView({ block: "nearest" });
-    if (next) location.replace(next.href);
+    if (!next) return;
+    place += step;
+    next.focus({ preventScroll: true });
+    location.replace(next.href);
   }
+  return { mark, move, place: () => place };
+}
 
-  list.element.addEventListener("shown", () => {
-    element.classList.toggle("is-empty", !rows().length);
-    select(true);
-  });
-  const keys = Object.entries({ j: 1, k: -1 }).map(([key, step]) =>
-    h("button", { hidden: true, "data-key": key, click: () => move(step) }),
-  );
+/** @type {View} */
+export function inboxView(signal) {
+  const filters = filterBar();
+  const list = panel(signal, listing, ["alert", "snapshot", "notes"]);
+  const chosen = selection(list.element);
+  const detail = alertDetail(signal);
   const back = h("a", "back", "← All alerts");
+  const pane = h("div", "pane", back, h("div", "reader", detail.element));
+  const keys = Object.entries({ j: 1, k: -1 }).map(([key, step]) =>
+    h("button", { hidden: true, "data-key": key, click: () => chosen.move(step) }),
+  );
   const element = h(
     "div",
     "inbox",
     h("h1", "unseen", "Alerts"),
     h("div", "tray", filters, h("div", "list", list.element)),
-    h("div", "pane", back, reader),
+    pane,
     keys,
   );
 
-  let [lastFilters, lastSubject] = ["", ""];
+  // Only the user's own mute or filter takes the open alert away. News never does.
+  /** @type {number | undefined} */
+  let heir;
+  news.addEventListener("notes", () => (heir = chosen.place() < 0 ? undefined : chosen.place()), { signal });
+  list.element.addEventListener("shown", () => {
+    element.classList.toggle("is-empty", !list.element.querySelector(".row"));
+    chosen.mark(currentRoute().subject ? heir : 0);
+    heir = undefined;
+  });
+
+  /** @type {Route | undefined} */
+  let last;
   /** @param {Route} route */
-  function update({ subject, params }) {
+  function update(route) {
+    const { subject, params } = route;
     setTitle("Alerts");
     setControls(filters, { ...params, word: params.word && spoken(params.word) });
+    if (FOLDED_FILTERS.some((name) => params[name]))
+      filters.querySelector("details")?.setAttribute("open", "");
     element.classList.toggle("is-open", Boolean(subject));
     back.href = href("alerts", "", params);
     list.show(params);
     detail.show(subject);
-    if (subject !== lastSubject) reader.parentElement?.scrollTo(0, 0);
-    const nowFilters = JSON.stringify({ ...params, limit: 0 });
-    const isRefiltered = lastFilters !== "" && nowFilters !== lastFilters;
-    [lastFilters, lastSubject] = [nowFilters, subject];
-    if (isRefiltered) place = 0;
-    else select(!subject);
+    if (subject !== last?.subject) pane.scrollTo(0, 0);
+    else if (params.limit === last.params.limit) heir = 0;
+    if (!list.element.hasAttribute("aria-busy")) chosen.mark(subject ? undefined : 0);
+    last = route;
   }
   return { element, update };
 }

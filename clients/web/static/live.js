@@ -43,7 +43,7 @@ export function follow(show) {
     stream.addEventListener("snapshot", relay("snapshot"));
     stream.addEventListener("open", () => {
       show(true);
-      if (retry) announceSoon("alert"); // Whatever failed to load meanwhile tries again.
+      announceSoon("snapshot"); // What was loaded, or failed, before this connection may be out of date.
     });
     stream.addEventListener("error", () => {
       show(false);
@@ -52,9 +52,6 @@ export function follow(show) {
     });
   }
 
-  document.addEventListener("visibilitychange", () => {
-    connect();
-    if (!document.hidden && !after) announceSoon("alert");
-  });
+  document.addEventListener("visibilitychange", connect);
   connect();
 }

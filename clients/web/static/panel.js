@@ -1,7 +1,7 @@
 // A part of a page that loads by itself, and says so when it is waiting, empty or refused.
 import { get, Refusal } from "./api.js";
 import { fill, h } from "./dom.js";
-import { sentence } from "./format.js";
+import { sentence, stories } from "./format.js";
 import { news } from "./live.js";
 import { href } from "./route.js";
 import { wordChips } from "./words.js";
@@ -14,7 +14,21 @@ export function emptyState(title, advice, ...more) {
   return h("div", "empty", h("h3", {}, title), h("p", {}, withCode(advice)), more);
 }
 
-export const HOW_TO_FEED = "Send it news with `sensewire send FILE`, or start it with `--feeds FILE`.";
+/** @param {Status} status Of an engine that has published no words. */
+export function noModelState({ documents }) {
+  const link = h("a", { href: href("health") }, "See what is arriving");
+  return documents
+    ? emptyState(
+        "Still learning",
+        `It has read ${stories(documents)}. Words appear here once they have been used often enough.`,
+        link,
+      )
+    : emptyState(
+        "No news has arrived yet",
+        "The engine is running. Send it some with `sensewire send FILE`, or start it with `--feeds FILE`.",
+        link,
+      );
+}
 
 /** @param {unknown} error */
 export async function failureState(error) {
@@ -30,13 +44,22 @@ export async function failureState(error) {
       "The engine does not answer",
       "This loads by itself once `sensewire serve` runs again.",
     );
-  if (error.status === 404 && (await get("status").catch(() => null))?.vocabulary === 0)
-    return emptyState(
-      "Nothing has been learned yet",
-      `The engine is running. ${HOW_TO_FEED}`,
-      h("a", { href: href("health") }, "See what is arriving"),
-    );
+  const status = error.status === 404 ? await get("status").catch(() => null) : null;
+  if (status?.vocabulary === 0) return noModelState(status);
   return h("p", { class: "notice problem", role: "alert" }, withCode(sentence(error.message)));
+}
+
+/** Keeps the focus on the control that has the same `data-id` or link. @param {Element} element @param {Child} content */
+function refill(element, content) {
+  const identity = (/** @type {Element} */ control) =>
+    control.getAttribute("data-id") ?? control.getAttribute("href");
+  const active = document.activeElement;
+  const focused = active && element.contains(active) && identity(active);
+  fill(element, content);
+  const successor =
+    focused &&
+    [...element.querySelectorAll("[data-id], [href]")].find((control) => identity(control) === focused);
+  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
 }
 
 /**
@@ -64,12 +87,9 @@ export function panel(signal, render, reloadsOn = []) {
     });
     if (mine !== turn || signal.aborted) return;
     hasFailed = failed;
-    const focused =
-      element.contains(document.activeElement) && document.activeElement?.getAttribute("data-id");
-    fill(element, content);
+    refill(element, content);
     element.removeAttribute("aria-busy");
-    const successor = focused && element.querySelector(`[data-id="${CSS.escape(focused)}"]`);
-    if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+
     element.dispatchEvent(new Event("shown"));
   }
 

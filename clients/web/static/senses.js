@@ -80,8 +80,8 @@ function senseBlock(sense, colour) {
   );
 }
 
-/** @param {AbortSignal} signal @param {string} word */
-export function senseList(signal, word) {
+/** @param {AbortSignal} signal @param {string} word @param {boolean} isDated */
+export function senseList(signal, word, isDated) {
   /** @param {Route["params"]} params */
   async function render({ at, more }) {
     const answer = await get("senses", { word, at, examples: more ? EXAMPLES_MORE : EXAMPLES });
@@ -114,7 +114,7 @@ export function senseList(signal, word) {
   }
   const list = panel(signal, render, ["notes"]);
   return {
-    element: card("Senses", h("div", "controls", dateBox("at", "As used in")), list.element),
+    element: card("Senses", isDated && h("div", "controls", dateBox("at", "As used in")), list.element),
     show: (/** @type {Route["params"]} */ { at, more }) => list.show({ at, more }),
   };
 }

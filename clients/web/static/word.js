@@ -9,7 +9,7 @@ import { watchToggle } from "./notes.js";
 import { card, emptyState, failureState, noteOn, panel } from "./panel.js";
 import { change, currentRoute, href, hrefWith, setTitle } from "./route.js";
 import { senseList } from "./senses.js";
-import { coloursOf, quote, wordChips } from "./words.js";
+import { coloursOf, isKnownAs, quote, wordChips } from "./words.js";
 
 const PERIODS = {
   "": "Best period",
@@ -80,8 +80,8 @@ async function overTime({ word, senses }, params, pick) {
   ];
 }
 
-/** @param {string} word @param {Params} range */
-async function bySource(word, range) {
+/** @param {string} word @param {Params} range @param {boolean} isDated */
+async function bySource(word, range, isDated) {
   const params = { ...range, by_source: true, period: "all" };
   const { points, senses } = await get("history", { word, ...params });
   if (!points.length) return h("p", "muted", "No story in this time uses the word.");
@@ -100,13 +100,13 @@ async function bySource(word, range) {
       return h(
         "div",
         `source ${shares[0].evidence}`,
-        source
+        source && isDated
           ? h(
               "a",
               { href: hrefWith({ source }), click: () => scrollTo(0, 0), title: "Chart this source alone" },
               source,
             )
-          : h("span", {}, "No source"),
+          : h("span", {}, source ?? "No source"),
         h("small", {}, stories(shares[0].word_stories)),
         h(
           "span",
@@ -117,12 +117,25 @@ async function bySource(word, range) {
     });
   return [
     folded(rows, SOURCES_SHOWN),
-    h("div", "card-foot", h("span", "muted", "Pale bars have few stories."), csvLink(word, params)),
+    h(
+      "div",
+      "card-foot",
+      h("span", "muted", points.some((point) => point.evidence === "thin") && "Pale bars have few stories."),
+      csvLink(word, params),
+    ),
   ];
 }
 
-/** @param {string} word */
-async function timeline(word) {
+/** @param {Answers["senses"]} overall */
+async function timeline({ word, senses }) {
+  const colours = coloursOf(senses);
+  /** @param {WordEvent} event */
+  function subjectOf(event) {
+    const id = event.senses.findLast((other) => other.startsWith(`${word}#`));
+    const sense = senses.find((known) => isKnownAs(known, id));
+    if (sense) return h("span", { class: "key", "--colour": colours.get(sense.id) }, senseName(sense));
+    return spokenList(event.cues?.slice(0, 4) ?? []) || id;
+  }
   const items = (await getEvents(word)).map((event) =>
     h(
       "div",
@@ -136,7 +149,7 @@ async function timeline(word) {
         "detail",
         joined([
           event.share_after !== undefined && `${percent(event.share_before)} → ${percent(event.share_after)}`,
-          spokenList(event.cues?.slice(0, 4) ?? []),
+          subjectOf(event),
         ]),
       ),
     ),
@@ -146,10 +159,30 @@ async function timeline(word) {
     : h("p", "muted", "Nothing has happened to this word yet.");
 }
 
-/** The page of a word that the model knows. @param {AbortSignal} signal @param {Answers["senses"]} overall */
-function knownWord(signal, overall) {
+/** @param {Answers["senses"]} overall @param {Child[]} actions */
+function heading({ word, senses, uses, stories: storyCount, sources }, ...actions) {
+  const facts = [
+    count(senses.length, "sense"),
+    uses && `${count(uses, "use")} in ${stories(storyCount ?? 0)}`,
+    sources && count(sources, "source"),
+  ];
+  const link = (/** @type {string} */ page, /** @type {string} */ text) =>
+    h("a", { class: "button", href: href(page, "", { word }) }, text);
+  return h(
+    "header",
+    "headline",
+    h("div", {}, h("h1", {}, spoken(word)), h("p", "muted", joined(facts))),
+    h("div", "controls", actions, link("tag", "Tag a sentence"), link("atoms", "Atoms")),
+  );
+}
+
+/**
+ * The page of a word that the model knows. Undated text has no use for the parts about time.
+ * @param {AbortSignal} signal @param {Answers["senses"]} overall @param {boolean} isDated
+ */
+function knownWord(signal, overall, isDated) {
   const { word } = overall;
-  const senses = senseList(signal, word);
+  const senses = senseList(signal, word, isDated);
   const compared = comparison(signal, word);
   /** @param {string} time @param {string} period */
   function pick(time, period) {
@@ -159,74 +192,53 @@ function knownWord(signal, overall) {
   const chart = panel(signal, (/** @type {Route["params"]} */ params) => overTime(overall, params, pick), [
     "notes",
   ]);
-  const sources = panel(signal, (/** @type {Params} */ range) => bySource(word, range), ["notes"]);
-  const events = panel(signal, timeline, ["alert"]);
+  const sources = panel(signal, (/** @type {Params} */ range) => bySource(word, range, isDated), ["notes"]);
+  const events = panel(signal, () => timeline(overall), ["alert"]);
   const similar = panel(signal, async () =>
     wordChips((await get("similar", { word })).similar.map((near) => near.word)),
   );
-  const hasText = Boolean(overall.uses);
-  const facts = [
-    count(overall.senses.length, "sense"),
-    hasText && `${count(overall.uses ?? 0, "use")} in ${stories(overall.stories ?? 0)}`,
-    overall.sources && count(overall.sources, "source"),
-  ];
 
+  const range = h(
+    "div",
+    "controls",
+    dateBox("since", "From"),
+    dateBox("until", "to"),
+    choice("period", "Period", PERIODS),
+  );
+  const dated = [card("Over time", range, chart.element), senses.element];
+  // A link to a comparison opens on it.
+  dated.splice(
+    currentRoute().params.before || currentRoute().params.after ? 0 : dated.length,
+    0,
+    compared.element,
+  );
+  const aside = [
+    card("Similar words", null, similar.element),
+    isDated && card("Events", null, events.element),
+    card("By source", null, sources.element),
+  ];
   const element = h(
     "div",
     {},
-    h(
-      "header",
-      "headline",
-      h("div", {}, h("h1", {}, spoken(word)), h("p", "muted", joined(facts))),
-      h(
-        "div",
-        "controls",
-        watchToggle(signal, word),
-        hasText && h("button", { click: compared.reveal }, "Compare dates"),
-        h("a", { class: "button", href: href("tag", "", { word }) }, "Tag a sentence"),
-        h("a", { class: "button", href: href("atoms", "", { word }) }, "Atoms"),
-      ),
+    heading(
+      overall,
+      watchToggle(signal, word),
+      isDated && h("button", { click: compared.reveal }, "Compare"),
     ),
-    h(
-      "div",
-      "columns",
-      h(
-        "div",
-        {},
-        hasText &&
-          card(
-            "Over time",
-            h(
-              "div",
-              "controls",
-              dateBox("since", "From"),
-              dateBox("until", "to"),
-              choice("period", "Period", PERIODS),
-            ),
-            chart.element,
-          ),
-        senses.element,
-        hasText && compared.element,
-      ),
-      h(
-        "aside",
-        {},
-        card("Similar words", null, similar.element),
-        hasText && [card("Events", null, events.element), card("By source", null, sources.element)],
-      ),
-    ),
+    h("div", "columns", h("div", {}, isDated ? dated : senses.element), h("aside", {}, aside)),
   );
 
   /** @param {Route["params"]} params */
   function update(params) {
     const { since, until, period, source } = params;
     setControls(element, params);
+    if (isDated) {
+      chart.show({ since, until, period, source });
+      events.show(word);
+      compared.show(params);
+    }
     senses.show(params);
     similar.show(word);
-    if (!hasText) return;
-    chart.show({ since, until, period, source });
-    compared.show(params);
-    events.show(word);
     sources.show({ since, until });
   }
   return { element, update };
@@ -238,7 +250,8 @@ export function wordView(signal, { subject }) {
   let page;
   const whole = panel(signal, async (/** @type {string} */ word) => {
     try {
-      page = knownWord(signal, await get("senses", { word, examples: 0 }));
+      const [overall, status] = await Promise.all([get("senses", { word, examples: 0 }), get("status")]);
+      page = knownWord(signal, overall, status.time !== null);
     } catch (error) {
       if (!(error instanceof Refusal && error.suggestions)) throw error;
       // It can be watched all the same, for when it arrives.

@@ -20,6 +20,10 @@ export function coloursOf(senses) {
   return new Map(ranked.map((sense, rank) => [sense.id, `var(--series-${rank % SERIES})`]));
 }
 
+/** An event may name a sense by any of the atoms that are folded into it. @param {Sense} sense @param {string | undefined} id */
+export const isKnownAs = (sense, id) =>
+  id === sense.id || sense.atoms.some((atom) => id === sense.id.replace(/[^#]*$/, String(atom)));
+
 /** Only a web address becomes a link. @param {string | null} url @param {string} text @param {string | null} [title] */
 export function outsideLink(url, text, title) {
   const isWeb = url !== null && /^https?:\/\//i.test(url);
