@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""Measures what HTTP costs an engine: CPU while idle, CPU for each query, and memory under a crowd.
+
+Usage: bench/http_cost.py MODEL_FOLDER
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import urlopen
+
+IDLE_S, WORDS, CROWD, CHART_ROWS = 10, 20, 100, 72
+
+
+def cpu_ms(pid: int) -> float:
+    """Of the threads that are alive."""
+    return (
+        sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e6
+    )
+
+
+def idle_percent(pid: int) -> float:
+    time.sleep(2)
+    start = cpu_ms(pid)
+    time.sleep(IDLE_S)
+    return (cpu_ms(pid) - start) / IDLE_S / 10
+
+
+@contextmanager
+def serving(command: list[str], ready: str) -> Iterator[tuple[int, str]]:
+    """The engine's process, and what follows `ready` in its log."""
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as engine:
+        try:
+            for line in engine.stderr or ():
+                if found := re.search(ready + r" (\S+)", line):
+                    yield engine.pid, found[1]
+                    return
+            raise SystemExit(f"failed: {' '.join(command)}")
+        finally:
+            engine.terminate()
+            engine.communicate()
+
+
+def measure(pid: int, url: str) -> None:
+    def get(query: str, **params: object) -> bytes:
+        with urlopen(f"{url}api/v1/{query}?{urlencode(params)}") as response:
+            return bytes(response.read())
+
+    def resident_mib() -> float:
+        return float(json.loads(get("status"))["resident_bytes"]) / 2**20
+
+    print(f"idle with --http          {idle_percent(pid):6.2f}% of a core")
+    with urlopen(f"{url}api/v1/stream"):
+        print(f"idle with a stream open   {idle_percent(pid):6.2f}% of a core")
+    before = resident_mib()
+    words = json.loads(get("complete", prefix="b", limit=WORDS))["words"]
+    for query in ["senses", "history", "similar"]:
+        start = cpu_ms(pid)
+        for word in words:
+            get(query, word=word, **({"rows": CHART_ROWS} if query == "history" else {}))
+        print(f"{query:26}{(cpu_ms(pid) - start) / len(words):6.1f} ms of CPU each")
+    with ThreadPoolExecutor(CROWD) as pool:
+        list(pool.map(lambda n: get("senses", word=words[n % len(words)]), range(CROWD)))
+    print(f"after {CROWD} clients at once {resident_mib() - before:6.0f} MiB more resident")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", type=Path, help="a data folder that `sensewire learn` made")
+    parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "build" / "sensewire")
+    options = parser.parse_args()
+    command = [str(options.program), "serve", "--dir", str(options.model)]
+    with serving(command, "serving on") as (pid, _):
+        print(f"idle without --http       {idle_percent(pid):6.2f}% of a core")
+    with serving([*command, "--http", "0"], "dashboard is at") as (pid, url):
+        measure(pid, url)
+
+
+if __name__ == "__main__":
+    main()
