@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/span.h"
-#include "sketch/sampler.h"
+#include "model/sampler.h"
 
 typedef struct quotes quotes;
 

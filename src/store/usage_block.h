@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "sketch/sampler.h"
+#include "model/sampler.h"
 
 enum { USAGE_BUCKETS = 256 };
 

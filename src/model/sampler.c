@@ -3,7 +3,7 @@
  * A counting sort lists each term's sentences, so that the sampling itself walks memory in order. k is not
  * fixed. A round that holds much of all that was seen of a term gets that part of SAMPLE_TERM_USES, so that a
  * corpus of one or two rounds still has a full sample. */
-#include "sketch/sampler.h"
+#include "model/sampler.h"
 
 #include "base/hash.h"
 #include "base/memory.h"
