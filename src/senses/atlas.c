@@ -3,12 +3,13 @@
 #include "atoms/coder.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "senses/context.h"
 #include "senses/survey.h"
 
 #include <math.h>
 
 enum { ATOMS_PER_META = 10, META_SWEEPS = 8, COHESION_WORDS = 10 };
-static const float COHESION_MIN = 0.3f;
+static const float COHESION_MIN = 0.25f;
 
 typedef struct {
     const lexicon *lex;
@@ -18,9 +19,11 @@ typedef struct {
     float *totals;
 } census;
 
+/* Our vectors' directions say nothing of frequency, where the paper's lengths do. So common words get a lead,
+ * except those that are common everywhere. */
 static float log_prior(const lexicon *lex, uint32_t term)
 {
-    return 0.5f * log1pf(lex->counts[term]);
+    return 0.5f * log1pf(lex->counts[term]) + logf(context_weight(lex, term));
 }
 
 static void count_term(void *state, uint32_t term, const float *cosines)

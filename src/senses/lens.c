@@ -41,7 +41,7 @@ void lens_focus(lens *l, const lexicon *lex, uint32_t term)
 void lens_embed(const lens *l, const context *c, float *out)
 {
     size_t n = l->lex->dimensions;
-    float direction[DIMENSIONS_MAX], total = 0;
+    float direction[DIMENSIONS_MAX], total = 0, told = 0;
     memset(out, 0, n * sizeof *out);
     for (uint32_t i = 0; i < c->word_count; i++) {
         lexicon_direction(l->lex, c->words[i], direction);
@@ -49,9 +49,11 @@ void lens_embed(const lens *l, const context *c, float *out)
         float weight = telling(l->lex, c->words[i]) * context_nearness(c, i) * kinship;
         vector_add(out, weight, direction, n);
         total += weight;
+        told += telling(l->lex, c->words[i]);
     }
     vector_add(out, -total, l->background, n);
     vector_normalise(out, n);
+    vector_scale(out, fminf(told, 1), n);
 }
 
 void lens_embed_cues(const lens *l, const ranked *cues, size_t count, float *out)

@@ -15,7 +15,7 @@ typedef struct {
 } lens;
 
 void lens_focus(lens *l, const lexicon *lex, uint32_t term);
-/* A unit vector, or zero if no word of the context is known. */
+/* A unit vector, or a shorter one if the context tells less than one rare word would. */
 void lens_embed(const lens *l, const context *c, float *out);
-/* The same for terms with weights of their own. */
+/* A unit vector for terms with weights of their own, or zero for none. */
 void lens_embed_cues(const lens *l, const ranked *cues, size_t count, float *out);

@@ -14,7 +14,10 @@ _Static_assert(BORN_MAX + SEEDS_MAX <= CLUSTERS_MAX && BORN_MAX + 1 <= SENSES_MA
                "every cluster needs a place");
 
 static const float GIST_IN_TAGGING = 0.3f;
-static const float FIT_MIN = .06f;
+static const float FIT_MIN_LOW = 0.03f;
+static const float FIT_MIN_HIGH = 0.25f;
+static const float FIT_MIN_UNSEEN = 0.06f;
+static const float MISFIT_PART = 0.6f;
 static const float MISFITS_MAX = 0.04f;
 static const float DOUBT = 0.6f;
 static const float OWN_ATOM_COSINE = 0.45f;
@@ -140,7 +143,9 @@ static void set_fit_min(senses *s, const mixture *m)
         if (fit != 0)
             ranking_offer(&worst, i, -fit);
     }
-    s->fit_min = worst.count ? CLAMP(-worst.items[worst.count - 1].score, 0, FIT_MIN) : FIT_MIN;
+    s->fit_min = m->use_count >= USES_ENOUGH && worst.count
+                     ? CLAMP(-MISFIT_PART * worst.items[worst.count - 1].score, FIT_MIN_LOW, FIT_MIN_HIGH)
+                     : FIT_MIN_UNSEEN;
     free(worst.items);
 }
 
