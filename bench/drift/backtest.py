@@ -1,4 +1,4 @@
-"""Measures the drift targets of docs/drift.md by running the program over the two dated corpora.
+"""Measures the drift targets of docs/drift-method.md by running the program over the two dated corpora.
 
     python3 bench/drift/backtest.py DATA WORK [STEP...]
 

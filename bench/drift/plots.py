@@ -1,4 +1,4 @@
-"""The plots of docs/drift.md."""
+"""The plots of docs/drift-method.md."""
 
 import statistics
 from pathlib import Path

@@ -3,8 +3,7 @@
  *      out of either mean, so that a handful of uses cannot vouch for themselves.
  *   2. Choose the threshold on that score which best parts recent from earlier uses (Dunning's G test).
  *   3. Choose the date which best parts members from the others.
- * The search makes G too hopeful, so the bar for it is set from streams with shuffled dates, not from a
- * table.
+ * The search makes G too hopeful, so the bar for it is set from streams with shuffled dates.
  */
 #include "drift/cluster.h"
 
@@ -36,7 +35,6 @@ static float score_uses(const cloud *c, const cluster *k, ranked *scores)
         }
         scores[i] = (ranked){i, score};
     }
-
     return means[0] + (means[1] - means[0]) / 2;
 }
 

@@ -4,8 +4,10 @@
 #include "sketch/clock.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
 enum {
+    BLOCKS = 16,
     MALLOC_OVERHEAD = 16,
     UNSEEN_USES = 4,     /* About so many stories use a word before it enters the vocabulary. */
     AHEAD_DAYS_MAX = 14, /* A date further ahead of the stream is taken for a mistake. */
@@ -138,25 +140,51 @@ static size_t dossier_bytes(const dossier *file)
            (file->trend ? sizeof(trend) : 0) + 3 * (size_t)MALLOC_OVERHEAD;
 }
 
+typedef struct {
+    dossiers *files;
+    const lexicon *lex;
+    atomic_size_t bytes, dropped;
+} thinning;
+
+/* A name has few uses that differ, so half a trail describes it. */
+static void thin_block(void *context, size_t block, unsigned thread)
+{
+    (void)thread;
+    thinning *job = context;
+    const dossiers *d = job->files;
+    size_t bytes = 0, dropped = 0, count = d->term_count;
+    for (size_t term = count * block / BLOCKS; term < count * (block + 1) / BLOCKS; term++) {
+        if (!d->terms[term])
+            continue;
+        bool is_name = job->lex->capitals[term] > NAME_CAPITALS * job->lex->counts[term];
+        uint32_t depth = is_name ? MAX(d->depth / 2, TRAIL_DEPTH_MIN) : d->depth;
+        dropped += trail_thin(&d->terms[term]->trail, depth, d->today, d->seed);
+        bytes += dossier_bytes(d->terms[term]);
+    }
+    job->bytes += bytes;
+    job->dropped += dropped;
+}
+
+static size_t table_bytes(const dossiers *d)
+{
+    return sizeof *d + d->term_count * sizeof(dossier *);
+}
+
 size_t dossiers_bytes(const dossiers *d)
 {
-    size_t bytes = sizeof *d + d->term_count * sizeof(dossier *);
+    size_t bytes = table_bytes(d);
     for (uint32_t term = 0; term < d->term_count; term++)
         bytes += d->terms[term] ? dossier_bytes(d->terms[term]) : 0;
     return bytes;
 }
 
-/* A name has few uses that differ, so half a trail describes it. Returns the bytes left in use. */
-static size_t thin_trails(dossiers *d, const lexicon *lex)
+/* Returns the bytes left in use. */
+static size_t thin_trails(dossiers *d, const lexicon *lex, pool *threads)
 {
-    for (uint32_t term = 0; term < d->term_count; term++) {
-        bool is_name = lex->capitals[term] > NAME_CAPITALS * lex->counts[term];
-        if (d->terms[term])
-            d->uses_dropped +=
-                trail_thin(&d->terms[term]->trail, is_name ? MAX(d->depth / 2, TRAIL_DEPTH_MIN) : d->depth,
-                           d->today, d->seed);
-    }
-    return dossiers_bytes(d);
+    thinning job = {d, lex, table_bytes(d), 0};
+    pool_run(threads, BLOCKS, thin_block, &job);
+    d->uses_dropped += job.dropped;
+    return job.bytes;
 }
 
 static void forget_rarest(dossiers *d, size_t surplus_bytes, const lexicon *lex, const wishes *asked)
@@ -178,15 +206,15 @@ static void forget_rarest(dossiers *d, size_t surplus_bytes, const lexicon *lex,
     free(order);
 }
 
-void dossiers_fit(dossiers *d, size_t memory_bytes, const lexicon *lex, const wishes *asked)
+void dossiers_fit(dossiers *d, size_t memory_bytes, const lexicon *lex, const wishes *asked, pool *threads)
 {
     trail_thin(&d->stream, TRAIL_DEPTH_MAX, d->today, d->seed);
-    size_t bytes = thin_trails(d, lex);
+    size_t bytes = thin_trails(d, lex, threads);
     if (bytes < memory_bytes / 4 * 3)
         d->depth = MIN(d->depth + 1, TRAIL_DEPTH_MAX);
     while (bytes > memory_bytes && d->depth > TRAIL_DEPTH_MIN) {
         d->depth = MAX(d->depth - d->depth / 32, TRAIL_DEPTH_MIN);
-        bytes = thin_trails(d, lex);
+        bytes = thin_trails(d, lex, threads);
     }
     if (bytes > memory_bytes)
         forget_rarest(d, bytes - memory_bytes, lex, asked);

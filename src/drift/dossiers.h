@@ -47,7 +47,7 @@ dossier *dossiers_open(dossiers *d, uint32_t term);
  * unless the trail holds all of its uses. */
 float dossiers_burst(const dossiers *d, const dossier *file, uint32_t place);
 /* Thins the trails, and if that is not enough forgets the rarest terms that are not watched. */
-void dossiers_fit(dossiers *d, size_t memory_bytes, const lexicon *lex, const wishes *asked);
+void dossiers_fit(dossiers *d, size_t memory_bytes, const lexicon *lex, const wishes *asked, pool *threads);
 size_t dossiers_bytes(const dossiers *d);
 
 void dossiers_put(sink *s, const dossiers *d);

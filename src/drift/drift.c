@@ -8,6 +8,8 @@ enum {
     EFFORT_A_DAY = 3000, /* The work of testing is bounded by the time and the text that a round spans. */
     TOKENS_AN_EFFORT = 8,
     TESTED_DAYS_MAX = 31,
+    TERM_BYTES = 24,       /* Of the arrays that a round makes, */
+    TOKEN_BYTES = 32,      /* and of the uses that it takes in. */
     CLOCK_RESET_DAYS = 31, /* The clock goes back only when the first dates of a stream were wrong. */
     QUIET_DAYS = 90,       /* After its alert, a term needs a new sense to raise another so soon. */
 };
@@ -56,13 +58,17 @@ static int best_first(const void *a, const void *b)
                                 : (x->term > y->term) - (x->term < y->term);
 }
 
+static bool is_new_meaning(const finding *f)
+{
+    return f->cause == CAUSE_NEW_SENSE || f->cause == CAUSE_NEW_NAME;
+}
+
 static bool deserves_alert(const drift *d, const finding *f, const wishes *asked)
 {
     if (hash_set_has(asked->muted_words, d->space.lex->hashes[f->term]))
         return false;
     bool is_quiet = d->files->today - d->files->terms[f->term]->alerted_day < QUIET_DAYS;
-    bool is_new = f->cause == CAUSE_NEW_SENSE || f->cause == CAUSE_NEW_NAME;
-    return (is_new || !is_quiet) && (f->watched || f->score >= SCORE_TO_JOIN);
+    return (is_new_meaning(f) || !is_quiet) && (f->watched || f->score >= SCORE_TO_JOIN);
 }
 
 static void raise_alerts(drift *d, const wishes *asked, drift_report *report)
@@ -111,21 +117,24 @@ static void register_findings(drift *d, drift_report *report)
     report->births = RESIZE(d->born, d->survey.finding_count);
     for (size_t i = 0; i < d->survey.finding_count; i++) {
         finding *f = &d->survey.findings[i];
-        bool is_new = f->cause == CAUSE_NEW_SENSE || f->cause == CAUSE_NEW_NAME;
         if (f->unheard) {
             d->files->terms[f->term]->introduced = true;
             d->new_words[report->new_word_count++] = f;
-        } else if (is_new && f->kin_cosine < SAME_SENSE_COSINE &&
+        } else if (is_new_meaning(f) && f->kin_cosine < SAME_SENSE_COSINE &&
                    f->score >= (f->watched ? SCORE_TO_JOIN : SCORE_TO_LEAD)) {
             report->birth_count += give_birth(d, f, &d->born[report->birth_count]);
         }
     }
 }
 
-/* The space, and the few arrays of a round that have an entry for each term. */
-static size_t working_bytes(const space *s)
+/* What the dossiers may keep between rounds. The next round needs room to work, and adds to the trails before
+ * they are thinned. */
+static size_t bytes_to_keep(const drift *d, const chunk *text)
 {
-    return space_bytes(s) + (size_t)s->lex->term_count * 24;
+    size_t all = d->config.memory_bytes,
+           intake = CLAMP((size_t)text->token_count * TOKEN_BYTES, all / 8, all / 2);
+    size_t room = MIN(all / 8 * 7, all - intake);
+    return room - MIN(space_bytes(&d->space) + (size_t)d->space.lex->term_count * TERM_BYTES, room / 2);
 }
 
 /* While the vocabulary is too small for the text, contexts differ from later ones for that reason alone. */
@@ -137,51 +146,59 @@ static bool is_readable(const chunk *text)
     return portion_share(known) >= KNOWN_SHARE_MIN;
 }
 
+static void survey_round(drift *d, const round_view *round, const wishes *asked, int32_t last_day)
+{
+    harvest crop = harvest_take(d->files, round, d->space.weights, asked);
+    size_t days = MIN(d->files->today - last_day, TESTED_DAYS_MAX);
+    survey_plan plan = {.files = d->files,
+                        .space = &d->space,
+                        .asked = asked,
+                        .harvest = &crop,
+                        .last_day = last_day,
+                        .effort = days * EFFORT_A_DAY + round->text->token_count / TOKENS_AN_EFFORT};
+    survey_free(&d->survey);
+    d->survey = survey_run(&plan, d->threads);
+    harvest_free(&crop);
+    if (d->survey.finding_count > 0)
+        qsort(d->survey.findings, d->survey.finding_count, sizeof(finding), best_first);
+}
+
 drift_report drift_round(drift *d, const round_view *round, const wishes *asked)
 {
     const lexicon *lex = round->lexicon;
-    drift_report report = {0};
     if (lex->time_s == TIME_NONE)
-        return report;
-    survey_free(&d->survey);
+        return (drift_report){0};
     if (d->files->started && day_of(lex->time_s) < d->files->today - CLOCK_RESET_DAYS) {
         dossiers_free(d->files);
         d->files = dossiers_new(d->config.seed);
     }
     dossiers_renumber(d->files, round);
     if (round->text->story_count == 0)
-        return report;
+        return (drift_report){0};
 
     int32_t last_day = d->files->started ? d->files->today : day_of(lex->time_s);
-    space_update(&d->space, lex, d->threads);
     dossiers_advance(d->files, round);
-    report.time_s = d->files->now_s;
+    drift_report report = {.time_s = d->files->now_s};
     if (!is_readable(round->text))
         return report;
-    harvest crop = harvest_take(d->files, round, d->space.weights, asked);
-    size_t days = MIN(d->files->today - last_day, TESTED_DAYS_MAX);
-    survey_plan plan = {d->files, &d->space,
-                        asked,    &crop,
-                        last_day, days * EFFORT_A_DAY + round->text->token_count / TOKENS_AN_EFFORT};
-
-    d->survey = survey_run(&plan, d->threads);
-    harvest_free(&crop);
-    if (d->survey.finding_count > 0)
-        qsort(d->survey.findings, d->survey.finding_count, sizeof(finding), best_first);
-
+    space_update(&d->space, lex, d->threads);
+    survey_round(d, round, asked, last_day);
     report.turns = d->survey.turns;
     report.turn_count = d->survey.turn_count;
     register_findings(d, &report);
     raise_alerts(d, asked, &report);
-    size_t room = d->config.memory_bytes / 8 * 7; /* A round adds to the trails before they are thinned. */
-    dossiers_fit(d->files, room - MIN(working_bytes(&d->space), room / 2), lex, asked);
+    dossiers_fit(d->files, bytes_to_keep(d, round->text), lex, asked, d->threads);
     return report;
 }
 
 drift_stats drift_get_stats(const drift *d)
 {
-    return (drift_stats){d->editor.raised, d->editor.over_budget, d->files->uses_dropped,
-                         dossiers_bytes(d->files)};
+    return (drift_stats){d->editor.raised, d->editor.over_budget, d->files->uses_dropped};
+}
+
+size_t drift_bytes(const drift *d)
+{
+    return dossiers_bytes(d->files);
 }
 
 void drift_save(const drift *d, sink *s)

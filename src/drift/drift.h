@@ -1,6 +1,6 @@
 /* The drift detector: follows each term's uses from round to round and reports what changed. Its state is a
  * function of the config, the rounds and the wishes, whatever the pool's size. One thread at a time.
- * docs/drift.md explains the method. */
+ * docs/drift-method.md explains the method. */
 #pragma once
 
 #include "drift/editor.h"
@@ -15,7 +15,6 @@ typedef struct {
 
 typedef struct {
     uint64_t alerts, alerts_over_budget, uses_dropped;
-    size_t bytes;
 } drift_stats;
 
 /* A sense that was born from a finding's new uses. */
@@ -42,6 +41,8 @@ void drift_free(drift *d);
 /* Takes every closed round in turn. Until the stream has a date, this costs nothing and reports nothing. */
 drift_report drift_round(drift *d, const round_view *round, const wishes *asked);
 drift_stats drift_get_stats(const drift *d);
+/* What it keeps between rounds. This visits every term. */
+size_t drift_bytes(const drift *d);
 
 /* Equal states give equal bytes. */
 void drift_save(const drift *d, sink *s);

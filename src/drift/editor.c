@@ -42,14 +42,18 @@ static bool was_told(const editor *e, const finding *f)
     return false;
 }
 
-static uint32_t allowance(editor *e, int32_t today, uint32_t per_month)
+static void turn_calendar(editor *e, int32_t today)
 {
     int32_t month = period_of(PERIOD_MONTH, day_start(today));
     if (month != e->month) {
         e->month = month;
         e->spent = e->spent_on_people = 0;
     }
-    uint64_t days = today - day_of(period_start(PERIOD_MONTH, month)) + HEAD_START_DAYS;
+}
+
+static uint32_t allowance(const editor *e, int32_t today, uint32_t per_month)
+{
+    uint64_t days = today - day_of(period_start(PERIOD_MONTH, e->month)) + HEAD_START_DAYS;
     return (uint32_t)MIN((per_month * days + 29) / 30, per_month);
 }
 
@@ -70,7 +74,7 @@ size_t editor_choose(editor *e, const space *s, const finding *const *findings, 
                      uint32_t per_month, alert *out)
 {
     size_t alerts = 0;
-    allowance(e, today, per_month);
+    turn_calendar(e, today);
     for (size_t i = 0; i < count; i++) {
         const finding *f = findings[i];
         alert *host = out;

@@ -15,9 +15,8 @@ enum {
 };
 #define EVIDENCE_MIN 5.f
 #define COHERENCE_FLOOR 0.02f /* Below this it is noise, and no fit divisor. */
-#define TIDE_LENIENCY                                                                     \
-    0.7f /* The cues were chosen to fit the term's own uses, and fit like ones less well. \
-          */
+/* The cues were chosen to fit the term's own uses, and fit others of the same subject less well. */
+#define TIDE_LENIENCY 0.7f
 
 typedef struct {
     float sum[SPACE_DIMENSIONS];
@@ -26,19 +25,18 @@ typedef struct {
 
 static void take_mean(const cloud *c, const group *g, group_mean *out)
 {
-    size_t n = SPACE_DIMENSIONS;
-    memset(out->sum, 0, n * sizeof *out->sum);
+    memset(out->sum, 0, sizeof out->sum);
     for (uint32_t i = 0; i < g->count; i++)
-        vector_add(out->sum, 1, c->points[g->places[i]], n);
+        vector_add(out->sum, 1, c->points[g->places[i]], SPACE_DIMENSIONS);
     float count = (float)g->count;
-    out->coherence = count > 1 ? (vector_dot(out->sum, out->sum, n) - count) / (count * (count - 1)) : 0;
+    out->coherence = count > 1 ? (space_dot(out->sum, out->sum) - count) / (count * (count - 1)) : 0;
 }
 
 /* The mean product of the few uses in the group that come nearest to a direction. */
 static float nearest_uses(const cloud *c, const group *g, const float *direction, ranking *best)
 {
     for (uint32_t i = 0; i < g->count; i++)
-        ranking_offer(best, g->places[i], vector_dot(c->points[g->places[i]], direction, SPACE_DIMENSIONS));
+        ranking_offer(best, g->places[i], space_dot(c->points[g->places[i]], direction));
     size_t count = MIN(best->count, NEAREST);
     float sum = 0;
     for (size_t i = 0; i < count; i++)
@@ -147,8 +145,7 @@ static void place_among_senses(const inquiry *q, const cloud *c, const group *fr
     const group *groups[] = {old, fresh};
     for (size_t g = 0; g < 2; g++)
         for (uint32_t i = 0; i < groups[g]->count; i++)
-            means[g] += vector_dot(c->points[groups[g]->places[i]], direction, SPACE_DIMENSIONS) /
-                        (float)groups[g]->count;
+            means[g] += space_dot(c->points[groups[g]->places[i]], direction) / (float)groups[g]->count;
     f->threshold = MAX(0.3f * means[0] + 0.7f * means[1], 0.2f);
     measure_tide(q, direction, f);
     const followed_sense *kin =

@@ -31,12 +31,10 @@ typedef struct {
     float uses; /* The term's decayed count. */
 
     /* How far from the old meaning. */
-    float kinship; /* The cosine of the new and old mean contexts, freed of sampling noise. */
-    float
-        closeness; /* How near the nearest other old uses come to the new mean; 1 is as near as the new do. */
+    float kinship;   /* The cosine of the new and old mean contexts, freed of sampling noise. */
+    float closeness; /* How near any other old uses come to the new mean; 1 is as near as the new. */
     float coherence, old_coherence; /* The mean cosine of two new contexts, and of two old ones. */
-    float
-        surprise; /* How much better the new uses predict each other's neighbours than the old do, in nats. */
+    float surprise;   /* How much better the new uses predict their neighbours than the old, in nats. */
     uint32_t partner; /* The word that most marks the new uses by touching them, or TERM_NONE. */
     unsigned partner_side;
     float partner_share, old_partner_share;

@@ -101,20 +101,26 @@ static void visit_stories(reaper *r, const chunk *text)
     free(order);
 }
 
+/* A counting sort. Each start serves as the cursor of the list before it, and so ends up in its place. */
+static void sort_by_term(const reaper *r, size_t lists, harvest *h)
+{
+    h->starts = NEW(uint32_t, lists + 2);
+    for (size_t i = 0; i < r->pick_count; i++)
+        h->starts[r->picks[i].term + 2]++;
+    for (size_t list = 2; list <= lists; list++)
+        h->starts[list] += h->starts[list - 1];
+    h->spots = NEW(spot, r->pick_count);
+    for (size_t i = 0; i < r->pick_count; i++)
+        h->spots[h->starts[r->picks[i].term + 1]++] = r->picks[i].spot;
+}
+
 harvest harvest_take(dossiers *files, const round_view *round, const float *weights, const wishes *asked)
 {
     size_t lists = (size_t)files->term_count + 1;
-    harvest h = {round, weights, .starts = NEW(uint32_t, lists + 2)};
+    harvest h = {.round = round, .weights = weights};
     reaper r = {files, &h, asked, .gates = NEW(gate, lists)};
     visit_stories(&r, round->text);
-
-    for (size_t i = 0; i < r.pick_count; i++)
-        h.starts[r.picks[i].term + 2]++;
-    for (size_t list = 2; list <= lists; list++)
-        h.starts[list] += h.starts[list - 1];
-    h.spots = NEW(spot, r.pick_count);
-    for (size_t i = 0; i < r.pick_count; i++)
-        h.spots[h.starts[r.picks[i].term + 1]++] = r.picks[i].spot;
+    sort_by_term(&r, lists, &h);
     free(r.picks);
     free(r.gates);
     return h;

@@ -317,7 +317,7 @@ void roster_put(sink *s, const roster *r)
         put_u32(s, sense->matches);
         put_day(s, sense->adopted_day);
         put_day(s, sense->first_day);
-        sighting_put(s, &sense->latest);
+        sightings_put(s, &sense->latest, 1);
         put_u32(s, sense->cues.count);
         for (uint32_t c = 0; c < sense->cues.count; c++) {
             put_u32(s, sense->cues.items[c].id);

@@ -89,19 +89,32 @@ void sighting_renumber(sighting *u, const uint32_t *renumbered)
         u->context[kept++] = TERM_NONE;
 }
 
-void sighting_put(sink *s, const sighting *u)
+enum { HEAD_FIELDS = 4, FIELDS = HEAD_FIELDS + SIDE_COUNT + CONTEXT_SIZE, BATCH = 128 };
+
+static void pack(const sighting *u, uint32_t *fields)
 {
-    uint32_t fields[SIDE_COUNT + CONTEXT_SIZE + 4] = {u->story, (uint32_t)u->day,
-                                                      u->typed_at | (uint32_t)u->flags << 24,
-                                                      u->typed_size | (uint32_t)u->source << 16};
-    memcpy(fields + 4, u->neighbours, sizeof u->neighbours);
-    memcpy(fields + 4 + SIDE_COUNT, u->context, sizeof u->context);
-    PUT_ARRAY(s, fields, COUNT_OF(fields));
+    fields[0] = u->story;
+    fields[1] = (uint32_t)u->day;
+    fields[2] = u->typed_at | (uint32_t)u->flags << 24;
+    fields[3] = u->typed_size | (uint32_t)u->source << 16;
+    memcpy(fields + HEAD_FIELDS, u->neighbours, sizeof u->neighbours);
+    memcpy(fields + HEAD_FIELDS + SIDE_COUNT, u->context, sizeof u->context);
+}
+
+void sightings_put(sink *s, const sighting *items, size_t count)
+{
+    uint32_t batch[BATCH][FIELDS];
+    for (size_t first = 0; first < count; first += BATCH) {
+        size_t size = MIN(count - first, BATCH);
+        for (size_t i = 0; i < size; i++)
+            pack(&items[first + i], batch[i]);
+        PUT_ARRAY(s, batch, size);
+    }
 }
 
 sighting sighting_get(source *s, uint32_t term_count)
 {
-    uint32_t fields[SIDE_COUNT + CONTEXT_SIZE + 4];
+    uint32_t fields[FIELDS];
     GET_ARRAY(s, fields, COUNT_OF(fields));
     sighting u = {.story = fields[0],
                   .day = (int32_t)fields[1],
@@ -109,9 +122,9 @@ sighting sighting_get(source *s, uint32_t term_count)
                   .flags = fields[2] >> 24,
                   .typed_size = (uint16_t)fields[3],
                   .source = (uint16_t)(fields[3] >> 16)};
-    memcpy(u.neighbours, fields + 4, sizeof u.neighbours);
-    memcpy(u.context, fields + 4 + SIDE_COUNT, sizeof u.context);
-    for (size_t i = 4; i < COUNT_OF(fields); i++)
+    memcpy(u.neighbours, fields + HEAD_FIELDS, sizeof u.neighbours);
+    memcpy(u.context, fields + HEAD_FIELDS + SIDE_COUNT, sizeof u.context);
+    for (size_t i = HEAD_FIELDS; i < COUNT_OF(fields); i++)
         source_require(s, fields[i] < term_count || fields[i] == TERM_NONE);
     source_require(s, day_is_possible(u.day));
     return u;

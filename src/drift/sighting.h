@@ -51,5 +51,5 @@ static inline bool sighting_repeats(const sighting *a, const sighting *b)
 /* Follows round_view.renumbered. */
 void sighting_renumber(sighting *u, const uint32_t *renumbered);
 
-void sighting_put(sink *s, const sighting *u);
+void sightings_put(sink *s, const sighting *items, size_t count);
 sighting sighting_get(source *s, uint32_t term_count);

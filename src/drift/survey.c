@@ -8,7 +8,7 @@
 enum {
     BLOCKS = 64,
     TESTABLE_USES = 6,
-    TREND_USES = 32,
+    TREND_USES = 32, /* A trail of this length gets a trend. */
     BURST_USES = 5,
     WAITING_DAYS_MAX = 21, /* A term's claim to a test grows while it waits, up to this. */
     LATE_DAYS = 30,
@@ -20,8 +20,9 @@ enum {
  * there is effort to spare. */
 #define BURST_EVIDENCE 2.5f
 #define BURST_URGE 100.f
-#define SUSPECT_URGE 1000.f
 #define IDLE_URGE 0.1f
+
+#define SUSPECT_URGE 1000.f /* A near miss goes before almost any other term. */
 
 typedef struct {
     const survey_plan *plan;

@@ -119,8 +119,7 @@ void trail_put(sink *s, const trail *t)
     put_day(s, t->thinned_day);
     put_f32(s, t->spent);
     put_day(s, t->spent_day);
-    for (uint32_t i = 0; i < t->count; i++)
-        sighting_put(s, &t->items[i]);
+    sightings_put(s, t->items, t->count);
 }
 
 trail trail_get(source *s, uint32_t term_count)

@@ -1,7 +1,8 @@
 /* In news, thousands of words a year change their contexts beyond all chance, and few of them change meaning.
  * So chance is ruled out first, by one bar for the whole vocabulary. Then the finding is held against each of
  * the ways in which a meaning does change, and the best fit gives the score. Each way is a sum of log odds,
- * rounded from logistic regressions on model-labelled findings and planted shifts; see docs/drift.md. */
+ * whose weights were guided by regressions on model-labelled findings and planted shifts; see
+ * docs/drift-method.md. */
 #include "drift/verdict.h"
 
 #include "base/memory.h"

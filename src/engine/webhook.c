@@ -1,5 +1,6 @@
 #include "engine/webhook.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/record.h"
 #include "store/events.h"
@@ -36,12 +37,11 @@ typedef enum { POST_NOTHING, POST_SENT, POST_REFUSED, POST_FAILED } outcome;
 
 static int64_t now_ms(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (int64_t)(clock_steady_s() * 1000);
 }
 
-status webhook_check_url(const char *url, error *err)
+/* The message never quotes the URL, as it may hold a secret. */
+static status check_url(const char *url, error *err)
 {
     CURLU *parts = curl_url();
     char *scheme = NULL;
@@ -182,7 +182,7 @@ static void release(webhook *w)
 
 static status launch(webhook *w, const char *dir, const char *url, uint64_t last_seq, error *err)
 {
-    TRY(webhook_check_url(url, err));
+    TRY(check_url(url, err));
     TRY(load_place(w, last_seq, err));
     TRY(events_open(dir, DATABASE_READ, &w->store, err));
     TRY(prepare_curl(w, url, err));

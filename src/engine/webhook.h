@@ -12,10 +12,8 @@ typedef struct {
     uint64_t sent, retries, refused;
 } webhook_stats;
 
-/* ERR_USAGE unless it is an http or https URL. The message never quotes it, as such URLs hold secrets. */
-status webhook_check_url(const char *url, error *err);
-
-/* A folder's first webhook starts after `last_seq`; any later one, after the last alert that was posted. */
+/* A folder's first webhook starts after `last_seq`; any later one, after the last alert that was posted.
+ * ERR_USAGE unless the URL is http or https. */
 status webhook_start(const char *dir, const char *url, uint64_t last_seq, webhook **out, error *err);
 
 /* These three take NULL for no webhook. Waking says that there are new alerts. */

@@ -317,13 +317,13 @@ static void a_word_without_a_past_is_new_once(void)
 static void undated_text_is_not_kept(void)
 {
     desk d = open_desk();
-    size_t empty_bytes = drift_get_stats(d.detector).bytes;
+    size_t empty_bytes = drift_bytes(d.detector);
     round_view round = newsroom_close(d.news);
     lexicon undated = *round.lexicon;
     undated.time_s = TIME_NONE;
     round.lexicon = &undated;
     take(&d, &round);
-    CU_ASSERT(drift_get_stats(d.detector).bytes == empty_bytes);
+    CU_ASSERT(drift_bytes(d.detector) == empty_bytes);
     close_desk(&d);
 }
 
@@ -374,7 +374,7 @@ static void memory_is_bounded_and_a_watched_word_is_kept(void)
     hash_set_add(&d.asked.watched, newsroom_hash(WORD));
     for (unsigned week = 0; week < 44; week++) {
         run(&d, 1, 7, NEW_TOPIC, week < 40 ? 0 : 7);
-        CU_ASSERT(drift_get_stats(d.detector).bytes <= MIB);
+        CU_ASSERT(drift_bytes(d.detector) <= MIB);
     }
     CU_ASSERT(drift_get_stats(d.detector).uses_dropped > 0 && d.alerts == 1 && d.lead.term == WORD);
     close_desk(&d);
