@@ -8,8 +8,9 @@
 
 #include <math.h>
 
-enum { ATOMS_PER_META = 10, META_SWEEPS = 8, COHESION_WORDS = 10 };
-static const float COHESION_MIN = 0.25f;
+enum { ATOMS_PER_META = 10, META_SWEEPS = 8, COHESION_WORDS = 10, NEAR_WORDS_MIN = 4 };
+static const float NEAR_COSINE = 0.4f;
+static const float COHESION_MIN = 0.22f; /* The mean cosine between two words. */
 
 typedef struct {
     const lexicon *lex;
@@ -37,16 +38,19 @@ static void count_term(void *state, uint32_t term, const float *cosines)
     }
 }
 
-/* The mean cosine between two of the page's first words. */
-static float cohesion(const lexicon *lex, const atom_page *page)
+/* After the paper's clique test: an atom's first words must be near it, and near each other. One that has
+ * collapsed on a single word fails the first, and one that gathers odds and ends the second. */
+static bool is_junk(const lexicon *lex, const atom_page *page)
 {
     size_t n = lex->dimensions, count = MIN(page->word_count, COHESION_WORDS);
     float sum[DIMENSIONS_MAX] = {0}, direction[DIMENSIONS_MAX];
+    size_t near = 0;
     for (size_t i = 0; i < count; i++) {
+        near += page->words[i].score >= NEAR_COSINE;
         lexicon_direction(lex, page->words[i].id, direction);
         vector_add(sum, 1, direction, n);
     }
-    return count > 1 ? (vector_dot(sum, sum, n) - count) / (float)(count * (count - 1)) : 0;
+    return near < NEAR_WORDS_MIN || vector_dot(sum, sum, n) - count < COHESION_MIN * count * (count - 1);
 }
 
 static void describe(const lexicon *lex, const float *directions, size_t count, atom_page *out)
@@ -63,7 +67,7 @@ static void describe(const lexicon *lex, const float *directions, size_t count, 
             page->probabilities[i] = expf(word->score) / c.totals[k];
             word->score = (word->score - log_prior(lex, word->id)) / c.sharpness;
         }
-        page->junk = cohesion(lex, page) < COHESION_MIN;
+        page->junk = is_junk(lex, page);
     }
     free(c.rankings);
     free(c.totals);

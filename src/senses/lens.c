@@ -6,11 +6,20 @@
 
 enum { BACKGROUND_SAMPLE = 6000 };
 static const float ATTENTION = 10; /* A word at cosine 0.1 with the term counts twice. */
+static const float VAGUE_FREQUENCY = 3e-5f;
+static const float VAGUE_LENGTH = 0.92f; /* Of the usual. */
 static const float NUMBER_WEIGHT = 0.3f;
 
 static float telling(const lexicon *lex, uint32_t word)
 {
     return context_weight(lex, word) * (lex->kinds[word] & TERM_NUMBER ? NUMBER_WEIGHT : 1);
+}
+
+static float term_length(const lexicon *lex, uint32_t term)
+{
+    float v[DIMENSIONS_MAX];
+    vector_from_half(v, lexicon_vector(lex, term), lex->dimensions);
+    return sqrtf(vector_dot(v, v, lex->dimensions));
 }
 
 /* Words are sampled by their hashes, so that every snapshot draws much the same ones. */
@@ -25,10 +34,13 @@ static void find_background(lens *l)
         float mass = fmaxf(lex->counts[word], step) * telling(lex, word);
         lexicon_direction(lex, word, direction);
         vector_add(l->background, mass, direction, lex->dimensions);
+        l->usual_length += mass * term_length(lex, word);
         total += mass;
     }
-    if (total > 0)
+    if (total > 0) {
         vector_scale(l->background, 1 / total, lex->dimensions);
+        l->usual_length /= total;
+    }
 }
 
 void lens_focus(lens *l, const lexicon *lex, uint32_t term)
@@ -36,6 +48,12 @@ void lens_focus(lens *l, const lexicon *lex, uint32_t term)
     *l = (lens){.lex = lex, .term = term};
     lexicon_direction(lex, term, l->direction);
     find_background(l);
+}
+
+bool lens_finds_vague(const lens *l, uint32_t word)
+{
+    return l->lex->counts[word] > VAGUE_FREQUENCY * l->lex->tokens &&
+           term_length(l->lex, word) < VAGUE_LENGTH * l->usual_length;
 }
 
 void lens_embed(const lens *l, const context *c, float *out)

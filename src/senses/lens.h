@@ -12,9 +12,12 @@ typedef struct {
     uint32_t term;
     float direction[DIMENSIONS_MAX];  /* The term's own. */
     float background[DIMENSIONS_MAX]; /* The mean direction of running text, which says nothing of a use. */
+    float usual_length;               /* The mean length of its words' vectors. */
 } lens;
 
 void lens_focus(lens *l, const lexicon *lex, uint32_t term);
+/* Whether a word is common and goes with any subject, which leaves it a short vector. */
+bool lens_finds_vague(const lens *l, uint32_t word);
 /* A unit vector, or a shorter one if the context tells less than one rare word would. */
 void lens_embed(const lens *l, const context *c, float *out);
 /* A unit vector for terms with weights of their own, or zero for none. */

@@ -10,7 +10,7 @@ static const float CONCENTRATION = 25;
 static const float SIZE_POWER =
     0.7f; /* Below 1, since the text to tag may favour other senses than the sample. */
 static const float OUTSIDE_COSINE = 0.25f;
-static const float CASING_NOISE = .12f; /* Names in lower case, and plain words in titles of works. */
+static const float CASING_NOISE = 0.12f; /* Names in lower case, and plain words in titles of works. */
 
 mixture mixture_new(const lens *l, const context *uses, size_t use_count)
 {

@@ -21,6 +21,7 @@ static const float CAUGHT_UP_COSINE = 0.6f;
 static const float EMPTY_SHARE = 0.006f;
 static const float USES_MIN = 4;
 static const float CLARITY_MIN = 0.37f;
+static const float VAGUENESS_MAX = 0.45f; /* More marks a manner of speaking, not a meaning. */
 static const float WEIGHT_MIN = 0.16f;
 static const float SHARE_IN_WEIGHT = 0.3f; /* Times the root of the share. */
 static const float BARE_WEIGHT_MIN = 0.22f;
@@ -57,11 +58,12 @@ static void find_gist(const sieve *s, size_t index)
             ranking_offer(&best, i, s->appeals[i] * cosine);
     }
     g->word_count = best.count;
-    g->clarity = 0;
+    g->clarity = g->vagueness = 0;
     memset(g->direction, 0, n * sizeof *g->direction);
     for (const ranked *word = g->words; word < g->words + g->word_count; word++) {
         vector_add(g->direction, word->score, s->around->directions + word->id * n, n);
         g->clarity += word->score / s->appeals[word->id] / (float)g->word_count;
+        g->vagueness += lens_finds_vague(s->lens, s->around->terms[word->id].id) / (float)g->word_count;
     }
     if (!(vector_normalise(g->direction, n) > 0))
         memcpy(g->direction, centre, n * sizeof *centre);
@@ -182,7 +184,8 @@ static float support(const sieve *s, size_t index)
         return fminf(clear, g->weight / BARE_WEIGHT_MIN);
     float attested = c->model.size / fmaxf(USES_MIN, share_needed(s, index) * uses);
     float heavy = (g->weight + SHARE_IN_WEIGHT * sqrtf(c->model.size / uses)) / WEIGHT_MIN;
-    return fminf(clear, fminf(attested, heavy));
+    float vivid = (1 - g->vagueness) / (1 - VAGUENESS_MAX);
+    return fminf(fminf(clear, vivid), fminf(attested, heavy));
 }
 
 /* The cluster with most uses, or else most weight, stays whatever it is like: a word has some meaning. */

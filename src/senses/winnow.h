@@ -14,6 +14,7 @@ typedef struct {
     size_t word_count;
     float direction[DIMENSIONS_MAX]; /* Their mean. */
     float clarity;                   /* Their mean cosine with the cluster. */
+    float vagueness;                 /* The share of them that are vague. */
     float weight;                    /* Its coefficient, when the term is written as a sum of the clusters. */
 } gist;
 

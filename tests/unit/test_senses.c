@@ -293,7 +293,7 @@ static void meta_atoms_recover_planted_groups_of_atoms(void)
     for (size_t a = 0; a < ATOMS; a++) {
         ids[a] = a + 1;
         for (size_t d = 0; d < SIZE; d++)
-            atoms[a * SIZE + d] = topics[a % GROUPS][d] + rng_normal(&random) / sqrtf(SIZE);
+            atoms[a * SIZE + d] = topics[8 + a % GROUPS][d] + rng_normal(&random) / sqrtf(SIZE);
         vector_normalise(atoms + a * SIZE, SIZE);
     }
     lex.atoms = atoms;
@@ -304,7 +304,7 @@ static void meta_atoms_recover_planted_groups_of_atoms(void)
     meta_atoms_describe(&lex, &m, pages);
     size_t right = 0;
     for (size_t a = 0; a < ATOMS; a++)
-        right += topic_of(pages[m.parents[a * ATLAS_PARENTS]].words[0].id) == a % GROUPS;
+        right += topic_of(pages[m.parents[a * ATLAS_PARENTS]].words[0].id) == 8 + a % GROUPS;
     CU_ASSERT(m.count == 8 && right == ATOMS);
     meta_atoms_free(&m);
     free(pages);
