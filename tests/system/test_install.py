@@ -1,5 +1,6 @@
 """Installed copies, used from outside the checkout."""
 
+import ctypes
 import json
 import os
 import re
@@ -84,6 +85,19 @@ def test_the_c_example_builds_both_ways_and_runs(prefix, served, tmp_path):
         assert status(served)["documents"] == before + 1
         assert "alert" in [event["kind"] for event in events]
         assert [senses] == served.json("senses", word)
+
+
+def test_the_library_asks_an_engine_and_hears_of_its_snapshot(prefix, served):
+    library = ctypes.CDLL(str(*prefix.rglob("libsensewire.so")))
+    address = (ctypes.c_char_p * 5)(bytes(served.dir))  # Its other fields are zero.
+    subscriber, answer, update = ctypes.c_void_p(), ctypes.c_char_p(), (ctypes.c_uint64 * 4)()
+    assert library.sensewire_subscriber_new(address, None, ctypes.byref(subscriber), None) == 0
+    params = b'{"word": "bank"}'
+    assert library.sensewire_subscriber_query(subscriber, b"senses", params, ctypes.byref(answer), None) == 0
+    assert [json.loads(answer.value)] == served.json("senses", "bank")
+    assert library.sensewire_subscriber_next(subscriber, ctypes.c_double(0), update, None) == 0
+    assert update[3] == status(served)["snapshot"]
+    library.sensewire_subscriber_free(subscriber)
 
 
 def test_the_manual_page_is_well_formed(prefix):
