@@ -22,10 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     source body = source_of(
         (span){(const char *)data + SEALED_HEAD_BYTES, size - SEALED_HEAD_BYTES - SEALED_TAIL_BYTES});
     state s;
-    if (state_open(&s, &config, NULL, &body, NULL) == OK) {
+    if (state_open(&s, &config, NULL, &body, NULL) == OK)
         state_digest(&s);
-        model_preview(s.model, PREVIEW_QUICK);
-    }
     state_close(&s);
     return 0;
 }

@@ -3,16 +3,30 @@
 
 #include "store/disk.h"
 
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+static char scratch_path[] = "/tmp/sensewire-fuzz-XXXXXX";
+
+static inline int scratch_remove_one(const char *path, const struct stat *about, int kind, struct FTW *place)
+{
+    (void)about, (void)kind, (void)place;
+    return remove(path);
+}
+
+static inline void scratch_remove(void)
+{
+    nftw(scratch_path, scratch_remove_one, 4, FTW_DEPTH | FTW_PHYS);
+}
+
 static inline const char *scratch_folder(void)
 {
-    static char path[] = "/tmp/sensewire-fuzz-XXXXXX";
-    static const char *made;
-    if (!made && !(made = mkdtemp(path)))
+    static bool is_made;
+    if (!is_made && (!mkdtemp(scratch_path) || atexit(scratch_remove) != 0))
         abort();
-    return made;
+    is_made = true;
+    return scratch_path;
 }
 
 static inline void scratch_write(const char *path, span bytes)
