@@ -38,10 +38,10 @@ def batches_of(documents: Iterable[Json]) -> Iterator[list[Json]]:
 
 
 class Client:
-    def __init__(self, folder: Path, notices: bool = False) -> None:
+    def __init__(self, folder: Path, notices: bool = False, stalls: bool = False) -> None:
         self.socket = zmq.Context.instance().socket(zmq.SUB if notices else zmq.DEALER)
         self.socket.setsockopt(zmq.LINGER, 0)
-        self.socket.setsockopt(zmq.RCVHWM, 1)
+        self.socket.setsockopt(zmq.RCVHWM, 1 if stalls else 1000)
         if notices:
             self.socket.setsockopt(zmq.SUBSCRIBE, b"")
         self.socket.connect(f"ipc://{folder}/engine.sock{'.pub' if notices else ''}")

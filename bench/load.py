@@ -12,6 +12,7 @@ Usage: bench/load.py PART CORPUS.jsonl [--documents N]
 import argparse
 import itertools
 import json
+import math
 import os
 import statistics
 import tempfile
@@ -62,15 +63,19 @@ def quantiles(times: list[float]) -> str:
 
 
 def stream_live(client: Client, documents: list[Json], folder: Path) -> list[tuple[float, str]]:
-    """Each wait is counted from when the article was due, so a stall is charged to all that it delays."""
-    waits = []
+    """Each wait, and what the engine was writing when it began. Articles go on time, acknowledged or not."""
+    sent: list[tuple[float, str]] = []
+    waits: list[tuple[float, str]] = []
     began = time.perf_counter()
-    for number, document in enumerate(documents):
-        due = began + number / RATE
-        time.sleep(max(due - time.perf_counter(), 0))
-        writing = [path.parent.name for path in folder.glob("[cs]*/*.tmp")]
-        client.ask("send", documents=[document])
-        waits.append((time.perf_counter() - due, writing[0] if writing else ""))
+    while len(waits) < len(documents):
+        pause = began + len(sent) / RATE - time.perf_counter() if len(sent) < len(documents) else 1
+        if client.socket.poll(math.ceil(max(pause, 0) * 1000)):
+            sent_at, writing = sent[client.receive()["id"] - 1]
+            waits.append((time.perf_counter() - sent_at, writing))
+        elif len(sent) < len(documents):
+            writing = next((path.parent.name for path in folder.glob("[cs]*/*.tmp")), "")
+            sent.append((time.perf_counter(), writing))
+            client.send("send", id=len(sent), documents=[documents[len(sent) - 1]])
     return waits
 
 
@@ -124,7 +129,9 @@ def flood(text: Path, scratch: Path) -> None:
 
 def attend(folder: Path, stop: threading.Event, fetched: list[int]) -> None:
     """Half follow every event. The others ask for snapshots, and read neither those nor notices."""
-    pairs = [(Client(folder, notices=True), Client(folder)) for _ in range(SUBSCRIBERS)]
+    pairs = [
+        (Client(folder, True, n % 2 == 1), Client(folder, False, n % 2 == 1)) for n in range(SUBSCRIBERS)
+    ]
     for _, requests in pairs[1::2]:
         requests.send("events")
     poller, passed = zmq.Poller(), {notices.socket: 0 for notices, _ in pairs[::2]}
