@@ -17,10 +17,10 @@ from typing import NamedTuple, Optional
 import numpy as np
 from corpora import documents_in
 from plots import panels
-from processes import Json, lines, run
+from processes import Json, lines
 from snapshots import Snapshot, read_snapshot
 from tables import print_table
-from workspace import Workspace, make_once, open_workspace, workspace_parser
+from workspace import Workspace, open_workspace, workspace_parser
 
 RATIOS = [1, 2, 5, 10, 20, 50, 100]
 MAJOR_USES = 2000
@@ -124,9 +124,7 @@ def experiment(work: Workspace, count: int) -> list[Json]:
     pairs = choose_pairs(read_snapshot(work.model), count)
     with tempfile.NamedTemporaryFile(dir=work.folder, suffix=".jsonl") as text:
         passages = write_merged(work.corpus, pairs, Path(text.name))
-        folder = make_once(
-            work.folder / f"merged-{count}", lambda path: run("learn", "--dir", path, text.name)
-        )
+        folder = work.learned(f"merged-{count}", Path(text.name))
     model = read_snapshot(folder)
     return [
         pair._asdict() | fit(model, pair) | {"both": finds_both(folder, pair, passages)} for pair in pairs

@@ -1,6 +1,7 @@
 """The folder in which the benchmarks keep what is slow to make, so that each thing is made once."""
 
 import argparse
+import hashlib
 import json
 import shutil
 from collections import Counter
@@ -19,7 +20,6 @@ def make_once(path: Path, make: Callable[[Path], object]) -> Path:
     """What an interrupted run left half made is never taken for the whole."""
     if not path.exists():
         part = path.with_name(f"part-{path.name}")
-        shutil.rmtree(part, ignore_errors=True)
         make(part)
         part.rename(path)
     return path
@@ -65,7 +65,16 @@ class Workspace:
     @cached_property
     def model(self) -> Path:
         """A data folder learned from the corpus with default settings."""
-        return make_once(self.folder / "model", lambda path: processes.run("learn", "--dir", path, self.text))
+        return self.learned("model", self.text)
+
+    def learned(self, name: str, text: Path) -> Path:
+        """It is learned again if the program has changed. A link to a data folder is taken as it is."""
+        folder, build = self.folder / name, hashlib.sha256(processes.PROGRAM.read_bytes()).hexdigest()
+        if not folder.is_symlink() and self.results("builds").get(name) != build:
+            shutil.rmtree(folder, ignore_errors=True)
+            processes.run("learn", "--dir", folder, text)
+            self.keep("builds", name, build)
+        return folder
 
     @cached_property
     def min_count(self) -> int:
