@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
-import msgpack  # type: ignore[import]
+import msgpack
 import zmq
 from processes import Json
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Streams 300M tokens with an ever-growing vocabulary into an engine, kills it, and times the restart.
 
-Usage: bench/long_stream.py CORPUS.jsonl [--tokens N] [--plot FILE.svg] [-- SERVE OPTIONS]
+Usage: bench/long_stream.py CORPUS.jsonl [--tokens N] [--minutes N] [--plot FILE.svg] [-- SERVE OPTIONS]
 
 The corpus is sent over and over, as a year's worth each time. Each pass replaces three other letters, so
 that about half of its words are new and its stories are no repeats.
@@ -17,7 +17,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import matplotlib.pyplot as plt  # type: ignore[import]
+import matplotlib.pyplot as plt
 from bare_client import Client, batches_of, documents_in
 from processes import Json, cpu_seconds, peak_mib, serving, wait_for
 
@@ -51,7 +51,7 @@ def disk_mib(folder: Path) -> dict[str, float]:
     return sizes
 
 
-def stream(corpus: Path, folder: Path, tokens: int, options: list[str]) -> list[Json]:
+def stream(corpus: Path, folder: Path, tokens: int, minutes: float, options: list[str]) -> list[Json]:
     samples: list[Json] = []
     with serving(folder, *options) as engine:
         client, began = Client(folder), time.monotonic()
@@ -75,7 +75,7 @@ def stream(corpus: Path, folder: Path, tokens: int, options: list[str]) -> list[
             }
             samples.append({name: counters[name] for name in shown} | measured | {"disk": disk_mib(folder)})
             print(json.dumps(samples[-1]), flush=True)
-            if len(samples) == SAMPLES:
+            if len(samples) == SAMPLES or time.monotonic() - began > 60 * minutes:
                 break
         engine.kill()
     return samples
@@ -127,10 +127,11 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("options", nargs="*", help="for serve, after --")
     parser.add_argument("--tokens", type=int, default=300_000_000)
+    parser.add_argument("--minutes", type=float, default=600, help="stop at the first sample after so long")
     parser.add_argument("--plot", type=Path)
     args = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
-        samples = stream(args.corpus, Path(scratch) / "data", args.tokens, args.options)
+        samples = stream(args.corpus, Path(scratch) / "data", args.tokens, args.minutes, args.options)
         if args.plot:
             plot(samples, args.plot)
         for clock in ("cpu_s", "seconds"):
