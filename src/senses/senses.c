@@ -1,6 +1,5 @@
 #include "senses/senses.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
 #include "senses/seeds.h"
 #include "senses/winnow.h"
@@ -13,16 +12,19 @@ enum { BORN_MAX = 8 };
 _Static_assert(BORN_MAX + SEEDS_MAX <= CLUSTERS_MAX && BORN_MAX + 1 <= SENSES_MAX,
                "every cluster needs a place");
 
-static const float GIST_IN_TAGGING = 0.3f;
-static const float FIT_MIN_LOW = 0.03f;
-static const float FIT_MIN_HIGH = 0.25f;
-static const float FIT_MIN_UNSEEN = 0.06f;
-static const float MISFIT_PART = 0.5f;
+static const float GIST_IN_TAGGING = 0.3f; /* Beside the mean of a sense's uses, which may be few. */
+static const float DOUBT = 0.6f;           /* Tempers the mixture's chances into a fair confidence. */
+static const float FIT_SHARPNESS = 20;
+
+/* A use has no sense if it fits less than half as well as the worst 4% of the sample do, within these bounds.
+ */
 static const float MISFITS_MAX = 0.04f;
-static const float DOUBT = 0.6f;
-static const float OWN_ATOM_COSINE = 0.45f;
-static const float OWN_ATOM_PART = 0.7f;
-static const float ID_SPREAD = 0.2f;
+static const float MISFIT_PART = 0.5f;
+static const float FIT_MIN_LOW = 0.03f, FIT_MIN_HIGH = 0.25f, FIT_MIN_UNSEEN = 0.06f;
+
+static const float BORN_ATOM_COSINE =
+    0.45f; /* An atom that is further from a born sense has not caught up. */
+static const float RUNNER_UP_PART = 0.55f;
 
 struct senses {
     lens lens;
@@ -64,8 +66,8 @@ static ranked owner_of(const mixture *m, const float *atom)
     return owner;
 }
 
-/* The first atom gives the sense its id. If it were simply the nearest, two that are about as near would take
- * turns from one snapshot to the next, so each atom has a handicap that its id fixes. */
+/* The atom nearest to both the sense and the term gives the id. The runners-up are listed too, since one of
+ * them may have given it before. */
 static void list_atoms(sense *out, const lens *l, const workings *w, size_t index)
 {
     const lexicon *lex = l->lex;
@@ -73,11 +75,10 @@ static void list_atoms(sense *out, const lens *l, const workings *w, size_t inde
     ranking best = {own, SENSE_ATOMS_MAX, 0};
     for (const ranked *atom = w->near.atoms; atom < w->near.atoms + w->near.count; atom++) {
         ranked owner = owner_of(&w->mixture, lexicon_atom(lex, atom->id));
-        float handicap = ID_SPREAD * hash_unit(hash_mix(lex->atom_ids[atom->id]));
-        if (owner.id == index && (!out->born || owner.score >= OWN_ATOM_COSINE))
-            ranking_offer(&best, atom->id, (owner.score + atom->score) * (1 - handicap));
+        if (owner.id == index && (!out->born || owner.score >= BORN_ATOM_COSINE))
+            ranking_offer(&best, atom->id, owner.score + atom->score);
     }
-    for (size_t i = 0; i < best.count && own[i].score >= OWN_ATOM_PART * own[0].score; i++)
+    for (size_t i = 0; i < best.count && own[i].score >= RUNNER_UP_PART * own[0].score; i++)
         out->atoms[out->atom_count++] = lex->atom_ids[own[i].id];
 }
 
@@ -125,7 +126,7 @@ static tagging tag_vector(const senses *s, const float *v, casing typed)
     scores_to_chances(t.chances, s->count);
     size_t best = vector_argmax(t.chances, s->count);
     t.fit = fits[vector_argmax(fits, s->count)];
-    float some_fits = 1 / (1 + expf(20 * (s->fit_min - t.fit)));
+    float some_fits = 1 / (1 + expf(FIT_SHARPNESS * (s->fit_min - t.fit)));
     if (t.fit > s->fit_min)
         t.index = (int)best;
     if (vector_dot(v, v, n) > 0)

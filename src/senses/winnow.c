@@ -13,16 +13,16 @@ static const float COUNT_POWER = -0.05f;
 
 static const float LIKENESS_MIN = 0.45f;
 static const float GIST_PART = 0.8f;
-static const float GIST_LEAD_MAX = 0.15f; /* Over the cosine of the uses, which a main sense cannot colour. */
+static const float GIST_LEAD_MAX = 0.12f; /* Over the cosine of the uses, which a main sense cannot colour. */
 static const float SHARED_WORD_BONUS = 0.17f;
 static const float BARE_ATOM_BONUS = 0.2f; /* Atoms are learned to differ, even where they mean the same. */
 static const float CAUGHT_UP_COSINE = 0.6f;
 
 static const float EMPTY_SHARE = 0.006f;
 static const float USES_MIN = 4;
-static const float CLARITY_MIN = 0.37f;
+static const float CLARITY_MIN = 0.35f;
 static const float VAGUENESS_MAX = 0.45f; /* More marks a manner of speaking, not a meaning. */
-static const float WEIGHT_MIN = 0.16f;
+static const float WEIGHT_MIN = 0.15f;
 static const float SHARE_IN_WEIGHT = 0.3f; /* Times the root of the share. */
 static const float BARE_WEIGHT_MIN = 0.22f;
 

@@ -5,15 +5,15 @@
 
 #include <math.h>
 
-static const float WORDING_KINSHIP_FLOOR = 0.1f;
-static const float WORDING_KINSHIP_POWER = 0.6f;
+enum { SPARE_WORDS = 6 }; /* For each one wanted, since many repeat another. */
+
+/* A word's score is its aptness, times its kinship with the term, its readability, and a bonus for standing
+ * in the sense's uses. */
 static const float RIVAL_PART = 0.5f;
+static const float KINSHIP_FLOOR = 0.1f, KINSHIP_POWER = 0.6f;
+static const float FAMILIAR_FREQUENCY = 1e-5f, FAMILIARITY_POWER = 0.1f;
+static const float CASING_MISMATCH = 0.25f, PHRASE_PART = 0.8f, NUMBER_PART = 0.5f;
 static const float COMPANY_BONUS = 0.15f;
-static const float FAMILIAR_FREQUENCY = 1e-5f;
-static const float FAMILIARITY_POWER = 0.1f;
-static const float CASING_MISMATCH = 0.25f;
-static const float PHRASE_PART = 0.8f;
-static const float NUMBER_PART = 0.5f;
 
 /* For each term, in how many of the cluster's uses it stands. */
 static float *count_company(const lexicon *lex, const mixture *m, const context *uses, const cluster *c)
@@ -38,7 +38,7 @@ static float readability(const lens *l, uint32_t word, const mixture *m, const c
     return value * (unlike & TERM_PHRASE ? PHRASE_PART : 1) * (unlike & TERM_NUMBER ? NUMBER_PART : 1);
 }
 
-/* The cosine with the cluster, less part of what a rival has beyond a passing likeness. */
+/* The cosine with the cluster, less part of that with its nearest rival. */
 static float aptness(const mixture *m, size_t index, const float *direction)
 {
     float own = vector_dot(direction, m->clusters[index]->model.direction, m->dimensions), rival = 0;
@@ -84,13 +84,13 @@ size_t wording_choose(const lens *l, const circle *around, const mixture *m, con
 {
     const cluster *c = m->clusters[index];
     float *company = count_company(l->lex, m, uses, c);
-    ranking best = {NEW(ranked, 6 * limit), 6 * limit, 0};
+    ranking best = {NEW(ranked, SPARE_WORDS * limit), SPARE_WORDS * limit, 0};
     for (size_t i = 0; i < around->count; i++) {
         ranked word = around->terms[i];
         float score = aptness(m, index, around->directions + i * m->dimensions);
         if (score > 0) {
             float seen = company[word.id] / (c->model.size + 10);
-            score *= powf(fmaxf(word.score, 0) + WORDING_KINSHIP_FLOOR, WORDING_KINSHIP_POWER) *
+            score *= powf(fmaxf(word.score, 0) + KINSHIP_FLOOR, KINSHIP_POWER) *
                      readability(l, word.id, m, c) * (1 + COMPANY_BONUS * log1pf(50 * seen));
         }
         ranking_offer(&best, word.id, score);
