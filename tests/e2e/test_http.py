@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
@@ -14,6 +15,10 @@ import jsonschema
 import pytest
 import web
 import yaml
+from conftest import ROOT
+
+sys.path.append(str(ROOT / "bench"))
+from disk_faults import faulty_disk  # noqa: E402
 
 TOKEN = "a-token-for-these-tests"
 ATOM, XHTML = "{http://www.w3.org/2005/Atom}", "{http://www.w3.org/1999/xhtml}"
@@ -289,3 +294,17 @@ def test_metrics_agree_with_status(site):
     site.code("/missing")
     missing = 'sensewire_http_requests_total{code="404"}'
     assert site.metrics()[missing] == before.get(missing, 0) + 1
+
+
+def test_an_engine_on_a_full_disk_is_alive_but_not_ready(sw):
+    full = sw.cwd / "full"
+    sw.env |= faulty_disk(sw.dir, match=f"sync {sw.dir}/journal/*", **{"while": full})
+    fresh = web.Site(sw)
+    full.touch()
+    sw.run("send", "--timeout", 0.3, "-", stdin="A story.\n", expect=1)
+    engines.wait_for(lambda: fresh.code("/readyz") == 503)
+    assert fresh.code("/healthz") == 200
+    assert fresh.metrics()["sensewire_trouble"] == 1
+    full.unlink()
+    sw.run("send", "-", stdin="A story.\n")
+    assert fresh.code("/readyz") == 200

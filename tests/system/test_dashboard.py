@@ -295,6 +295,12 @@ def test_markup_and_script_links_stay_text_in_every_field(page, site, alerts):
             assert_inert(page)
 
 
+def test_the_browser_refuses_to_make_markup_of_a_string(page):
+    attempt = "try { document.body.innerHTML = arguments[0]; } catch (error) { return error.name; }"
+    assert page.run(attempt, web.MARKUP) == "TypeError"
+    assert "TrustedHTML" in page.complaints()[0]
+
+
 def test_every_page_fits_a_phone(page, alerts):
     page.resize(PHONE)
     overflows = """return [...document.querySelectorAll("html, .pane, .list")]
