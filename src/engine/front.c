@@ -9,7 +9,7 @@
 
 #define NOTICE_GAP_S 0.25 /* At least, since each notice brings a request from every subscriber. */
 #define HEARTBEAT_S 1.0
-enum { REQUESTS_PER_TURN = 64, REPLIES_OWED_MAX = 8, DESK_REQUEST_BYTES_MAX = 64 << 10 };
+enum { REQUESTS_PER_TURN = 64, REPLIES_OWED_MAX = 2, DESK_REQUEST_BYTES_MAX = 64 << 10 };
 
 struct front {
     hub *hub;
@@ -134,9 +134,20 @@ static status pass_to_dispatcher(front *f, error *err)
                : fail(err, ERR_BUSY, "too many workers are waiting");
 }
 
-static atomic_uint *replies_owed(front *f)
+/* The peer's own, or else a settled one, which becomes its own. NULL if there is neither. */
+static debt *debt_of_peer(front *f)
 {
-    return &f->hub->replies_owed[hash_bytes((span){f->peer.bytes, f->peer.size}) % PEER_BUCKETS];
+    uint64_t peer_hash = hash_bytes((span){f->peer.bytes, f->peer.size});
+    debt *settled = NULL;
+    for (debt *d = f->hub->debts; d < f->hub->debts + DEBTS_MAX; d++) {
+        if (d->peer_hash == peer_hash)
+            return d;
+        if (!settled && d->replies == 0)
+            settled = d;
+    }
+    if (settled)
+        settled->peer_hash = peer_hash;
+    return settled;
 }
 
 /* The desk's replies are large, so a peer that does not read them is given no more. */
@@ -145,9 +156,10 @@ static status pass_to_desk(front *f, error *err)
     if (zmq_msg_size(&f->frame) > DESK_REQUEST_BYTES_MAX)
         return fail(err, ERR_TOO_LARGE, "the request is %zu bytes; the limit is %d", zmq_msg_size(&f->frame),
                     DESK_REQUEST_BYTES_MAX);
-    if (*replies_owed(f) >= REPLIES_OWED_MAX || !socket_pass_to(f->to_desk, &f->peer, &f->frame))
+    debt *owed = debt_of_peer(f);
+    if (!owed || owed->replies >= REPLIES_OWED_MAX || !socket_pass_to(f->to_desk, &f->peer, &f->frame))
         return fail(err, ERR_BUSY, "too many requests are waiting");
-    ++*replies_owed(f);
+    owed->replies++;
     return OK;
 }
 
@@ -211,7 +223,7 @@ static void forward_replies(front *f)
     for (int i = 0; i < REQUESTS_PER_TURN && socket_receive_from(f->to_dispatcher, &f->peer, &f->frame); i++)
         socket_pass_to(f->gate.requests, &f->peer, &f->frame);
     for (int i = 0; i < REQUESTS_PER_TURN && socket_receive_from(f->to_desk, &f->peer, &f->frame); i++)
-        socket_send_counted(f->gate.requests, &f->peer, frame_span(&f->frame), replies_owed(f));
+        socket_send_counted(f->gate.requests, &f->peer, frame_span(&f->frame), &debt_of_peer(f)->replies);
 }
 
 void *front_run(void *argument)

@@ -6,7 +6,13 @@
 
 #include <pthread.h>
 
-enum { PEER_BUCKETS = 4096 };
+enum { DEBTS_MAX = 4096 };
+
+/* Replies that a peer has asked the desk for and has not yet taken. ZeroMQ's thread counts them down. */
+typedef struct {
+    uint64_t peer_hash;
+    atomic_uint replies;
+} debt;
 
 typedef struct {
     engine_config config;
@@ -21,8 +27,7 @@ typedef struct {
     atomic_bool intake_closed;       /* The journal will grow no further. */
     atomic_bool journal_failing;
     _Atomic uint64_t counts[FRONT_COUNT];
-    /* Replies that a peer has asked the desk for and has not yet taken. ZeroMQ's thread counts them down. */
-    atomic_uint replies_owed[PEER_BUCKETS];
+    debt debts[DEBTS_MAX];
 
     atomic_bool stopping; /* The front is to close the intake. */
     atomic_bool finished; /* The learner is done, so the front and the desk are to end. */

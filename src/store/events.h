@@ -35,8 +35,8 @@ typedef struct {
     span word;                /* A term's spelling, among the event's `words` or `related`. */
     span sense;               /* A sense id, among the event's `senses`. */
     span kind;                /* Such as "alert". */
-    bool timed;               /* Whether the next two count. */
     int64_t since_s, until_s; /* since_s <= time < until_s. */
+    bool timed;               /* Whether those two count. */
     bool newest_first;
     uint32_t limit;
 } event_filter;
