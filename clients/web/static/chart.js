@@ -22,8 +22,13 @@ const TICKS_MAX = 7;
 export async function getHistory(params) {
   if (params.period) return get("history", params);
   const fine = await get("history", { ...params, rows: ROWS_MAX });
-  const rows = Math.max(ROWS_MIN, Math.floor((fine.stories ?? 0) / STORIES_PER_ROW));
-  return fine.points.length > rows * fine.senses.length ? get("history", { ...params, rows }) : fine;
+  const counts = fine.points
+    .filter((point) => point.sense === fine.senses[0].id)
+    .map((point) => point.word_stories);
+  // The median, since one burst of news would lift the mean and leave all the other rows as noise.
+  const typical = counts.sort((a, b) => a - b)[counts.length >> 1] ?? 0;
+  const rows = Math.max(ROWS_MIN, Math.floor((counts.length * typical) / STORIES_PER_ROW));
+  return counts.length > rows ? get("history", { ...params, rows }) : fine;
 }
 
 /** The word's own events, newest first, without those that only mention it. @param {string} word */
