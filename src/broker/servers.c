@@ -1,7 +1,7 @@
 #include "broker/servers.h"
 
 #include "base/memory.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 #include "base/record.h"
+#include "base/scan.h"
 #include "cli/input_options.h"
 #include "cli/terminal.h"
-#include "formats/scan.h"
 #include "text/tokenizer.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "feeds/articles.h"
 
 #include "base/memory.h"
+#include "base/scan.h"
 #include "feeds/robots.h"
 #include "formats/html.h"
-#include "formats/scan.h"
 
 #include <time.h>
 

@@ -1,7 +1,7 @@
 #include "feeds/robots.h"
 
 #include "base/memory.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 
 #include <ctype.h>
 

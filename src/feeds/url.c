@@ -2,7 +2,7 @@
 
 #include "base/document.h"
 #include "base/memory.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 
 #include <curl/curl.h>
 

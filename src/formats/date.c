@@ -3,8 +3,8 @@
 #include "formats/date.h"
 
 #include "base/memory.h"
+#include "base/scan.h"
 #include "formats/date_names.h"
-#include "formats/scan.h"
 
 enum { DATE_BYTES_MAX = 100, DIGITS_MAX = 19, CENTURY_PIVOT = 69 };
 enum { YEAR_MIN = 1800, YEAR_MAX = 2199 }; /* For a date without separators. */

@@ -1,7 +1,7 @@
 #include "formats/date_names.h"
 
 #include "base/memory.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 
 #include <unicode/ucal.h>
 #include <unicode/ustring.h>

@@ -1,6 +1,6 @@
 #include "formats/fields.h"
 
-#include "formats/scan.h"
+#include "base/scan.h"
 
 enum { NAME_BYTES_MAX = 256, ARTICLE_WORDS_MIN = 30 };
 

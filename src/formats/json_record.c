@@ -2,9 +2,9 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/scan.h"
 #include "formats/json_extent.h"
 #include "formats/link.h"
-#include "formats/scan.h"
 
 #include <math.h>
 

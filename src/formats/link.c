@@ -1,6 +1,6 @@
 #include "formats/link.h"
 
-#include "formats/scan.h"
+#include "base/scan.h"
 
 #include <libxml/uri.h>
 

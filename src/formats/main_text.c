@@ -5,9 +5,9 @@
 #include "formats/main_text.h"
 
 #include "base/memory.h"
+#include "base/scan.h"
 #include "formats/markup.h"
 #include "formats/prose.h"
-#include "formats/scan.h"
 
 #include <stdint.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 #include "formats/markup.h"
 
 #include "base/memory.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 
 #include <libxml/HTMLparser.h>
 #include <stdio.h>

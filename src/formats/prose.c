@@ -1,7 +1,7 @@
 #include "formats/prose.h"
 
+#include "base/scan.h"
 #include "formats/markup.h"
-#include "formats/scan.h"
 
 void prose_append(buffer *out, span text, bool keep_newlines)
 {

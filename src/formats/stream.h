@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 
 #include <stdint.h>
 

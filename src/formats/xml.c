@@ -1,10 +1,10 @@
 #include "formats/xml.h"
 
+#include "base/scan.h"
 #include "base/utf8.h"
 #include "formats/charset.h"
 #include "formats/fields.h"
 #include "formats/markup.h"
-#include "formats/scan.h"
 
 #include <libxml/parser.h>
 #include <pthread.h>

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/record.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 
 #include <inttypes.h>
 #include <unicode/utf8.h>

@@ -1,7 +1,7 @@
 #include "http/listener.h"
 
 #include "base/memory.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 
 #include <arpa/inet.h>
 #include <stdint.h>

@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/scan.h"
 #include "feeds/health.h"
 #include "formats/date.h"
-#include "formats/scan.h"
 
 #include <inttypes.h>
 

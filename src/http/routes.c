@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/scan.h"
 #include "export/history_csv.h"
 #include "feeds/health.h"
-#include "formats/scan.h"
 #include "http/assets.h"
 #include "http/atom_feed.h"
 #include "http/event_stream.h"

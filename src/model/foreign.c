@@ -1,5 +1,6 @@
 #include "model/foreign.h"
 
+#include "base/ascii.h"
 #include "base/memory.h"
 #include "model/discourse.h"
 
@@ -39,10 +40,8 @@ void foreign_free(foreign *f)
 static uint8_t kind_of(span spelling)
 {
     bool has_letter = false;
-    for (size_t i = 0; i < spelling.size; i++) {
-        unsigned char c = (unsigned char)spelling.data[i];
-        has_letter |= c >= 0x80 || (unsigned)((c | 0x20) - 'a') < 26;
-    }
+    for (size_t i = 0; i < spelling.size; i++)
+        has_letter |= spelling.data[i] & 0x80 || ascii_is_letter(spelling.data[i]);
     return (memchr(spelling.data, '_', spelling.size) ? TERM_PHRASE : 0) | (has_letter ? 0 : TERM_NUMBER);
 }
 

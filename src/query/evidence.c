@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/record.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 #include "text/mention.h"
 
 #include <math.h>

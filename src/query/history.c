@@ -3,7 +3,7 @@
 #include "base/document.h"
 #include "base/memory.h"
 #include "base/record.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 #include "query/profile.h"
 
 #include <math.h>

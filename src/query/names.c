@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/record.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 #include "query/profile.h"
 #include "store/notes.h"
 

@@ -1,6 +1,6 @@
 #include "text/abbreviations.h"
 
-#include "text/ascii.h"
+#include "base/ascii.h"
 
 enum { LISTED_BYTES_MAX = 8, LISTED_LOWER_CASE_BYTES_MAX = 3 };
 

@@ -1,8 +1,8 @@
 /* Rule numbers such as SB8 and WB6 are those of Unicode's UAX #29. */
 #include "text/boundaries.h"
 
+#include "base/ascii.h"
 #include "base/memory.h"
-#include "text/ascii.h"
 
 #include <assert.h>
 #include <unicode/uchar.h>

@@ -3,8 +3,8 @@
  * must win by a margin. */
 #include "text/language.h"
 
+#include "base/ascii.h"
 #include "base/memory.h"
-#include "text/ascii.h"
 
 #include <stdio.h>
 #include <textcat.h> /* Declares what fingerprint.h relies on. */

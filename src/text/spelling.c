@@ -1,7 +1,7 @@
 #include "text/spelling.h"
 
+#include "base/ascii.h"
 #include "base/memory.h"
-#include "text/ascii.h"
 #include "text/boundaries.h"
 
 #include <strings.h>

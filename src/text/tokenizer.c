@@ -2,10 +2,10 @@
  * word is already in place. Any other spelling is added behind them. */
 #include "text/tokenizer.h"
 
+#include "base/ascii.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "text/abbreviations.h"
-#include "text/ascii.h"
 #include "text/boundaries.h"
 #include "text/spelling.h"
 

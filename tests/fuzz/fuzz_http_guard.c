@@ -1,4 +1,4 @@
-#include "formats/scan.h"
+#include "base/scan.h"
 #include "http/guard.h"
 
 #include <assert.h>

@@ -1,6 +1,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "formats/scan.h"
+#include "base/scan.h"
 #include "support/gather.h"
 #include "support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "formats/scan.h"
+#include "base/scan.h"
 
 size_t span_find(span s, const char *text)
 {

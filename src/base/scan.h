@@ -1,8 +1,8 @@
 /* Looking through bytes. Case is ASCII case, whatever the locale. */
 #pragma once
 
+#include "base/ascii.h"
 #include "base/span.h"
-#include "text/ascii.h"
 
 #include <stddef.h>
 
