@@ -22,3 +22,11 @@ bool utf8_is_valid(span bytes)
     }
     return true;
 }
+
+size_t utf8_length(span text)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < text.size; i++)
+        length += !U8_IS_TRAIL(text.data[i]);
+    return length;
+}

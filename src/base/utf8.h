@@ -1,7 +1,9 @@
-/* The check that text is UTF-8. */
+/* Checking and measuring UTF-8. */
 #pragma once
 
 #include "base/span.h"
 
-/* Overlong forms and surrogates are not. Runs of ASCII are passed over a word at a time. */
+/* Overlong forms and surrogates are not valid. Runs of ASCII are passed over a word at a time. */
 bool utf8_is_valid(span bytes);
+/* In code points. */
+size_t utf8_length(span text);

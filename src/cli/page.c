@@ -30,7 +30,7 @@ static int next_columns(span text, size_t *at)
     return u_charType(c) == U_NON_SPACING_MARK ? 0 : width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
 }
 
-int columns_of(span text)
+static int columns_of(span text)
 {
     int columns = 0;
     for (size_t at = 0; at < text.size;)

@@ -12,7 +12,6 @@ typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_SERIES } style;
 
 /* The terminal's width, within what reads well. */
 int page_columns(void);
-int columns_of(span text);
 
 /* These two return the columns that they took. */
 int page_text(style look, span text);

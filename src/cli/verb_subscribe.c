@@ -107,19 +107,16 @@ static status fill_snapshot_line(const args *a, subscriber *s, const snapshot_ne
 
 static status fill_event_line(span event, json_object *line, error *err)
 {
-    json_tokener *parser = json_tokener_new();
-    json_object *fields = json_tokener_parse_ex(parser, event.size ? event.data : "", (int)event.size);
-    json_tokener_free(parser);
-    bool is_object = json_object_is_type(fields, json_type_object);
+    json_object *fields = record_parse(event);
+    if (!fields)
+        return fail(err, ERR_INVALID, "the engine sent an event that is not a JSON object");
     json_object_iter field;
-    if (is_object) {
-        json_object_object_foreachC(fields, field)
-        {
-            json_object_object_add(line, field.key, json_object_get(field.val));
-        }
+    json_object_object_foreachC(fields, field)
+    {
+        json_object_object_add(line, field.key, json_object_get(field.val));
     }
     json_object_put(fields);
-    return is_object ? OK : fail(err, ERR_INVALID, "the engine sent an event that is not a JSON object");
+    return OK;
 }
 
 static void print_list(json_object *record, const char *name, size_t most)

@@ -6,6 +6,8 @@
 #include "base/scan.h"
 #include "formats/date_names.h"
 
+#include <time.h>
+
 enum { DATE_BYTES_MAX = 100, DIGITS_MAX = 19, CENTURY_PIVOT = 69 };
 enum { YEAR_MIN = 1800, YEAR_MAX = 2199 }; /* For a date without separators. */
 
@@ -44,15 +46,11 @@ static bool take_mark(span *rest, const char *marks)
 
 static int64_t midnight_of(uint64_t year, uint64_t month, uint64_t day)
 {
-    static const uint8_t lengths[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 ||
-        day > lengths[month - 1] + (uint64_t)(leap && month == 2))
+    if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 || day > 31)
         return TIME_NONE;
-    uint64_t days = (year - 1) * 365 + (year - 1) / 4 - (year - 1) / 100 + (year - 1) / 400 + day - 1;
-    for (uint64_t before = 0; before + 1 < month; before++)
-        days += lengths[before];
-    return TIME_MIN + (int64_t)(days + (leap && month > 2)) * DAY_S;
+    struct tm date = {.tm_year = (int)year - 1900, .tm_mon = (int)month - 1, .tm_mday = (int)day};
+    int64_t time_s = timegm(&date);
+    return date.tm_mday == (int)day ? time_s : TIME_NONE; /* timegm turns 30 February into March. */
 }
 
 static void set_compact_clock(date_parts *p, uint64_t hhmmss)
@@ -227,7 +225,7 @@ static int64_t add_clock(const date_parts *p, int64_t midnight_s)
     if (!p->has_offset && p->zone.size && !zone_offset(p->zone, time_s, &offset_s))
         return TIME_NONE;
     time_s -= offset_s;
-    return time_s >= TIME_MIN && time_s <= TIME_MAX ? time_s : TIME_NONE;
+    return time_is_possible(time_s) ? time_s : TIME_NONE;
 }
 
 /* Seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by their size. */

@@ -1,5 +1,6 @@
 #include "formats/fields.h"
 
+#include "base/memory.h"
 #include "base/scan.h"
 
 enum { NAME_BYTES_MAX = 256, ARTICLE_WORDS_MIN = 30 };
@@ -76,7 +77,7 @@ status fields_check_names(const fields *r, const char *const given[FIELD_COUNT],
 {
     *offered |= r->offered;
     static const field vital[] = {FIELD_TEXT, FIELD_TIME};
-    for (size_t i = 0; i < sizeof vital / sizeof *vital; i++)
+    for (size_t i = 0; i < COUNT_OF(vital); i++)
         if (given[vital[i]] && !(*offered & 1u << vital[i]))
             return fail(err, ERR_INVALID, "there is no field \"%s\", which --field names as the %s",
                         given[vital[i]], field_name(vital[i]));

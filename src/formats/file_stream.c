@@ -1,24 +1,18 @@
 #include "formats/file_stream.h"
 
+#include "base/clock.h"
+
 #include <errno.h>
 #include <poll.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { POLL_MS = 100, PAUSE_S = 1 };
 
-double seconds_running(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static bool wait_for_bytes(file_stream *file)
 {
-    double start_s = seconds_running();
+    double start_s = clock_steady_s();
     int ready = poll(&(struct pollfd){file->descriptor, POLLIN, 0}, 1, POLL_MS);
-    file->waited_s += seconds_running() - start_s;
+    file->waited_s += clock_steady_s() - start_s;
     return ready > 0;
 }
 

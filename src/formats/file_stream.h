@@ -23,4 +23,3 @@ typedef struct {
 
 /* The descriptor stays the caller's. */
 file_stream file_stream_of(int descriptor, file_watcher watcher);
-double seconds_running(void);

@@ -3,6 +3,7 @@
  * has come in order for long enough to be taken for a live stream. */
 #include "formats/input.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "formats/file_list.h"
 #include "formats/file_stream.h"
@@ -61,7 +62,7 @@ static bool is_live_stream(reading_run *run, int64_t time_s)
     int64_t latest_s = sorter_latest_s(run->sorter);
     run->out_of_order |= time_s != TIME_NONE && time_s + DAY_S < latest_s;
     double hold_s = time_s > latest_s ? LIVE_HOLD_S : 2 * LIVE_HOLD_S;
-    return !run->out_of_order && seconds_running() - run->held_since_s > hold_s;
+    return !run->out_of_order && clock_steady_s() - run->held_since_s > hold_s;
 }
 
 static status take_document(void *context, const document *doc, error *err)
@@ -74,7 +75,7 @@ static status take_document(void *context, const document *doc, error *err)
     if (!sorter_count(run->sorter)) {
         if (run->config->keep_order || doc->time_s == TIME_NONE)
             return run->handler->take(run->handler->context, doc, err);
-        run->held_since_s = seconds_running();
+        run->held_since_s = clock_steady_s();
     }
     return sorter_add(run->sorter, doc, err);
 }

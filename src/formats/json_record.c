@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/record.h"
 #include "base/scan.h"
 #include "formats/json_extent.h"
 #include "formats/link.h"
@@ -55,9 +56,7 @@ static bool is_container(json_object *value)
 
 static span string_of(json_object *value)
 {
-    if (json_object_is_type(value, json_type_string))
-        return (span){json_object_get_string(value), (size_t)json_object_get_string_len(value)};
-    return is_container(value) ? (span){0} : span_of(json_object_get_string(value));
+    return is_container(value) ? (span){0} : record_value_text(value);
 }
 
 /* The member with one of the names, in any case. */

@@ -6,7 +6,10 @@
 #include "formats/collector.h"
 #include "formats/stream.h"
 
-enum { CSV_COLUMNS_MAX = 16384 };
+enum {
+    CSV_COLUMNS_MAX = 16384,
+    ARTICLE_BYTES_MAX = 64 << 10, /* A file of prose up to this size is one document. */
+};
 
 /* JSON Lines, arrays, indented objects and JSON Feed. `base_url` resolves a feed's links, and may be NULL. */
 status read_json(stream *in, collector *c, const char *base_url, error *err);

@@ -11,9 +11,8 @@ enum {
     WRAP_WIDTH_MIN = 30,
     WRAP_WIDTH_MAX = 160,
     SENTENCE_LINES_MAX = 8,
-    ARTICLE_BYTES_MAX = 64 << 10, /* A file of prose up to this size is one document. */
-    PASSAGE_BYTES_MIN = 4 << 10,  /* A larger one is cut between paragraphs, into passages. */
-    LINE_BYTES_MAX = 1 << 20,     /* A longer line is cut between sentences or words. */
+    PASSAGE_BYTES_MIN = 4 << 10, /* Prose too large for one article is cut between paragraphs. */
+    LINE_BYTES_MAX = 1 << 20,    /* A longer line is cut between sentences or words. */
 };
 
 typedef struct {
@@ -28,14 +27,6 @@ typedef struct {
     size_t last_width; /* Of the line before, or 0 after a paragraph. */
     bool open_sentence;
 } text_reader;
-
-static size_t width_of(span line)
-{
-    size_t width = 0;
-    for (size_t i = 0; i < line.size; i++)
-        width += !U8_IS_TRAIL(line.data[i]);
-    return width;
-}
 
 static UChar32 first_of(span line)
 {
@@ -68,7 +59,7 @@ static bool has_full_stop(span line)
 /* Whether the next word would have made a line nearly as wide as the text. */
 static bool is_full(size_t line_width, span next, size_t width)
 {
-    return 5 * (line_width + 1 + width_of(span_before(next, span_find_byte(next, ' ')))) > 4 * width;
+    return 5 * (line_width + 1 + utf8_length(span_before(next, span_find_byte(next, ' ')))) > 4 * width;
 }
 
 /* The width that 19 in 20 of the lines that another follows stay within. */
@@ -80,7 +71,7 @@ static size_t usual_width(span head)
         span next = span_before(head, span_find_byte(head, '\n'));
         if (span_trim(line).size && span_trim(next).size) {
             lines++;
-            counts[MIN(width_of(line), WRAP_WIDTH_MAX + 1)]++;
+            counts[MIN(utf8_length(line), WRAP_WIDTH_MAX + 1)]++;
         }
     }
     size_t width = WRAP_WIDTH_MAX + 1;
@@ -112,7 +103,7 @@ static survey survey_lines(span head, size_t width)
             s.open_sentence = !ends_sentence(line);
         }
         s.gaps += !line.size && last_width;
-        last_width = line.size ? width_of(whole) : 0;
+        last_width = line.size ? utf8_length(whole) : 0;
     }
     return s;
 }
@@ -168,7 +159,7 @@ static status add_line(text_reader *r, span whole, error *err)
     if (!r->passage.size || !utf8_is_valid(line)) /* A refusal names the faulty line. */
         r->line = stream_line_number(r->in);
     buffer_append(&r->passage, line.data, line.size);
-    r->last_width = r->width ? width_of(whole) : line.size;
+    r->last_width = r->width ? utf8_length(whole) : line.size;
     r->open_sentence = !ends_sentence(line);
     return r->by_line ? end_passage(r, err) : OK;
 }

@@ -6,7 +6,7 @@
 #include "formats/sniff.h"
 #include "formats/unpack.h"
 
-enum { MAGIC_BYTES = 512, ARTICLE_BYTES_MAX = 64 << 10 };
+enum { MAGIC_BYTES = 512 };
 
 typedef struct {
     unwrapper *u;

@@ -1,6 +1,7 @@
 #include "query/params.h"
 
 #include "base/memory.h"
+#include "base/record.h"
 #include "base/utf8.h"
 #include "formats/date.h"
 
@@ -20,9 +21,7 @@ static span text_of(params *p, const char *name, json_object *value, size_t byte
 {
     if (!value || p->fault.code)
         return span_of("");
-    span text = span_of(json_object_get_string(value));
-    if (json_object_is_type(value, json_type_string))
-        text.size = (size_t)json_object_get_string_len(value);
+    span text = record_value_text(value);
     if (json_object_is_type(value, json_type_array) || json_object_is_type(value, json_type_object))
         error_set(&p->fault, ERR_USAGE, "\"%s\" takes one value, not a list or an object", name);
     else if (text.size > bytes_max)

@@ -274,6 +274,6 @@ fingerprint fingerprint_get(source *s)
     GET_ARRAY(s, print.title, COUNT_OF(print.title));
     GET_ARRAY(s, print.lead, COUNT_OF(print.lead));
     GET_ARRAY(s, print.text, COUNT_OF(print.text));
-    source_require(s, print.time_s == TIME_NONE || (print.time_s >= TIME_MIN && print.time_s <= TIME_MAX));
+    source_require(s, print.time_s == TIME_NONE || time_is_possible(print.time_s));
     return print;
 }

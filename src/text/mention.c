@@ -1,6 +1,6 @@
 #include "text/mention.h"
 
-#include <unicode/utf8.h>
+#include "base/utf8.h"
 
 static span find_typed(const reading *r, span text, span spelling)
 {
@@ -19,16 +19,9 @@ static span find_typed(const reading *r, span text, span spelling)
     return (span){text.data, 0};
 }
 
-static int64_t characters_in(const char *from, const char *to)
-{
-    int64_t count = 0;
-    for (; from < to; from++)
-        count += !U8_IS_TRAIL(*from);
-    return count;
-}
-
 mention mention_find(const reading *r, span text, span spelling)
 {
     span typed = find_typed(r, text, spelling);
-    return (mention){characters_in(text.data, typed.data), characters_in(text.data, typed.data + typed.size)};
+    int64_t start = (int64_t)utf8_length((span){text.data, (size_t)(typed.data - text.data)});
+    return (mention){start, start + (int64_t)utf8_length(typed)};
 }
