@@ -1,5 +1,6 @@
-/* WARC (ISO 28500), and the WET files of plain text that Common Crawl makes from it. libarchive's reader is
- * not used, as it drops each address's host, and every page whose address ends in '/'. */
+/* WARC (ISO 28500), and the WET files of plain text that Common Crawl makes from it. libarchive's reader
+ * (3.6) is not used: it refuses WARC 1.1, passes over WET records and every page whose address ends in '/',
+ * and drops each address's host. */
 #include "base/memory.h"
 #include "formats/charset.h"
 #include "formats/link.h"
