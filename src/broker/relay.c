@@ -109,7 +109,7 @@ status relay_start(const broker_config *config, const address *to, const char *d
     r->engine.stop = &r->stopping;
     r->engine.timeout_s = 0;
     r->dir = dir;
-    r->place_path = memory_printf("%s/nats.seq", dir);
+    r->place_path = memory_printf("%s/" RELAY_PLACE_FILE, dir);
     status st = launch(r, config, err);
     if (st != OK)
         relay_stop(r);

@@ -8,6 +8,7 @@
 #include "engine/report.h"
 #include "store/folder.h"
 #include "store/journal.h"
+#include "store/place.h"
 
 #include <dirent.h>
 #include <unistd.h>
@@ -89,8 +90,12 @@ static status copy_folder(const char *dir, const char *to, const database_schema
     TRY(make_empty_folder(to, err));
     TRY(copy_series(&checkpoint_series, dir, to, SIZE_MAX, err));
     TRY(copy_series(&snapshot_series, dir, to, 1, err));
-    status st = copy_file(REPORT_FILE, dir, to, err);
-    TRY(st == ERR_NOT_FOUND ? OK : st);
+    /* The places come before the events, so that a restored folder may repeat an alert but skips none. */
+    static const char *const optional[] = {REPORT_FILE, WEBHOOK_PLACE_FILE, RELAY_PLACE_FILE};
+    for (size_t i = 0; i < COUNT_OF(optional); i++) {
+        status st = copy_file(optional[i], dir, to, err);
+        TRY(st == ERR_NOT_FOUND ? OK : st);
+    }
     for (; *databases; databases++)
         TRY(copy_database(*databases, dir, to, err));
     TRY(copy_series(&journal_series, dir, to, SIZE_MAX, err));

@@ -193,7 +193,7 @@ static status launch(webhook *w, const char *dir, const char *url, uint64_t last
 status webhook_start(const char *dir, const char *url, uint64_t last_seq, webhook **out, error *err)
 {
     webhook *w = NEW(webhook, 1);
-    w->place_path = memory_printf("%s/webhook.seq", dir);
+    w->place_path = memory_printf("%s/" WEBHOOK_PLACE_FILE, dir);
     w->has_news = true;
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);

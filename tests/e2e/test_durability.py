@@ -177,6 +177,15 @@ def test_old_checkpoints_and_snapshots_are_removed(sw, copy):
     assert [len(list((sw.dir / folder).iterdir())) for folder in ("checkpoints", "snapshots")] == [2, 3]
 
 
+def test_a_backup_remembers_which_alerts_were_passed_on(sw):
+    sw.run("learn", "-")
+    places = {"webhook.seq": (7).to_bytes(8, "little"), "nats.seq": (9).to_bytes(8, "little")}
+    for name, place in places.items():
+        (sw.dir / name).write_bytes(place)
+    sw.run("backup", "copy")
+    assert {name: (sw.cwd / "copy" / name).read_bytes() for name in places} == places
+
+
 def test_a_backup_of_a_busy_engine_holds_all_that_was_acknowledged(sw, learned):
     _, text, expected = learned
     serve(sw)
