@@ -38,6 +38,14 @@ static void refuse(void *context, const error *why)
         print_notice("further refusals are counted, not shown; `sensewire parse` lists them");
 }
 
+static void lose_date(void *context, const error *why)
+{
+    courier *c = context;
+    progress_clear(&c->progress);
+    print_notice("%s. A data folder takes a text only once, so dating these later needs a new one",
+                 why->message);
+}
+
 static status show(void *context, const input_progress *p, error *err)
 {
     courier *c = context;
@@ -57,7 +65,7 @@ static status pass_on(void *context, error *err)
 status deliver_files(const args *a, delivery *d, destination *to, error *err)
 {
     courier c = {.delivery = d, .to = to};
-    input_handler handler = {take, refuse, show, pass_on, &c};
+    input_handler handler = {take, refuse, show, pass_on, lose_date, &c};
     status st = input_read(args_operands(a), args_operand_count(a), &d->input, &handler, err);
     progress_clear(&c.progress);
     /* What was read from a pipe before a signal cannot be read again. */

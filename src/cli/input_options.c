@@ -1,5 +1,6 @@
 #include "cli/input_options.h"
 
+#include "cli/terminal.h"
 #include "formats/charset.h"
 #include "formats/fields.h"
 
@@ -38,4 +39,10 @@ status input_options_read(const args *a, input_config *config, error *err)
     for (size_t n = 0; (text = args_nth(a, "field", n)); n++)
         TRY(read_field(text, config, err));
     return OK;
+}
+
+void print_lost_date(void *context, const error *why)
+{
+    (void)context;
+    print_notice("%s", why->message);
 }

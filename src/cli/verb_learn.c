@@ -70,6 +70,7 @@ static status run(const args *a, error *err)
     TRY(engine_config_of(a, &config, err));
     TRY(input_options_read(a, &d.input, err));
     d.input.spill_folder = config.dir;
+    TRY(input_check_paths(args_operands(a), args_operand_count(a), &d.input, err));
 
     engine *e;
     TRY(start(&config, &e, err));

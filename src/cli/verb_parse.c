@@ -101,8 +101,11 @@ static status run(const args *a, error *err)
     TRY(input_options_read(a, &config, err));
     config.keep_order = !args_flag(a, "sorted");
     printer p = {args_flag(a, "json"), .tokenizer = args_flag(a, "tokens") ? tokenizer_new() : NULL};
-    input_handler handler = {
-        .take = print_document, .refuse = print_refusal, .idle = flush_output, .context = &p};
+    input_handler handler = {.take = print_document,
+                             .refuse = print_refusal,
+                             .idle = flush_output,
+                             .lose_date = print_lost_date,
+                             .context = &p};
     status st = input_read(args_operands(a), args_operand_count(a), &config, &handler, err);
     tokenizer_free(p.tokenizer);
     reading_free(&p.reading);

@@ -8,13 +8,19 @@
 
 enum { QUOTED_BYTES_MAX = 60 };
 
-void collector_refuse(collector *c, uint64_t line, const error *why)
+static error with_place(const collector *c, uint64_t line, const error *why)
 {
     error placed = *why;
     if (line)
         error_place(&placed, "%s%s%" PRIu64, c->name ? c->name : "line", c->name ? ":" : " ", line);
     else if (c->name)
         error_place(&placed, "%s", c->name);
+    return placed;
+}
+
+void collector_refuse(collector *c, uint64_t line, const error *why)
+{
+    error placed = with_place(c, line, why);
     c->counts.refused++;
     if (c->handler.refuse)
         c->handler.refuse(c->handler.context, &placed);
@@ -26,11 +32,6 @@ static status give(collector *c, const document *doc, error *err)
     return c->failure = c->handler.take(c->handler.context, doc, err);
 }
 
-static bool is_date(date_readings readings)
-{
-    return readings.day_first_s != TIME_NONE || readings.month_first_s != TIME_NONE;
-}
-
 static date_readings read_time(collector *c, const fields *r)
 {
     span time = r->values[FIELD_TIME];
@@ -39,11 +40,11 @@ static date_readings read_time(collector *c, const fields *r)
         buffer_printf(&c->scratch, "%.*s %.*s", SPAN_ARGS(span_before(r->day, QUOTED_BYTES_MAX)),
                       SPAN_ARGS(time));
         date_readings joined = date_read(buffer_span(&c->scratch));
-        if (is_date(joined))
+        if (date_is_read(joined))
             return joined;
     }
     date_readings alone = date_read(time);
-    return is_date(alone) || r->ranks[FIELD_TIME] == 0 ? alone : date_read(r->day);
+    return date_is_read(alone) || r->ranks[FIELD_TIME] == 0 ? alone : date_read(r->day);
 }
 
 /* Leaves the document undated if the time has two readings. */
@@ -55,13 +56,13 @@ static status set_time(collector *c, const fields *r, document *doc, date_readin
         span_starts(time, "0000-00-00") || span_starts(time, "0001-01-01"))
         return OK;
     *readings = read_time(c, r);
-    c->saw_day_first |= readings->month_first_s == TIME_NONE && is_date(*readings);
-    c->saw_month_first |= readings->day_first_s == TIME_NONE && is_date(*readings);
+    c->saw_day_first |= readings->month_first_s == TIME_NONE && date_is_read(*readings);
+    c->saw_month_first |= readings->day_first_s == TIME_NONE && date_is_read(*readings);
     date_order order = c->config->date_order;
     doc->time_s = date_choose(*readings, order);
-    if (doc->time_s != TIME_NONE || (is_date(*readings) && order == DATE_ORDER_UNKNOWN && c->name))
+    if (doc->time_s != TIME_NONE || (date_is_read(*readings) && order == DATE_ORDER_UNKNOWN && c->name))
         return OK;
-    bool in_other_order = is_date(*readings);
+    bool in_other_order = date_is_read(*readings);
     *readings = (date_readings){TIME_NONE, TIME_NONE};
     c->counts.unreadable_dates++;
     if (r->may_lose_time)
@@ -85,6 +86,27 @@ static status make_document(collector *c, const fields *r, document *doc, date_r
         if (!utf8_is_valid(v[f]))
             return fail_encoding(err, field_name(f));
     return st == OK ? set_time(c, r, doc, readings, err) : st;
+}
+
+/* For an undated document. Only the first of a file whose date was passed over is told of. */
+static void tell_of_lost_date(collector *c, const fields *r)
+{
+    error why;
+    if (c->counts.unreadable_dates && r->may_lose_time)
+        error_set(&why, ERR_INVALID,
+                  "\"%.*s\" is not a date that can be read, so items like this are undated; if another "
+                  "element has their date, say --field time=NAME",
+                  SPAN_ARGS(span_before(r->values[FIELD_TIME], QUOTED_BYTES_MAX)));
+    else if (r->stray_time.size && !(r->offered & 1u << FIELD_TIME))
+        error_set(&why, ERR_INVALID,
+                  "no field has a usual name for the date, so documents like this are undated; if it is "
+                  "\"%.*s\", say --field time=NAME",
+                  SPAN_ARGS(span_before(r->stray_time, QUOTED_BYTES_MAX)));
+    else
+        return;
+    why = with_place(c, r->line, &why);
+    c->lose_date(c->handler.context, &why);
+    c->lose_date = NULL;
 }
 
 static status set_aside(collector *c, const fields *r, const document *doc, date_readings readings,
@@ -112,7 +134,9 @@ status collector_add(collector *c, const fields *r, error *err)
         collector_refuse(c, r->line, &why);
         return OK;
     }
-    if (spool_size(&c->waiting) || (doc.time_s == TIME_NONE && is_date(readings)))
+    if (c->lose_date && doc.time_s == TIME_NONE && !date_is_read(readings))
+        tell_of_lost_date(c, r);
+    if (spool_size(&c->waiting) || (doc.time_s == TIME_NONE && date_is_read(readings)))
         return c->failure = set_aside(c, r, &doc, readings, err);
     return give(c, &doc, err);
 }
@@ -124,7 +148,7 @@ static status release(collector *c, source in, error *err)
     readings.month_first_s = get_i64(&in);
     span written = get_span(&in);
     document doc = document_get(&in);
-    if (doc.time_s == TIME_NONE && is_date(readings)) {
+    if (doc.time_s == TIME_NONE && date_is_read(readings)) {
         if (c->saw_day_first == c->saw_month_first) {
             error why;
             error_set(&why, ERR_INVALID,

@@ -13,6 +13,7 @@ typedef struct {
     const char *name; /* The file, for messages. NULL for a live feed, whose unclear dates are dropped. */
     const input_config *config;
     feed_handler handler;
+    lost_date_fn *lose_date; /* Called at most once, with the handler's context. May be NULL. */
 
     feed_counts counts;
     status failure; /* Of the handler or the spool, which ends all reading. */

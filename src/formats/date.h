@@ -15,6 +15,11 @@ date_readings date_read(span text);
 /* TIME_NONE if the text is no date, or if it has two readings and the order is unknown. */
 int64_t date_choose(date_readings readings, date_order order);
 
+static inline bool date_is_read(date_readings readings)
+{
+    return readings.day_first_s != TIME_NONE || readings.month_first_s != TIME_NONE;
+}
+
 static inline int64_t date_parse(span text)
 {
     return date_choose(date_read(text), DATE_ORDER_UNKNOWN);

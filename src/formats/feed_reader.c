@@ -92,6 +92,8 @@ static void offer_children(feed_reader *r, const xmlNode *parent, int depth, fie
             } else {
                 buffer_free(&value);
             }
+        } else if (node->children && node->children->type != XML_ELEMENT_NODE) {
+            fields_offer(item, match, xml_name(node), span_of((const char *)node->children->content));
         }
         /* media:group holds fields, and an element that was never closed has swallowed those after it. */
         if (depth > 0 ? !span_is(xml_name(node), "source") : depth == 0 && span_is(xml_name(node), "group"))
@@ -111,11 +113,12 @@ static status read_item(feed_reader *r, span xml, error *err)
     }
     r->collector->counts.recovered += recovered;
     offer_children(r, xmlDocGetRootElement(tree), recovered ? SWALLOWED_DEPTH_MAX : 0, &item);
-    xmlFreeDoc(tree);
     if (!item.values[FIELD_URL].size && link_host(item.values[FIELD_ID]).size)
         item.values[FIELD_URL] = item.values[FIELD_ID];
     feed_site_apply(&r->site, &item, &r->link);
-    return collector_add(r->collector, &item, err);
+    status st = collector_add(r->collector, &item, err);
+    xmlFreeDoc(tree);
+    return st;
 }
 
 /* What comes before the first item. A fault in it costs only the feed's name. */

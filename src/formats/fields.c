@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/scan.h"
 
-enum { NAME_BYTES_MAX = 256, ARTICLE_WORDS_MIN = 30 };
+enum { NAME_BYTES_MAX = 256, ARTICLE_WORDS_MIN = 30, DATE_BYTES_MAX = 64 };
 
 /* Best first. The first is the field's own name. */
 static const char *const usual_names[FIELD_COUNT] = {
@@ -54,12 +54,31 @@ field_match field_named(span name, const char *const given[FIELD_COUNT])
     return (field_match){.field = FIELD_COUNT};
 }
 
+/* Any number could be a year or a count of seconds, so for those the name must speak of time. */
+static bool reads_like_date(span name, span value)
+{
+    if (!value.size || value.size > DATE_BYTES_MAX || !date_is_read(date_read(value)))
+        return false;
+    char room[NAME_BYTES_MAX];
+    span simple = simplify(span_before(name, NAME_BYTES_MAX), room);
+    static const char *const hints[] = {"date", "time", "year", "epoch"};
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (span_find(simple, hints[i]) < simple.size)
+            return true;
+    size_t marks = 0;
+    for (size_t i = 0; i < value.size; i++)
+        marks += !ascii_is_digit(value.data[i]);
+    return marks >= 2;
+}
+
 bool fields_offer(fields *r, field_match match, span name, span value)
 {
     value = span_trim(value);
     if (match.field == FIELD_COUNT) {
         if (!(r->offered & 1u << FIELD_TEXT) && span_count(value, ' ') >= ARTICLE_WORDS_MIN)
             r->stray = name;
+        if (!(r->offered & 1u << FIELD_TIME) && !r->stray_time.size && reads_like_date(name, value))
+            r->stray_time = name;
         return false;
     }
     r->offered |= 1u << match.field;

@@ -14,6 +14,7 @@ typedef struct {
     int ranks[FIELD_COUNT];
     unsigned offered; /* A bit for each field that has a name here, even if its value is empty. */
     span stray;       /* The name of a value that reads like an article, but is no field. */
+    span stray_time;  /* Likewise, of one that reads like a date. */
 } fields;
 
 typedef struct {

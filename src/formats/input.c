@@ -27,7 +27,7 @@ typedef struct {
     input_progress progress;
     uint64_t reported_bytes; /* Of the sorted stage. */
     size_t file_count;
-    bool has_pipe, in_pipe, out_of_order;
+    bool has_pipe, in_pipe, out_of_order, has_lost_date;
     double held_since_s;
 } reading_run;
 
@@ -87,6 +87,14 @@ static void refuse(void *context, const error *why)
         run->handler->refuse(run->handler->context, why);
 }
 
+static void lose_date(void *context, const error *why)
+{
+    reading_run *run = context;
+    if (!run->has_lost_date && run->handler->lose_date)
+        run->handler->lose_date(run->handler->context, why);
+    run->has_lost_date = true;
+}
+
 static status advance(void *context, size_t size, error *err)
 {
     reading_run *run = context;
@@ -118,7 +126,8 @@ static status read_descriptor(reading_run *run, int descriptor, const listed_fil
 {
     struct stat about;
     run->in_pipe = fstat(descriptor, &about) == 0 && !S_ISREG(about.st_mode);
-    run->file = (unwrapper){run->config, {take_document, refuse, run}, .in_folder = file->in_folder};
+    run->file =
+        (unwrapper){run->config, {take_document, refuse, run}, lose_date, .in_folder = file->in_folder};
     file_stream bytes = file_stream_of(descriptor, (file_watcher){advance, idle, run});
     status st = unwrap(&run->file, &bytes.stream, file->path, err);
     stream_close(&bytes.stream);
@@ -179,6 +188,25 @@ static status read_paths(reading_run *run, const char *const *paths, size_t path
             TRY(file_list_each(paths[i], run->config->spill_folder, read_file, run, err));
     }
     return release(run, err);
+}
+
+status input_check_paths(const char *const *paths, size_t path_count, const input_config *config, error *err)
+{
+    struct stat spill, about;
+    bool has_spill =
+        config->spill_folder && stat(config->spill_folder, &spill) == 0 && S_ISDIR(spill.st_mode);
+    for (size_t i = 0; i < path_count; i++) {
+        if (strcmp(paths[i], "-") == 0)
+            continue;
+        if (stat(paths[i], &about) != 0)
+            return fail_errno(err, "%s", paths[i]);
+        if (has_spill && about.st_dev == spill.st_dev && about.st_ino == spill.st_ino)
+            return fail(
+                err, ERR_USAGE,
+                "%s is both the text to read and the data folder; --dir names where the model is kept",
+                paths[i]);
+    }
+    return OK;
 }
 
 status input_read(const char *const *paths, size_t path_count, const input_config *config,

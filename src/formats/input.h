@@ -37,6 +37,9 @@ typedef struct {
     uint64_t waiting_documents;       /* Read, and held back for sorting. */
 } input_progress;
 
+/* A document stays undated although it seems to have a date. The message begins with the place. */
+typedef void lost_date_fn(void *context, const error *why);
+
 /* All are called on the reading thread. A failure that one returns ends the reading, and is its result. */
 typedef struct {
     /* The document passed document_check, and is borrowed until the call returns. */
@@ -47,8 +50,14 @@ typedef struct {
     status (*progress)(void *context, const input_progress *progress, error *err);
     /* A pipe has slowed or gone quiet, so pass on what was taken without waiting for more. May be NULL. */
     status (*idle)(void *context, error *err);
+    /* Called for the first such document only. May be NULL. */
+    lost_date_fn *lose_date;
     void *context;
 } input_handler;
+
+/* Fails if a path is missing, or is the spill folder. For a caller that must know before it makes anything.
+ */
+status input_check_paths(const char *const *paths, size_t path_count, const input_config *config, error *err);
 
 /* "-" is stdin. A missing path fails before anything is read. Refusals do not make the result a failure. */
 status input_read(const char *const *paths, size_t path_count, const input_config *config,

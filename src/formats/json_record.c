@@ -112,8 +112,7 @@ static span whole_number_of(json_records *j, json_object *number)
 static status offer(json_records *j, fields *r, field_match match, span name, json_object *value, error *err)
 {
     if (match.field == FIELD_COUNT) {
-        fields_offer(r, match, name,
-                     json_object_is_type(value, json_type_string) ? string_of(value) : (span){0});
+        fields_offer(r, match, name, string_of(value));
         return OK;
     }
     if (match.rank > 1 && json_object_is_type(value, json_type_boolean)) /* Such as "published": true. */

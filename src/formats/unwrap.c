@@ -55,7 +55,7 @@ static status decode_and_read(const layer *l, stream *bytes, collector *c, error
 static status read_documents(const layer *l, stream *bytes, error *err)
 {
     unwrapper *u = l->u;
-    collector c = {.name = l->name, .config = u->config, .handler = u->handler};
+    collector c = {.name = l->name, .config = u->config, .handler = u->handler, .lose_date = u->lose_date};
     u->collector = &c;
     status st = decode_and_read(l, bytes, &c, err);
     if (u->failure == OK)

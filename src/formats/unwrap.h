@@ -10,7 +10,8 @@ enum { UNWRAP_DEPTH_MAX = 4 };
 typedef struct {
     const input_config *config;
     feed_handler handler;
-    bool in_folder; /* A text file there is one article, however its lines look. */
+    lost_date_fn *lose_date; /* As in collector. */
+    bool in_folder;          /* A text file there is one article, however its lines look. */
 
     int64_t allowance_bytes; /* See unpack. */
     collector *collector;    /* While documents are being read. */

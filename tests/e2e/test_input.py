@@ -172,6 +172,43 @@ def test_a_folder_is_read_in_natural_order_without_its_clutter(sw):
     assert "old/b.pdf: PDF" in done.stderr
 
 
+def feed_with(element):
+    return f"<rss><channel>{f'<item><title>Rain</title>{element}</item>' * 2}</channel></rss>"
+
+
+@pytest.mark.parametrize(
+    ("saved", "named"),
+    [
+        ('{"text": "Rain", "filed": "2021-03-04"}\n' * 2, "filed"),
+        ('{"text": "Rain", "words": 1984, "unix_time": 1614871800}\n' * 2, "unix_time"),
+        ("Erschienen,Title,Text\n14.03.2021,Wet,Rain\n15.03.2021,Dry,Sun\n", "Erschienen"),
+        (feed_with("<aired>2021-03-04</aired>"), "aired"),
+        (feed_with("<pubDate>last Tuesday</pubDate>"), "last Tuesday"),
+    ],
+)
+def test_a_date_that_is_passed_over_is_told_of_once(sw, saved, named):
+    for name in "ab":
+        (sw.cwd / name).write_text(saved)
+    for verb in ("parse", "learn"):
+        [message] = sw.run(verb, "a", "b").stderr.splitlines()
+        assert message.startswith("sensewire: a:") and f'"{named}"' in message and "--field time=" in message
+
+
+@pytest.mark.parametrize(
+    "record", [{"words": 1984, "score": 1614871800.5}, {"crawled": "2021-03-04", "date": None}]
+)
+def test_a_plainly_undated_document_gets_no_message(sw, record):
+    assert sw.run("parse", "-", stdin=json.dumps({"text": "Rain", **record})).stderr == ""
+
+
+def test_learn_makes_nothing_of_a_mistaken_path(sw):
+    (sw.cwd / "old").mkdir()
+    shutil.copy(FIXTURES / "news.jsonl", sw.cwd / "old")
+    assert "--dir" in sw.run("learn", "--dir", "old", "./old/", expect=2).stderr
+    assert "nwes.jsonl" in sw.run("learn", "old/nwes.jsonl", expect=1).stderr
+    assert sorted(path.name for path in sw.cwd.rglob("*")) == ["news.jsonl", "old"]
+
+
 def test_a_missing_file_stops_before_anything_is_read(sw):
     done = sw.run("parse", FIXTURES / "news.jsonl", "absent.csv", expect=1)
     assert done.stdout == "" and "absent.csv" in done.stderr
