@@ -13,15 +13,12 @@ from processes import Json
 BATCH_BYTES = 128 << 10
 
 
-def documents_in(corpus: Path) -> Iterator[Json]:
-    with corpus.open("rb") as lines:
-        for line in lines:
-            document = json.loads(line)
-            stamp = document.get("time")
-            document["time"] = (
-                int(datetime.fromisoformat(stamp.replace("Z", "+00:00")).timestamp()) if stamp else None
-            )
-            yield document
+def for_the_wire(document: Json) -> Json:
+    """With its time in seconds."""
+    stamp = (document.get("time") or "").replace("Z", "+00:00")
+    return document | {
+        "time": int(datetime.fromisoformat(stamp).timestamp()) if stamp else None
+    }
 
 
 def batches_of(documents: Iterable[Json]) -> Iterator[list[Json]]:

@@ -6,7 +6,6 @@ Usage: bench/disk_faults.py CORPUS.jsonl [--documents N] [--sample N]
 """
 
 import argparse
-import itertools
 import os
 import random
 import shutil
@@ -16,6 +15,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from corpora import lines_in
 from processes import PROGRAM, Json, run, status
 
 
@@ -86,8 +86,8 @@ def main() -> int:
     parser.add_argument("--documents", type=int, default=400, help="how many to take from its start")
     parser.add_argument("--sample", type=int, default=0, help="try only so many faults")
     args = parser.parse_args()
-    with args.corpus.open("rb") as corpus, tempfile.TemporaryDirectory() as scratch:
-        sweep(list(itertools.islice(corpus, args.documents)), args.sample, Path(scratch).resolve())
+    with tempfile.TemporaryDirectory() as scratch:
+        sweep(list(lines_in(args.corpus, args.documents)), args.sample, Path(scratch).resolve())
     return 0
 
 

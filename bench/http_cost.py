@@ -16,31 +16,26 @@ from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
+from processes import PROGRAM, Process, cpu_seconds
+
 IDLE_S, WORDS, CROWD, CHART_ROWS = 10, 20, 100, 72
 
 
-def cpu_ms(pid: int) -> float:
-    """Of the threads that are alive."""
-    return (
-        sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e6
-    )
-
-
-def idle_percent(pid: int) -> float:
+def idle_percent(engine: Process) -> float:
     time.sleep(2)
-    start = cpu_ms(pid)
+    start = cpu_seconds(engine)
     time.sleep(IDLE_S)
-    return (cpu_ms(pid) - start) / IDLE_S / 10
+    return 100 * (cpu_seconds(engine) - start) / IDLE_S
 
 
 @contextmanager
-def serving(command: list[str], ready: str) -> Iterator[tuple[int, str]]:
+def serving(command: list[str], ready: str) -> Iterator[tuple[Process, str]]:
     """The engine's process, and what follows `ready` in its log."""
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as engine:
         try:
             for line in engine.stderr or ():
                 if found := re.search(ready + r" (\S+)", line):
-                    yield engine.pid, found[1]
+                    yield engine, found[1]
                     return
             raise SystemExit(f"failed: {' '.join(command)}")
         finally:
@@ -48,7 +43,7 @@ def serving(command: list[str], ready: str) -> Iterator[tuple[int, str]]:
             engine.communicate()
 
 
-def measure(pid: int, url: str) -> None:
+def measure(engine: Process, url: str) -> None:
     def get(query: str, **params: object) -> bytes:
         with urlopen(f"{url}api/v1/{query}?{urlencode(params)}") as response:
             return bytes(response.read())
@@ -56,16 +51,16 @@ def measure(pid: int, url: str) -> None:
     def resident_mib() -> float:
         return float(json.loads(get("status"))["resident_bytes"]) / 2**20
 
-    print(f"idle with --http          {idle_percent(pid):6.2f}% of a core")
+    print(f"idle with --http          {idle_percent(engine):6.2f}% of a core")
     with urlopen(f"{url}api/v1/stream"):
-        print(f"idle with a stream open   {idle_percent(pid):6.2f}% of a core")
+        print(f"idle with a stream open   {idle_percent(engine):6.2f}% of a core")
     before = resident_mib()
     words = json.loads(get("complete", prefix="b", limit=WORDS))["words"]
     for query in ["senses", "history", "similar"]:
-        start = cpu_ms(pid)
+        start = cpu_seconds(engine)
         for word in words:
             get(query, word=word, **({"rows": CHART_ROWS} if query == "history" else {}))
-        print(f"{query:26}{(cpu_ms(pid) - start) / len(words):6.1f} ms of CPU each")
+        print(f"{query:26}{1000 * (cpu_seconds(engine) - start) / len(words):6.1f} ms of CPU each")
     with ThreadPoolExecutor(CROWD) as pool:
         list(pool.map(lambda n: get("senses", word=words[n % len(words)]), range(CROWD)))
     print(f"after {CROWD} clients at once {resident_mib() - before:6.0f} MiB more resident")
@@ -74,13 +69,12 @@ def measure(pid: int, url: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, help="a data folder that `sensewire learn` made")
-    parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "build" / "sensewire")
     options = parser.parse_args()
-    command = [str(options.program), "serve", "--dir", str(options.model)]
-    with serving(command, "serving on") as (pid, _):
-        print(f"idle without --http       {idle_percent(pid):6.2f}% of a core")
-    with serving([*command, "--http", "0"], "dashboard is at") as (pid, url):
-        measure(pid, url)
+    command = [str(PROGRAM), "serve", "--dir", str(options.model)]
+    with serving(command, "serving on") as (engine, _):
+        print(f"idle without --http       {idle_percent(engine):6.2f}% of a core")
+    with serving([*command, "--http", "0"], "dashboard is at") as (engine, url):
+        measure(engine, url)
 
 
 if __name__ == "__main__":

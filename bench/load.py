@@ -21,7 +21,8 @@ import time
 from pathlib import Path
 
 import zmq
-from bare_client import Client, batches_of, documents_in
+from bare_client import Client, batches_of, for_the_wire
+from corpora import copy_plain, documents_in
 from processes import Json, cpu_seconds, peak_mib, run, running, serving, start, status, wait_for
 
 RATE = 100
@@ -81,7 +82,7 @@ def stream_live(client: Client, documents: list[Json], folder: Path) -> list[tup
 
 def latency(text: Path, scratch: Path) -> None:
     folder = scratch / "data"
-    documents = list(documents_in(text))
+    documents = list(map(for_the_wire, documents_in(text)))
     with serving(folder) as engine:
         client = Client(folder)
         for batch in batches_of(documents[: -90 * RATE]):
@@ -184,10 +185,8 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--documents", type=int, help="take only so many from its start")
     args = parser.parse_args()
-    with args.corpus.open("rb") as corpus, tempfile.TemporaryDirectory() as scratch:
-        text = Path(scratch) / "text.jsonl"
-        with text.open("wb") as out:
-            out.writelines(itertools.islice(corpus, args.documents))
+    with tempfile.TemporaryDirectory() as scratch:
+        text = copy_plain(args.corpus, Path(scratch) / "text.jsonl", args.documents)
         parts[args.part](text, Path(scratch))
 
 

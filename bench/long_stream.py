@@ -17,8 +17,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import matplotlib.pyplot as plt
-from bare_client import Client, batches_of, documents_in
+from bare_client import Client, batches_of
+from corpora import documents_in, lines_in
+from matplotlib.axes import Axes
+from plots import panels
 from processes import Json, cpu_seconds, peak_mib, serving, wait_for
 
 START_S, YEAR_S = 631152000, 365 * 86400  # From 1990.
@@ -26,8 +28,7 @@ SAMPLES = 30
 
 
 def endless(corpus: Path) -> Iterator[Json]:
-    with corpus.open("rb") as lines:
-        count = sum(1 for _ in lines)
+    count = sum(1 for _ in lines_in(corpus))
     for year, letters in enumerate(random.Random(1).sample(list(itertools.permutations("cdlmpu", 3)), 120)):
         spelling = "".join(letters)
         table = bytes.maketrans((spelling + spelling.upper()).encode(), ("qxz" + "QXZ").encode())
@@ -101,9 +102,7 @@ def rates(samples: list[Json], clock: str) -> list[float]:
     return [(b["tokens"] - a["tokens"]) / (b[clock] - a[clock]) / 1e6 for a, b in zip(marks, marks[1:])]
 
 
-def plot(samples: list[Json], path: Path) -> None:
-    plt.rcParams.update({"svg.fonttype": "none", "axes.spines.top": False, "axes.spines.right": False})
-    figure, (memory, speed, disk) = plt.subplots(1, 3, figsize=(11, 3), layout="constrained")
+def plot(samples: list[Json], memory: Axes, speed: Axes, disk: Axes) -> None:
     millions = [sample["tokens"] / 1e6 for sample in samples]
     memory.plot(millions, [sample["peak_mib"] for sample in samples], label="peak")
     memory.plot(millions, [sample["resident_bytes"] / 2**20 for sample in samples], label="resident")
@@ -119,7 +118,6 @@ def plot(samples: list[Json], path: Path) -> None:
         axes.set(title=title, xlabel="million tokens", xlim=(0, None), ylim=(0, axes.get_ylim()[1] * 1.1))
     memory.legend(frameon=False, loc="lower right")
     disk.legend(fontsize="small", loc="lower right")
-    figure.savefig(path, metadata={"Date": None})
 
 
 def main() -> None:
@@ -133,7 +131,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         samples = stream(args.corpus, Path(scratch) / "data", args.tokens, args.minutes, args.options)
         if args.plot:
-            plot(samples, args.plot)
+            with panels(args.plot, 3) as axes:
+                plot(samples, *axes)
         for clock in ("cpu_s", "seconds"):
             later = rates(samples, clock)[1:]
             steady = statistics.median(later)

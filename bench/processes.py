@@ -17,6 +17,7 @@ PROGRAM = Path(
 )
 CORES = sorted(os.sched_getaffinity(0))  # Those that this process may use.
 Json = dict[str, Any]
+Process = subprocess.Popen[Any]
 
 
 def run(
@@ -79,7 +80,7 @@ def status(folder: Path) -> Json:
     return lines("status", "--dir", folder)[0]
 
 
-def start(*words: object) -> "subprocess.Popen[bytes]":
+def start(*words: object) -> Process:
     return subprocess.Popen(
         [str(PROGRAM), *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
@@ -94,7 +95,7 @@ def wait_for(condition: Callable[[], object], seconds: float = 120) -> None:
 
 
 @contextmanager
-def running(*words: object) -> Iterator["subprocess.Popen[bytes]"]:
+def running(*words: object) -> Iterator[Process]:
     """A process that is asked to stop at the end, and is killed if the block fails."""
     process = start(*words)
     try:
@@ -107,21 +108,21 @@ def running(*words: object) -> Iterator["subprocess.Popen[bytes]"]:
 
 
 @contextmanager
-def serving(folder: Path, *options: object) -> Iterator["subprocess.Popen[bytes]"]:
+def serving(folder: Path, *options: object) -> Iterator[Process]:
     with running("serve", "--dir", folder, *options) as engine:
         wait_for(lambda: folder.exists() and status(folder)["running"])
         yield engine
 
 
-def cpu_seconds(process: "subprocess.Popen[bytes]") -> float:
-    """Of all its living threads, to the nanosecond."""
-    return (
-        sum(
-            int(path.read_text().split()[0]) for path in Path(f"/proc/{process.pid}/task").glob("*/schedstat")
-        )
-        / 1e9
-    )
+def thread_seconds(process: Process) -> list[float]:
+    """The CPU time of each living thread, to the nanosecond."""
+    tasks = Path(f"/proc/{process.pid}/task").glob("*/schedstat")
+    return [int(path.read_text().split()[0]) / 1e9 for path in tasks]
 
 
-def peak_mib(process: "subprocess.Popen[bytes]") -> float:
+def cpu_seconds(process: Process) -> float:
+    return sum(thread_seconds(process))
+
+
+def peak_mib(process: Process) -> float:
     return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024

@@ -5,8 +5,6 @@ Usage: bench/scaling.py DATA_FOLDER [--documents N]
 """
 
 import argparse
-import itertools
-import lzma
 import os
 import shutil
 import socket
@@ -17,9 +15,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from processes import cpu_seconds, run, running, serving, start, status, wait_for
+from corpora import corpus_path, lines_in
+from processes import Process, cpu_seconds, run, running, serving, start, status, thread_seconds, wait_for
 
-Process = subprocess.Popen[bytes]
 COLUMNS = ["engine", "busiest", "workers", "brokers", "sender", "all", "wall", "stored"]
 
 
@@ -65,11 +63,6 @@ def start_brokers(stack: ExitStack, folder: Path, count: int) -> tuple[list[Proc
     return processes, [*options, "--topic", "news"]
 
 
-def busiest_thread_seconds(process: Process) -> float:
-    tasks = Path(f"/proc/{process.pid}/task").glob("*/schedstat")
-    return max(int(path.read_text().split()[0]) for path in tasks) / 1e9
-
-
 def measure(folder: Path, news: Path, documents: int, workers: int, brokers: int) -> tuple[list[float], str]:
     """The figures of COLUMNS, and a line that describes the model."""
     model, keys = folder / "model", news.parent
@@ -93,7 +86,7 @@ def measure(folder: Path, news: Path, documents: int, workers: int, brokers: int
         parts = [sum(map(cpu_seconds, group)) for group in ([engine], helpers, servers)]
         parts.append(sender.ru_utime + sender.ru_stime)
         stored = sum(path.stat().st_size for path in folder.glob("nats-*/**/*.blk")) / news.stat().st_size
-        figures = [parts[0], busiest_thread_seconds(engine), *parts[1:], sum(parts), wall, stored]
+        figures = [parts[0], max(thread_seconds(engine)), *parts[1:], sum(parts), wall, stored]
         tasks = status(model)["remote_tasks"]
     counters = status(model)
     return figures, f"{counters['tokens']} tokens, digest {counters['digest']}, {tasks} remote tasks"
@@ -107,8 +100,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         news = scratch / "news.jsonl"
-        with lzma.open(options.data / "corpora" / "reuters-2009-2013.jsonl.xz") as corpus:
-            lines = list(itertools.islice(corpus, options.documents))
+        lines = list(lines_in(corpus_path(options.data, "reuters-2009-2013"), options.documents))
         news.write_bytes(b"".join(lines))
         run("keygen", scratch / "engine")
         (scratch / "allowed").write_text(f"{run('keygen', scratch / 'worker').stdout.strip()} work\n")

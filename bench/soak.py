@@ -8,7 +8,6 @@ The corpus must be sorted by time. The seed fixes the victims and pauses; the sc
 """
 
 import argparse
-import itertools
 import json
 import random
 import signal
@@ -19,6 +18,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from corpora import lines_in
 from processes import Json, lines, run, serving, start, status, wait_for
 
 VICTIMS = ["engine"] * 4 + ["stopping engine"] * 2 + ["worker", "producer", "producer", "subscriber"]
@@ -142,9 +142,9 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--pause", type=float, default=0.3, help="the mean time between kills, in seconds")
     args = parser.parse_args()
-    with args.corpus.open("rb") as corpus, tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
         faults = soak(
-            list(itertools.islice(corpus, args.documents)), args.kills, args.seed, args.pause, Path(scratch)
+            list(lines_in(args.corpus, args.documents)), args.kills, args.seed, args.pause, Path(scratch)
         )
     print("\n".join(faults) or "all equal to the undisturbed run")
     return 1 if faults else 0
