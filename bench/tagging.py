@@ -104,13 +104,12 @@ def semeval(folder: Path, data: Path) -> None:
         sizes.append((len(uses), len(set(clusters))))
     v, f, one = 100 * np.average(scores, axis=0, weights=[size for size, _ in sizes])
     print(f"SemEval-2010: V-measure {v:.1f}, paired F {f:.1f},", end=" ")
-    print(
-        f"with {mean(count for _, count in sizes):.1f} senses a word. One cluster a word gives 0 and {one:.1f}.\n"
-    )
+    print(f"with {mean(count for _, count in sizes):.1f} senses a word.", end=" ")
+    print(f"One cluster a word gives 0 and {one:.1f}.\n")
 
 
 def scws(folder: Path, data: Path) -> None:
-    """A word in context is its direction plus, as in the paper, each sense's atom times the sense's chance."""
+    """A word in context is its direction plus, as in the paper, the expected atom of its sense."""
     model = read_snapshot(folder)
     rows = {term: row for row, term in enumerate(model.terms)}
     atoms = dict(zip(map(str, model.atom_ids), model.atoms))
