@@ -102,24 +102,12 @@ static status read_first_line(reader *r, span line, error *err)
     return r->promised ? OK : read_row(r, line, err);
 }
 
-static status read_lines(reader *r, stream *text, error *err)
+static status read_line(void *context, span line, error *err)
 {
-    span line;
-    for (stream_state state; (state = stream_line(text, LINE_BYTES_MAX, &line)) != STREAM_ENDED;) {
-        if (state == STREAM_PAUSED)
-            continue;
-        status st = OK;
-        if (line.size > LINE_BYTES_MAX)
-            st = fail(err, ERR_TOO_LARGE, "it is longer than the limit of %d bytes", LINE_BYTES_MAX);
-        else if (span_trim(line).size)
-            st = r->dimensions ? read_row(r, line, err) : read_first_line(r, line, err);
-        if (st != OK) {
-            error_place(err, "line %llu", (unsigned long long)stream_line_number(text));
-            return st;
-        }
-        stream_skip_line(text);
-    }
-    return stream_status(text, err);
+    reader *r = context;
+    if (!span_trim(line).size)
+        return OK;
+    return r->dimensions ? read_row(r, line, err) : read_first_line(r, line, err);
 }
 
 static status read_text(reader *r, stream *bytes, error *err)
@@ -127,7 +115,7 @@ static status read_text(reader *r, stream *bytes, error *err)
     text_stream text;
     status st = text_stream_open(&text, bytes, (span){0}, err);
     if (st == OK)
-        st = read_lines(r, &text.stream, err);
+        st = stream_each_line(&text.stream, LINE_BYTES_MAX, read_line, r, err);
     text_stream_close(&text);
     return st;
 }

@@ -80,6 +80,24 @@ void stream_skip_line(stream *s)
     }
 }
 
+status stream_each_line(stream *s, size_t bytes_max, line_fn *take, void *context, error *err)
+{
+    span line;
+    for (stream_state state; (state = stream_line(s, bytes_max, &line)) != STREAM_ENDED;) {
+        if (state == STREAM_PAUSED)
+            continue;
+        status st = line.size > bytes_max
+                        ? fail(err, ERR_TOO_LARGE, "it is longer than the limit of %zu bytes", bytes_max)
+                        : take(context, line, err);
+        if (st != OK) {
+            error_place(err, "line %llu", (unsigned long long)stream_line_number(s));
+            return st;
+        }
+        stream_skip_line(s);
+    }
+    return stream_status(s, err);
+}
+
 status stream_status(const stream *s, error *err)
 {
     return s->failure.code == OK ? OK : fail(err, s->failure.code, "%s", s->failure.message);

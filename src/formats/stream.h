@@ -52,6 +52,9 @@ stream_state stream_line(stream *s, size_t bytes_max, span *line);
 size_t stream_find(stream *s, size_t from, const char *text, size_t bytes_max);
 /* Consumes up to the end of the line, however long. */
 void stream_skip_line(stream *s);
+typedef status line_fn(void *context, span line, error *err);
+/* Gives each line in turn, and refuses one past bytes_max. Stops at the first failure, and names its line. */
+status stream_each_line(stream *s, size_t bytes_max, line_fn *take, void *context, error *err);
 /* OK, or the failure that ended the stream. */
 status stream_status(const stream *s, error *err);
 

@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 
-#include <inttypes.h>
-
 static span unquoted(span field)
 {
     field = span_trim(field);
@@ -26,10 +24,9 @@ static bool is_repeat(const testbed *t, span word, span clues)
     return false;
 }
 
-static status take_line(testbed *t, span line, error *err)
+static status take_line(void *context, span line, error *err)
 {
-    if (line.size > TESTBED_LINE_BYTES_MAX)
-        return fail(err, ERR_TOO_LARGE, "it is longer than the limit of %d bytes", TESTBED_LINE_BYTES_MAX);
+    testbed *t = context;
     if (!utf8_is_valid(line) || span_find_byte(line, '\0') < line.size)
         return fail(err, ERR_INVALID, "it is not text in UTF-8; save the file in that encoding");
     if (!span_trim(line).size || span_at(span_trim(line), 0) == '#')
@@ -50,18 +47,7 @@ static status take_line(testbed *t, span line, error *err)
 status testbed_read(stream *text, testbed *out, error *err)
 {
     *out = (testbed){NEW(testbed_row, TESTBED_ROWS_MAX), 0};
-    span line;
-    for (stream_state state; (state = stream_line(text, TESTBED_LINE_BYTES_MAX, &line)) != STREAM_ENDED;) {
-        if (state == STREAM_PAUSED)
-            continue;
-        status st = take_line(out, line, err);
-        if (st != OK) {
-            error_place(err, "line %" PRIu64, stream_line_number(text));
-            return st;
-        }
-        stream_skip_line(text);
-    }
-    TRY(stream_status(text, err));
+    TRY(stream_each_line(text, TESTBED_LINE_BYTES_MAX, take_line, out, err));
     return out->count ? OK : fail(err, ERR_INVALID, "it lists no sense");
 }
 
