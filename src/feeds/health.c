@@ -2,6 +2,7 @@
 
 #include "base/record.h"
 #include "feeds/ledger.h"
+#include "store/sql.h"
 
 /* Each column becomes a field of the same name. The first few are times. */
 enum { TIME_COLUMNS = 4 };
@@ -15,8 +16,10 @@ static const char report[] =
     " FROM feeds LEFT JOIN (SELECT feed, count(*) AS waiting FROM queue GROUP BY feed) ON feed = id"
     " WHERE place IS NOT NULL ORDER BY place";
 
-static void describe(sqlite3_stmt *row, json_object *feed)
+static status describe(void *list, sqlite3_stmt *row, error *err)
 {
+    (void)err;
+    json_object *feed = record_append(list);
     for (int i = 0; i < sqlite3_column_count(row); i++) {
         const char *name = sqlite3_column_name(row, i);
         if (sqlite3_column_type(row, i) != SQLITE_INTEGER)
@@ -26,16 +29,7 @@ static void describe(sqlite3_stmt *row, json_object *feed)
         else
             record_set_integer(feed, name, sqlite3_column_int64(row, i));
     }
-}
-
-static status describe_all(sqlite3 *db, json_object *list, error *err)
-{
-    sqlite3_stmt *rows;
-    TRY(database_prepare(db, report, &rows, err));
-    int code;
-    while ((code = sqlite3_step(rows)) == SQLITE_ROW)
-        describe(rows, record_append(list));
-    return code == SQLITE_DONE ? OK : database_fail(db, err);
+    return OK;
 }
 
 status feeds_health(const char *dir, json_object **result, error *err)
@@ -47,7 +41,7 @@ status feeds_health(const char *dir, json_object **result, error *err)
     if (st == ERR_NOT_FOUND)
         return OK;
     if (st == OK)
-        st = describe_all(db, list, err);
+        st = sql_run(db, report, NULL, 0, describe, list, err);
     database_close(db);
     if (st != OK) {
         json_object_put(*result);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "store/sql.h"
 
 enum { BATCH_ITEMS = 256 };
 #define KEYS_KEPT_S (90 * DAY_S) /* After an item was last in its feed. */
@@ -35,63 +36,6 @@ struct ledger {
     size_t sent_count;
 };
 
-/* Statements */
-
-/* A parameter: a number, a text, or with neither, NULL. */
-typedef struct {
-    enum { NOTHING, NUMBER, TEXT } kind;
-    int64_t number;
-    span text;
-} value;
-
-static value number(int64_t n)
-{
-    return (value){NUMBER, .number = n};
-}
-
-static value text(span s)
-{
-    return (value){TEXT, .text = s};
-}
-
-static value text_or_null(const char *s)
-{
-    return s ? text(span_of(s)) : (value){NOTHING};
-}
-
-typedef status row_fn(void *context, sqlite3_stmt *row, error *err);
-
-/* Polls are minutes apart, so statements are not worth keeping. */
-static status run_with(ledger *l, const char *sql, const value *values, size_t count, row_fn *take,
-                       void *context, error *err)
-{
-    sqlite3_stmt *statement;
-    TRY(database_prepare(l->db, sql, &statement, err));
-    for (int i = 0; i < (int)count; i++) {
-        if (values[i].kind == NUMBER)
-            sqlite3_bind_int64(statement, i + 1, values[i].number);
-        else if (values[i].kind == TEXT)
-            database_bind_text(statement, i + 1, values[i].text);
-    }
-    status st = OK;
-    for (int code; st == OK && (code = sqlite3_step(statement)) != SQLITE_DONE;)
-        st = code == SQLITE_ROW && take ? take(context, statement, err) : database_fail(l->db, err);
-    sqlite3_finalize(statement);
-    return st;
-}
-
-#define VALUES(...) (const value[]){__VA_ARGS__}, sizeof((const value[]){__VA_ARGS__}) / sizeof(value)
-#define CHANGE(l, err, sql, ...) run_with((l), (sql), VALUES(__VA_ARGS__), NULL, NULL, (err))
-#define SELECT(l, err, take, context, sql, ...) \
-    run_with((l), (sql), VALUES(__VA_ARGS__), (take), (context), (err))
-
-static status take_number(void *context, sqlite3_stmt *row, error *err)
-{
-    (void)err;
-    *(int64_t *)context = sqlite3_column_int64(row, 0);
-    return OK;
-}
-
 /* Commits if all went well. */
 static status end_transaction(ledger *l, status st, error *err)
 {
@@ -108,10 +52,10 @@ static status list_feeds(ledger *l, const feed_list *listed, error *err)
 {
     TRY(database_run(l->db, "BEGIN; UPDATE feeds SET place = NULL", err));
     for (size_t i = 0; i < listed->count; i++)
-        TRY(SELECT(l, err, take_number, &l->feed_ids[i],
-                   "INSERT INTO feeds (url, place) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET place = ?2 "
-                   "RETURNING id",
-                   text(span_of(listed->urls[i].shown)), number((int64_t)i)));
+        TRY(SQL_SELECT(l->db, err, sql_take_numbers, &l->feed_ids[i],
+                       "INSERT INTO feeds (url, place) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET place = ?2 "
+                       "RETURNING id",
+                       sql_text(span_of(listed->urls[i].shown)), sql_number((int64_t)i)));
     return database_run(l->db, "COMMIT", err);
 }
 
@@ -150,9 +94,9 @@ static status take_memory(void *context, sqlite3_stmt *row, error *err)
 status ledger_recall(ledger *l, size_t feed, feed_memory *out, error *err)
 {
     *out = (feed_memory){0};
-    return SELECT(l, err, take_memory, out,
-                  "SELECT etag, last_modified, failures, hold_until FROM feeds WHERE id = ?",
-                  number(l->feed_ids[feed]));
+    return SQL_SELECT(l->db, err, take_memory, out,
+                      "SELECT etag, last_modified, failures, hold_until FROM feeds WHERE id = ?",
+                      sql_number(l->feed_ids[feed]));
 }
 
 /* Polls */
@@ -167,43 +111,45 @@ status ledger_add_item(ledger *l, size_t feed, const document *item, const char 
 {
     uint64_t hash =
         hash_pair(hash_pair(hash_bytes(item->url), hash_bytes(item->title)), hash_bytes(item->text));
-    value id = number(l->feed_ids[feed]), key = number((int64_t)hash), now = number(now_s);
-    TRY(CHANGE(l, err, "UPDATE seen SET time = ?3 WHERE feed = ?1 AND key = ?2", id, key, now));
+    sql_value id = sql_number(l->feed_ids[feed]), key = sql_number((int64_t)hash), now = sql_number(now_s);
+    TRY(SQL_CHANGE(l->db, err, "UPDATE seen SET time = ?3 WHERE feed = ?1 AND key = ?2", id, key, now));
     if (sqlite3_changes(l->db) > 0)
         return OK;
-    TRY(CHANGE(l, err, "INSERT INTO seen VALUES (?, ?, ?)", id, key, now));
-    TRY(CHANGE(l, err, "UPDATE feeds SET items = items + 1, last_item = ?2, title = ?3 WHERE id = ?1", id,
-               now, text(item->source)));
-    return CHANGE(l, err, "INSERT INTO queue VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, now,
-                  text_or_null(article_origin),
-                  item->time_s == TIME_NONE ? now : number(MIN(item->time_s, now_s)), text(item->id),
-                  text(item->source), text(item->url), text(item->title), text(item->text));
+    TRY(SQL_CHANGE(l->db, err, "INSERT INTO seen VALUES (?, ?, ?)", id, key, now));
+    TRY(SQL_CHANGE(l->db, err, "UPDATE feeds SET items = items + 1, last_item = ?2, title = ?3 WHERE id = ?1",
+                   id, now, sql_text(item->source)));
+    return SQL_CHANGE(l->db, err, "INSERT INTO queue VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, now,
+                      sql_text_or_null(article_origin),
+                      item->time_s == TIME_NONE ? now : sql_number(MIN(item->time_s, now_s)),
+                      sql_text(item->id), sql_text(item->source), sql_text(item->url), sql_text(item->title),
+                      sql_text(item->text));
 }
 
-static status record_poll(ledger *l, value id, const poll_outcome *o, error *err)
+static status record_poll(ledger *l, sql_value id, const poll_outcome *o, error *err)
 {
-    TRY(CHANGE(
-        l, err,
+    TRY(SQL_CHANGE(
+        l->db, err,
         "UPDATE feeds SET polls = polls + 1, polled = ?2, next_poll = ?3, hold_until = ?4,"
         " http_status = nullif(?5, 0), problem = ?6, etag = ifnull(?7, etag),"
         " last_modified = ifnull(?8, last_modified), unchanged = unchanged + (?5 = 304),"
         " worked = iif(?6 IS NULL, ?2, worked), failures = iif(?6 IS NULL, 0, failures + 1) WHERE id = ?1",
-        id, number(o->time_s), number(o->next_s), number(o->hold_until_s), number(o->http_status),
-        text_or_null(o->problem), text_or_null(o->etag), text_or_null(o->last_modified)));
+        id, sql_number(o->time_s), sql_number(o->next_s), sql_number(o->hold_until_s),
+        sql_number(o->http_status), sql_text_or_null(o->problem), sql_text_or_null(o->etag),
+        sql_text_or_null(o->last_modified)));
     if (!o->read)
         return OK;
-    TRY(CHANGE(
-        l, err,
+    TRY(SQL_CHANGE(
+        l->db, err,
         "UPDATE feeds SET offered = ?2, refused = ?3, unreadable_dates = ?4, recovered = ?5 WHERE id = ?1",
-        id, number((int64_t)o->items), number((int64_t)o->refused), number((int64_t)o->unreadable_dates),
-        number((int64_t)o->recovered)));
-    return CHANGE(l, err, "DELETE FROM seen WHERE feed = ? AND time < ?", id,
-                  number(o->time_s - KEYS_KEPT_S));
+        id, sql_number((int64_t)o->items), sql_number((int64_t)o->refused),
+        sql_number((int64_t)o->unreadable_dates), sql_number((int64_t)o->recovered)));
+    return SQL_CHANGE(l->db, err, "DELETE FROM seen WHERE feed = ? AND time < ?", id,
+                      sql_number(o->time_s - KEYS_KEPT_S));
 }
 
 status ledger_end_poll(ledger *l, size_t feed, const poll_outcome *outcome, error *err)
 {
-    return end_transaction(l, record_poll(l, number(l->feed_ids[feed]), outcome, err), err);
+    return end_transaction(l, record_poll(l, sql_number(l->feed_ids[feed]), outcome, err), err);
 }
 
 void ledger_cancel_poll(ledger *l)
@@ -236,27 +182,27 @@ static status take_item(void *context, sqlite3_stmt *row, error *err)
 status ledger_each_wanting_article(ledger *l, queued_fn *take, void *context, error *err)
 {
     /* With min(), SQLite takes the other columns from the row that has it. */
-    return run_with(l,
-                    "SELECT " ITEM_COLUMNS ", min(time) FROM queue WHERE origin IS NOT NULL GROUP BY origin",
-                    NULL, 0, take_item, &(item_taker){take, context, NULL}, err);
+    return sql_run(l->db,
+                   "SELECT " ITEM_COLUMNS ", min(time) FROM queue WHERE origin IS NOT NULL GROUP BY origin",
+                   NULL, 0, take_item, &(item_taker){take, context, NULL}, err);
 }
 
-static status record_article(ledger *l, value id, span article, const char *problem, error *err)
+static status record_article(ledger *l, sql_value id, span article, const char *problem, error *err)
 {
-    TRY(CHANGE(
-        l, err,
+    TRY(SQL_CHANGE(
+        l->db, err,
         "UPDATE feeds SET articles = articles + (?2 IS NULL), articles_missed = articles_missed + (?2 "
         "NOTNULL),"
         " article_problem = ifnull(?2, article_problem) WHERE id = (SELECT feed FROM queue WHERE id = ?1)",
-        id, text_or_null(problem)));
-    return CHANGE(l, err, "UPDATE queue SET origin = NULL, text = ifnull(?2, text) WHERE id = ?1", id,
-                  problem ? text_or_null(NULL) : text(article));
+        id, sql_text_or_null(problem)));
+    return SQL_CHANGE(l->db, err, "UPDATE queue SET origin = NULL, text = ifnull(?2, text) WHERE id = ?1", id,
+                      problem ? sql_text_or_null(NULL) : sql_text(article));
 }
 
 status ledger_set_article(ledger *l, int64_t id, span article, const char *problem, error *err)
 {
     TRY(database_run(l->db, "BEGIN", err));
-    return end_transaction(l, record_article(l, number(id), article, problem, err), err);
+    return end_transaction(l, record_article(l, sql_number(id), article, problem, err), err);
 }
 
 status ledger_each_ready(ledger *l, queued_fn *take, void *context, size_t *count, error *err)
@@ -264,9 +210,9 @@ status ledger_each_ready(ledger *l, queued_fn *take, void *context, size_t *coun
     item_taker taker = {take, context, l};
     l->sent_count = 0;
     status st =
-        SELECT(l, err, take_item, &taker,
-               "SELECT " ITEM_COLUMNS ", time FROM queue WHERE origin IS NULL ORDER BY time, id LIMIT ?",
-               number(BATCH_ITEMS));
+        SQL_SELECT(l->db, err, take_item, &taker,
+                   "SELECT " ITEM_COLUMNS ", time FROM queue WHERE origin IS NULL ORDER BY time, id LIMIT ?",
+                   sql_number(BATCH_ITEMS));
     *count = l->sent_count;
     return st;
 }
@@ -275,7 +221,7 @@ status ledger_acknowledge(ledger *l, error *err)
 {
     status st = database_run(l->db, "BEGIN", err);
     for (size_t i = 0; st == OK && i < l->sent_count; i++)
-        st = CHANGE(l, err, "DELETE FROM queue WHERE id = ?", number(l->sent_ids[i]));
+        st = SQL_CHANGE(l->db, err, "DELETE FROM queue WHERE id = ?", sql_number(l->sent_ids[i]));
     return end_transaction(l, st, err);
 }
 
@@ -292,15 +238,15 @@ static status take_rules(void *context, sqlite3_stmt *row, error *err)
 status ledger_get_robots(ledger *l, const char *origin, int64_t now_s, buffer *rules, error *err)
 {
     buffer_free(rules);
-    TRY(SELECT(l, err, take_rules, rules, "SELECT rules FROM robots WHERE origin = ? AND expires > ?",
-               text(span_of(origin)), number(now_s)));
+    TRY(SQL_SELECT(l->db, err, take_rules, rules, "SELECT rules FROM robots WHERE origin = ? AND expires > ?",
+                   sql_text(span_of(origin)), sql_number(now_s)));
     return rules->data ? OK : ERR_NOT_FOUND;
 }
 
 status ledger_set_robots(ledger *l, const char *origin, span rules, int64_t now_s, int64_t expires_s,
                          error *err)
 {
-    TRY(CHANGE(l, err, "DELETE FROM robots WHERE expires <= ?", number(now_s)));
-    return CHANGE(l, err, "INSERT OR REPLACE INTO robots VALUES (?, ?, ?)", text(span_of(origin)),
-                  number(expires_s), text(rules));
+    TRY(SQL_CHANGE(l->db, err, "DELETE FROM robots WHERE expires <= ?", sql_number(now_s)));
+    return SQL_CHANGE(l->db, err, "INSERT OR REPLACE INTO robots VALUES (?, ?, ?)", sql_text(span_of(origin)),
+                      sql_number(expires_s), sql_text(rules));
 }

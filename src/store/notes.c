@@ -1,6 +1,7 @@
 #include "store/notes.h"
 
 #include "base/memory.h"
+#include "store/sql.h"
 
 const database_schema notes_schema = {
     "notes.db", 1, "CREATE TABLE notes (kind INTEGER, key TEXT, value TEXT, UNIQUE (kind, key))", true};
@@ -10,16 +11,9 @@ static status change(const char *dir, const char *sql, note_kind kind, span key,
                      error *err)
 {
     sqlite3 *db;
-    sqlite3_stmt *statement;
     TRY(database_open(dir, &notes_schema, DATABASE_WRITE, &db, err));
-    status st = database_prepare(db, sql, &statement, err);
-    if (st == OK) {
-        sqlite3_bind_int(statement, 1, (int)kind);
-        database_bind_text(statement, 2, key);
-        database_bind_text(statement, 3, value);
-        sqlite3_bind_int(statement, 4, NOTES_MAX);
-        st = database_step(statement, err);
-    }
+    status st =
+        SQL_CHANGE(db, err, sql, sql_number(kind), sql_text(key), sql_text(value), sql_number(NOTES_MAX));
     *changed = sqlite3_changes(db) > 0;
     database_close(db);
     return st;
@@ -45,20 +39,20 @@ status notes_remove(const char *dir, note_kind kind, span key, error *err)
     return changed ? OK : fail(err, ERR_NOT_FOUND, "\"%.*s\" is not on the list", SPAN_ARGS(key));
 }
 
-static status read_rows(sqlite3 *db, note_kind kind, note_list *out, error *err)
+typedef struct {
+    note_list *list;
+    size_t capacity;
+} gatherer;
+
+static status gather(void *context, sqlite3_stmt *row, error *err)
 {
-    sqlite3_stmt *rows;
-    TRY(database_prepare(db, "SELECT key, value FROM notes WHERE kind = ? ORDER BY rowid", &rows, err));
-    sqlite3_bind_int(rows, 1, (int)kind);
-    size_t capacity = 0;
-    int code;
-    while ((code = sqlite3_step(rows)) == SQLITE_ROW) {
-        span key = database_column(rows, 0), value = database_column(rows, 1);
-        RESERVE(out->items, capacity, out->count + 1);
-        out->items[out->count++] =
-            (note){memory_printf("%.*s", SPAN_ARGS(key)), memory_printf("%.*s", SPAN_ARGS(value))};
-    }
-    return code == SQLITE_DONE ? OK : database_fail(db, err);
+    (void)err;
+    gatherer *g = context;
+    span key = database_column(row, 0), value = database_column(row, 1);
+    RESERVE(g->list->items, g->capacity, g->list->count + 1);
+    g->list->items[g->list->count++] =
+        (note){memory_printf("%.*s", SPAN_ARGS(key)), memory_printf("%.*s", SPAN_ARGS(value))};
+    return OK;
 }
 
 status notes_read(const char *dir, note_kind kind, note_list *out, error *err)
@@ -69,7 +63,8 @@ status notes_read(const char *dir, note_kind kind, note_list *out, error *err)
     status st = database_open(dir, &notes_schema, DATABASE_READ, &db, &why);
     if (st != OK)
         return st == ERR_NOT_FOUND ? OK : fail(err, st, "%s", why.message);
-    st = read_rows(db, kind, out, err);
+    st = SQL_SELECT(db, err, gather, &(gatherer){.list = out},
+                    "SELECT key, value FROM notes WHERE kind = ? ORDER BY rowid", sql_number(kind));
     database_close(db);
     return st;
 }

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "store/sql.h"
 #include "store/usage_block.h"
 
 enum { THINNINGS_MAX = 3 };
@@ -48,21 +49,13 @@ static void survives_in_sql(sqlite3_context *call, int count, sqlite3_value **va
                        survives((uint64_t)sqlite3_value_int64(values[0]), sqlite3_value_int64(values[1])));
 }
 
-/* Runs a statement whose parameters are the fields of a round, ?1 to ?4, and reads the numbers of its first
- * row, if it gives one. */
+/* Runs a statement whose parameters are the fields of a round, ?1 to ?4, and reads the numbers of its row, if
+ * it gives one. */
 static status run(uses *u, const char *sql, round_row round, int64_t *row, error *err)
 {
-    sqlite3_stmt *statement;
-    TRY(database_prepare(u->db, sql, &statement, err));
-    int64_t values[] = {round.number, round.first_story, round.last_story, round.thinnings};
-    for (int i = 0; i < (int)COUNT_OF(values) && i < sqlite3_bind_parameter_count(statement); i++)
-        sqlite3_bind_int64(statement, i + 1, values[i]);
-    int code = sqlite3_step(statement);
-    for (int i = 0; row && code == SQLITE_ROW && i < sqlite3_column_count(statement); i++)
-        row[i] = sqlite3_column_int64(statement, i);
-    status st = code == SQLITE_ROW || code == SQLITE_DONE ? OK : database_fail(u->db, err);
-    sqlite3_finalize(statement);
-    return st;
+    return SQL_SELECT(u->db, err, sql_take_numbers, row, sql, sql_number(round.number),
+                      sql_number(round.first_story), sql_number(round.last_story),
+                      sql_number(round.thinnings));
 }
 
 static status prepare(uses *u, error *err)
