@@ -201,8 +201,7 @@ static sensewire_status ask(query *folder, subscriber *engine, const char *name,
     status st = !given   ? fail(&why, ERR_USAGE, "params is not a JSON object")
                 : folder ? query_run(folder, name, given, &result, &why)
                          : subscriber_query(engine, name, given, &result, &why);
-    int style = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
-    *answer = st == OK ? memory_printf("%s", json_object_to_json_string_ext(result, style)) : NULL;
+    *answer = st == OK ? memory_printf("%s", record_json(result).data) : NULL;
     json_object_put(result);
     json_object_put(given);
     return report(st, &why, err);

@@ -19,6 +19,13 @@ json_object *record_parse(span text)
     return NULL;
 }
 
+span record_json(json_object *record)
+{
+    span text;
+    text.data = json_object_to_json_string_length(record, JSON_C_TO_STRING_NOSLASHESCAPE, &text.size);
+    return text;
+}
+
 json_object *record_new_text(span text)
 {
     return text.size ? json_object_new_string_len(text.data, (int)text.size) : NULL;

@@ -9,6 +9,8 @@
 
 /* A new record, or NULL unless the text is one JSON object in UTF-8, nested at most 8 deep. */
 json_object *record_parse(span text);
+/* One line of JSON that ends with a NUL, lent until the record is changed or written again. */
+span record_json(json_object *record);
 
 /* NULL, which JSON writes as null, for an empty text. */
 json_object *record_new_text(span text);

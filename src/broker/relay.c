@@ -41,9 +41,7 @@ static uint64_t id_of(json_object *alert)
 
 static status publish_alert(relay *r, json_object *alert, error *err)
 {
-    const char *body =
-        json_object_to_json_string_ext(alert, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
-    TRY(broker_publish(r->broker, BROKER_ALERTS, id_of(alert), span_of(body), err));
+    TRY(broker_publish(r->broker, BROKER_ALERTS, id_of(alert), record_json(alert), err));
     r->last_alert = (uint64_t)record_integer(alert, "seq");
     return place_save(r->place_path, r->last_alert, err);
 }

@@ -1,5 +1,7 @@
 #include "cli/terminal.h"
 
+#include "base/record.h"
+
 #include <stdarg.h>
 #include <stdint.h>
 #include <unicode/utf8.h>
@@ -41,10 +43,7 @@ void print_text(FILE *out, span text)
 
 void print_json(json_object *object)
 {
-    span text;
-    text.data = json_object_to_json_string_length(
-        object, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE, &text.size);
-    print_safely(stdout, text, true);
+    print_safely(stdout, record_json(object), true);
     putchar('\n');
 }
 

@@ -56,8 +56,7 @@ static void put_update(event_stream *e, const update *u)
     record_set_integer(news, "documents", (int64_t)u->snapshot.documents);
     record_set_time(news, "time", u->snapshot.time_s);
     record_set_time(news, "published", u->snapshot.published_s);
-    buffer_printf(&e->text, "id: %" PRIu64 "\nevent: snapshot\ndata: %s\n\n", u->seq,
-                  json_object_to_json_string_ext(news, JSON_C_TO_STRING_PLAIN));
+    buffer_printf(&e->text, "id: %" PRIu64 "\nevent: snapshot\ndata: %s\n\n", u->seq, record_json(news).data);
     json_object_put(news);
 }
 

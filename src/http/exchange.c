@@ -62,8 +62,7 @@ buffer *reply_start(reply *out, const char *type)
 
 void reply_json(reply *out, json_object *value)
 {
-    buffer_printf(reply_start(out, "application/json"), "%s\n",
-                  json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE));
+    buffer_printf(reply_start(out, "application/json"), "%s\n", record_json(value).data);
     json_object_put(value);
 }
 
