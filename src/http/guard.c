@@ -61,7 +61,7 @@ void guard_free(guard *g)
 static span without_port(span host)
 {
     size_t end = host.size;
-    while (end && host.data[end - 1] >= '0' && host.data[end - 1] <= '9')
+    while (end && ascii_is_digit(host.data[end - 1]))
         end--;
     return end && host.data[end - 1] == ':' ? span_before(host, end - 1) : host;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/scan.h"
 #include "senses/neighbours.h"
 
 #include <math.h>
@@ -45,13 +46,11 @@ static int edits_between(const spelling *a, const spelling *b, int limit)
     return limit + 1;
 }
 
-static bool is_word_of(span word, const char *phrase)
+static bool is_word_of(span word, span phrase)
 {
-    for (size_t size; *phrase; phrase += size + (phrase[size] != '\0')) {
-        size = strcspn(phrase, "_");
-        if (span_equal(word, (span){phrase, size}))
+    while (phrase.size)
+        if (span_equal(word, span_split(&phrase, '_')))
             return true;
-    }
     return false;
 }
 
@@ -63,7 +62,7 @@ static void suggest(const lexicon *lex, const char *wanted, ranking *best)
     for (uint32_t term = 0; term < lex->term_count; term++) {
         spelling other = spelling_of(lexicon_spelling(lex, term));
         int edits = edits_between(&typed, &other, limit);
-        if (edits <= limit || is_word_of(lexicon_spelling(lex, term), wanted))
+        if (edits <= limit || is_word_of(lexicon_spelling(lex, term), span_of(wanted)))
             ranking_offer(best, term, log1pf(lex->counts[term]) - 100.0f * (float)MIN(edits, limit + 1));
     }
 }

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/scan.h"
 
 #include <math.h>
 
@@ -41,11 +42,9 @@ static phrase_table table_of(const vocabulary *v, uint32_t capacity)
 {
     phrase_table table = {vocabulary_new(), NEW(uint32_t, MAX(capacity, v->count))};
     for (uint32_t term = 0; term < v->count; term++) {
-        span s = vocabulary_spelling(v, term);
-        const char *joint = v->kinds[term] & TERM_PHRASE ? memchr(s.data, '_', s.size) : NULL;
-        if (!joint)
+        if (!(v->kinds[term] & TERM_PHRASE))
             continue;
-        span first = {s.data, (size_t)(joint - s.data)}, second = {joint + 1, s.size - first.size - 1};
+        span second = vocabulary_spelling(v, term), first = span_split(&second, '_');
         table_add(&table, hash_pair(hash_bytes(first), hash_bytes(second)), term);
     }
     return table;
