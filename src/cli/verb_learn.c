@@ -32,18 +32,32 @@ static status feed(const args *a, delivery *d, engine *e, error *err)
     return st;
 }
 
+static int64_t growth(json_object *before, json_object *after, const char *counter)
+{
+    return record_integer(after, counter) - record_integer(before, counter);
+}
+
+static void print_count(const char *lead, int64_t count, const char *noun)
+{
+    printf("%s%" PRId64 " %s%s", lead, count, noun, count == 1 ? "" : "s");
+}
+
 static void describe(json_object *before, json_object *after, double spent_s)
 {
-    int64_t documents = record_integer(after, "documents"), tokens = record_integer(after, "tokens");
-    int64_t duplicates = record_integer(after, "duplicates") - record_integer(before, "duplicates");
-    printf("Learned %" PRId64 " documents (%" PRId64 " tokens) in %.1f s, and left out %" PRId64
-           " duplicates.\n",
-           documents - record_integer(before, "documents"), tokens - record_integer(before, "tokens"),
-           spent_s, duplicates);
-    if (record_integer(after, "snapshot"))
-        printf("Snapshot %" PRId64 " holds %" PRId64 " documents, %" PRId64 " terms and %" PRId64 " atoms.\n",
-               record_integer(after, "snapshot"), documents, record_integer(after, "vocabulary"),
-               record_integer(after, "atoms"));
+    print_count("Learned ", growth(before, after, "documents"), "document");
+    print_count(" (", growth(before, after, "tokens"), "token");
+    printf(") in %.1f s", spent_s);
+    print_count(", and left out ", growth(before, after, "duplicates"), "duplicate");
+    if (growth(before, after, "other_language"))
+        printf(" and %" PRId64 " in another language", growth(before, after, "other_language"));
+    puts(".");
+    if (!record_integer(after, "snapshot"))
+        return;
+    printf("Snapshot %" PRId64, record_integer(after, "snapshot"));
+    print_count(" holds ", record_integer(after, "documents"), "document");
+    print_count(", ", record_integer(after, "vocabulary"), "term");
+    print_count(" and ", record_integer(after, "atoms"), "atom");
+    puts(".");
 }
 
 static status summarise(const args *a, json_object *before, double spent_s, error *err)

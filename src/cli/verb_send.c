@@ -25,8 +25,8 @@ static void summarise(const args *a, uint64_t acknowledged, uint64_t refused, ui
         json_object_put(line);
         return;
     }
-    printf("The %s has acknowledged %" PRIu64 " documents.\n", args_given(a, "nats") ? "stream" : "engine",
-           acknowledged);
+    printf("The %s has acknowledged %" PRIu64 " document%s.\n", args_given(a, "nats") ? "stream" : "engine",
+           acknowledged, acknowledged == 1 ? "" : "s");
     if (snapshot_number)
         printf("Snapshot %" PRIu64 " holds them.\n", snapshot_number);
 }

@@ -15,5 +15,5 @@ typedef struct {
 
 typedef status file_fn(void *context, const listed_file *file, error *err);
 
-/* In folders, clutter and the folder `skipped` (or NULL) are left out. Fails if the path does not exist. */
-status file_list_each(const char *path, const char *skipped, file_fn *take, void *context, error *err);
+/* In folders, clutter and data folders are left out. Fails if the path does not exist. */
+status file_list_each(const char *path, file_fn *take, void *context, error *err);

@@ -170,7 +170,7 @@ static status measure(reading_run *run, const char *path, error *err)
     if (is_stdin)
         return count_file(run, &(listed_file){.size = (uint64_t)about.st_size}, err);
     run->file_count = 0;
-    TRY(file_list_each(path, run->config->spill_folder, count_file, run, err));
+    TRY(file_list_each(path, count_file, run, err));
     return run->file_count ? OK : fail(err, ERR_NOT_FOUND, "%s: the folder holds no documents", path);
 }
 
@@ -185,7 +185,7 @@ static status read_paths(reading_run *run, const char *const *paths, size_t path
         if (strcmp(paths[i], "-") == 0)
             TRY(read_descriptor(run, STDIN_FILENO, &(listed_file){.path = "stdin"}, err));
         else
-            TRY(file_list_each(paths[i], run->config->spill_folder, read_file, run, err));
+            TRY(file_list_each(paths[i], read_file, run, err));
     }
     return release(run, err);
 }

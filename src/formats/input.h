@@ -24,7 +24,7 @@ typedef struct {
     date_order date_order;
     bool keep_order;          /* As the files have them, instead of by time. */
     size_t memory_bytes;      /* For sorting. Zero is 32 MiB. */
-    const char *spill_folder; /* Holds nameless temporary files, and is never read as input. Or NULL. */
+    const char *spill_folder; /* Holds nameless temporary files. Or NULL. */
 } input_config;
 
 /* Undated documents flow while the files are read. Dated ones wait for the second stage, which counts its

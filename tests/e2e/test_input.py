@@ -209,6 +209,21 @@ def test_learn_makes_nothing_of_a_mistaken_path(sw):
     assert sorted(path.name for path in sw.cwd.rglob("*")) == ["news.jsonl", "old"]
 
 
+def test_data_folders_among_the_text_are_passed_over(sw):
+    shutil.copy(FIXTURES / "news.jsonl", sw.cwd)
+    sw.run("learn", ".")
+    sw.run("backup", "copy")
+    assert sw.json("parse", ".") == NEWS
+    assert "holds no documents" in sw.run("parse", "copy", expect=1).stderr
+
+
+def test_learn_accounts_for_every_document(sw):
+    english = "The council voted on Tuesday to close the old bridge while the river is high.\n"
+    german = "Der Stadtrat hat am Dienstag beschlossen, die alte Brücke wegen des Hochwassers zu sperren.\n"
+    told = sw.run("learn", "--language", "en", "-", stdin=english * 3 + german).stdout
+    assert "Learned 1 document (" in told and "2 duplicates and 1 in another language." in told
+
+
 def test_a_missing_file_stops_before_anything_is_read(sw):
     done = sw.run("parse", FIXTURES / "news.jsonl", "absent.csv", expect=1)
     assert done.stdout == "" and "absent.csv" in done.stderr
