@@ -10,6 +10,7 @@ from workspace import open_workspace, workspace_parser
 EXPERIMENTS = {
     "superposition": "Superposition",
     "sense_tables": "The senses of tie and spring, and sentences for ring",
+    "sense_quality": "The senses of random words",
     "lineup": "The police line-up",
     "tagging": "Senses in context",
     "residual": "Online atoms against batch k-SVD",

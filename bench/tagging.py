@@ -13,8 +13,8 @@ import numpy as np
 from embeddings import Floats, unit
 from judged import judging_parser, models_of
 from processes import Json, lines
-from scipy.stats import spearmanr  # type: ignore[import]
-from sklearn.metrics import pair_confusion_matrix, v_measure_score  # type: ignore[import]
+from scipy.stats import spearmanr
+from sklearn.metrics import pair_confusion_matrix, v_measure_score
 from snapshots import read_snapshot
 from tables import print_table
 

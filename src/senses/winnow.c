@@ -195,7 +195,7 @@ static void drop_weak(const sieve *s, size_t limit)
         float standing[CLUSTERS_MAX], weakness[CLUSTERS_MAX];
         weigh(s);
         for (size_t k = 0; k < m->count; k++) {
-            standing[k] = m->clusters[k]->born ? 0 : m->clusters[k]->model.size + s->gists[k].weight;
+            standing[k] = m->clusters[k]->model.size + s->gists[k].weight;
             weakness[k] = -support(s, k);
         }
         weakness[vector_argmax(standing, m->count)] = -INFINITY;
