@@ -47,12 +47,6 @@ static void add(float *sum, float scale, const float *v, size_t n)
         sum[i] += scale * v[i];
 }
 
-static void add_half(float *sum, float scale, const half *v, size_t n)
-{
-    for (size_t i = 0; i < n; i++)
-        sum[i] += scale * float_of(v[i]);
-}
-
 static void from_half(float *out, const half *v, size_t n)
 {
     for (size_t i = 0; i < n; i++)
@@ -88,8 +82,7 @@ static size_t argmax(const float *v, size_t n)
     return best;
 }
 
-const vector_kernels vector_plain = {"plain",   dot,     dot_half, add,  add_half,
-                                     from_half, to_half, to_bytes, peak, argmax};
+const vector_kernels vector_plain = {"plain", dot, dot_half, add, from_half, to_half, to_bytes, peak, argmax};
 
 const vector_kernels *vector_best(void)
 {

@@ -12,7 +12,6 @@ typedef struct {
     float (*dot)(const float *a, const float *b, size_t n);
     float (*dot_half)(const float *a, const half *b, size_t n);
     void (*add)(float *sum, float scale, const float *v, size_t n);
-    void (*add_half)(float *sum, float scale, const half *v, size_t n);
     void (*from_half)(float *out, const half *v, size_t n);
     void (*to_half)(half *out, const float *v, size_t n);
     void (*to_bytes)(int8_t *out, float scale, const float *v, size_t n);
@@ -45,11 +44,6 @@ static inline float vector_dot_half(const float *a, const half *b, size_t n)
 static inline void vector_add(float *sum, float scale, const float *v, size_t n)
 {
     vector_best()->add(sum, scale, v, n);
-}
-
-static inline void vector_add_half(float *sum, float scale, const half *v, size_t n)
-{
-    vector_best()->add_half(sum, scale, v, n);
 }
 
 static inline void vector_from_half(float *out, const half *v, size_t n)

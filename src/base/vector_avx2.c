@@ -34,18 +34,15 @@ AVX2 static float total(const __m256 sums[4])
 DEFINE_DOT(dot, float, _mm256_loadu_ps)
 DEFINE_DOT(dot_half, half, load_half)
 
-#define DEFINE_ADD(name, type, load)                                                                         \
-    AVX2 static void name(float *sum, float scale, const type *v, size_t n)                                  \
-    {                                                                                                        \
-        size_t i = 0;                                                                                        \
-        for (; i + 8 <= n; i += 8)                                                                           \
-            _mm256_storeu_ps(sum + i,                                                                        \
-                             _mm256_fmadd_ps(_mm256_set1_ps(scale), load(v + i), _mm256_loadu_ps(sum + i))); \
-        if (i < n)                                                                                           \
-            vector_plain.name(sum + i, scale, v + i, n - i);                                                 \
-    }
-DEFINE_ADD(add, float, _mm256_loadu_ps)
-DEFINE_ADD(add_half, half, load_half)
+AVX2 static void add(float *sum, float scale, const float *v, size_t n)
+{
+    size_t i = 0;
+    for (; i + 8 <= n; i += 8)
+        _mm256_storeu_ps(sum + i, _mm256_fmadd_ps(_mm256_set1_ps(scale), _mm256_loadu_ps(v + i),
+                                                  _mm256_loadu_ps(sum + i)));
+    if (i < n)
+        vector_plain.add(sum + i, scale, v + i, n - i);
+}
 
 AVX2 static void from_half(float *out, const half *v, size_t n)
 {
@@ -109,6 +106,5 @@ AVX2 static size_t argmax(const float *v, size_t n)
     return 0;
 }
 
-const vector_kernels vector_avx2 = {"avx2",    dot,     dot_half, add,  add_half,
-                                    from_half, to_half, to_bytes, peak, argmax};
+const vector_kernels vector_avx2 = {"avx2", dot, dot_half, add, from_half, to_half, to_bytes, peak, argmax};
 #endif
