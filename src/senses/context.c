@@ -1,6 +1,7 @@
 #include "senses/context.h"
 
 #include "base/memory.h"
+#include "base/scan.h"
 #include "senses/forms.h"
 
 static const double SMOOTHING = 1e-3; /* A term of this relative frequency weighs a half. */
@@ -21,13 +22,11 @@ static uint32_t match_at(const reading *text, uint32_t at, span term, bool infle
 {
     for (uint32_t i = at; i < text->token_count; i++) {
         span typed = token_spelling(text, &text->tokens[i]);
-        const char *joint = memchr(term.data, '_', term.size);
-        if (!joint)
-            return spells(term, typed, inflected) ? i - at + 1 : 0;
-        size_t size = (size_t)(joint - term.data);
-        if (!span_equal((span){term.data, size}, typed))
+        span word = span_split(&term, '_');
+        if (!term.size)
+            return spells(word, typed, inflected) ? i - at + 1 : 0;
+        if (!span_equal(word, typed))
             return 0;
-        term = (span){joint + 1, term.size - size - 1};
     }
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "senses/wording.h"
 
 #include "base/memory.h"
+#include "base/scan.h"
 #include "senses/forms.h"
 
 #include <math.h>
@@ -48,23 +49,13 @@ static float aptness(const mixture *m, size_t index, const float *direction)
     return own - RIVAL_PART * rival;
 }
 
-/* Splits a phrase at its first '_'. */
-static span next_word(span *rest)
-{
-    const char *joint = memchr(rest->data, '_', rest->size);
-    span word = {rest->data, joint ? (size_t)(joint - rest->data) : rest->size};
-    size_t taken = word.size + (joint != NULL);
-    *rest = (span){rest->data + taken, rest->size - taken};
-    return word;
-}
-
 /* Whether two terms share a word, or forms of one, other than the term described. */
 static bool overlap(span described, span a, span b)
 {
     while (a.size) {
-        span word = next_word(&a);
+        span word = span_split(&a, '_');
         for (span rest = b; rest.size && !forms_related(word, described);)
-            if (forms_related(word, next_word(&rest)))
+            if (forms_related(word, span_split(&rest, '_')))
                 return true;
     }
     return false;
