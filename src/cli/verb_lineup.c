@@ -256,13 +256,13 @@ static status run(const args *a, error *err)
 }
 
 static const option options[] = {
-    {"candidates", OPTION_INTEGER, "N", "20", "Senses in each line-up", 2, LINEUP_MAX, false},
-    {"guesses", OPTION_INTEGER, "N", "4", "Senses to pick from it", 1, LINEUP_MAX, false},
-    {"rounds", OPTION_INTEGER, "N", "20", "Line-ups for each word; one with --play", 1, 1000, false},
-    {"words", OPTION_INTEGER, "N", NULL, "Test only this many words, drawn at random; 10 with --play", 1,
+    {"candidates", OPTION_INTEGER, "N", "20", "senses in each line-up", 2, LINEUP_MAX, false},
+    {"guesses", OPTION_INTEGER, "N", "4", "senses to pick from it", 1, LINEUP_MAX, false},
+    {"rounds", OPTION_INTEGER, "N", "20", "line-ups for each word; one with --play", 1, 1000, false},
+    {"words", OPTION_INTEGER, "N", NULL, "test only this many words, drawn at random; 10 with --play", 1,
      TESTBED_ROWS_MAX, false},
-    {"seed", OPTION_INTEGER, "N", "1", "Decides who stands in the line-ups", 0, UINT32_MAX, false},
-    {"play", OPTION_FLAG, .help = "Take the test yourself, against the model"},
+    {"seed", OPTION_INTEGER, "N", "1", "decides who stands in the line-ups", 0, UINT32_MAX, false},
+    {"play", OPTION_FLAG, .help = "take the test yourself, against the model"},
     {0},
 };
 
