@@ -100,7 +100,7 @@ def known(b: Bench) -> None:
 
 
 def draw(b: Bench) -> None:
-    """Writes the alerts that bench/drift/verdicts.tsv judges."""
+    """Draws alerts at random to be judged. verdicts.tsv holds one such draw."""
     alerts = [{"corpus": corpus, **alert} for corpus in CORPORA for alert in b.dated(corpus)["alerts"]]
     print("drawn into", write_lines(b.work / "drawn.jsonl", random.Random(1).sample(alerts, VERDICTS)))
 

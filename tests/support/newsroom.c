@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-enum { DIMENSIONS = 128, STORY_WORDS = 12, WEEK_STORIES_MAX = 4096, STORIES_MAX = 1 << 16, FILLER = 3 };
+enum { DIMENSIONS = 128, STORY_WORDS = 12, WEEK_STORIES_MAX = 4096, STORIES_MAX = 1 << 16 };
 static const int64_t FIRST_MONDAY_S = 1578268800;
 
 struct newsroom {
@@ -116,7 +116,7 @@ void newsroom_tell(newsroom *n, news story, unsigned count)
 round_view newsroom_close(newsroom *n)
 {
     for (unsigned topic = 0; topic < NEWS_TOPICS; topic++)
-        newsroom_tell(n, (news){.topic = topic}, FILLER);
+        newsroom_tell(n, (news){.topic = topic}, 1);
     n->is_closed = true;
     n->week++;
     n->lex.time_s = week_start_s(n) - 1;

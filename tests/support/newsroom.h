@@ -28,7 +28,7 @@ void newsroom_free(newsroom *n);
 
 /* Adds so many stories to this week, on random days. */
 void newsroom_tell(newsroom *n, news story, unsigned count);
-/* Adds a few stories of every topic and ends the week. The view lasts until the next story is told. */
+/* Adds a story of every topic and ends the week. The view lasts until the next story is told. */
 round_view newsroom_close(newsroom *n);
 
 /* Gives a term a code of two topics' atoms. */

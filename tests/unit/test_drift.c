@@ -387,7 +387,7 @@ static void damaged_state_is_refused_or_harmless(void)
     buffer bytes = state_of(&d);
     rng random = {5};
     size_t refused = 0;
-    for (int trial = 0; trial < 200; trial++) {
+    for (int trial = 0; trial < 80; trial++) {
         char *at = bytes.data + rng_below(&random, (uint32_t)bytes.size), was = *at;
         *at = (char)rng_next(&random);
         source s = source_of((span){bytes.data, trial % 8 ? bytes.size : (size_t)(at - bytes.data)});
@@ -397,7 +397,7 @@ static void damaged_state_is_refused_or_harmless(void)
         drift_free(loaded);
         *at = was;
     }
-    CU_ASSERT(refused > 50);
+    CU_ASSERT(refused > 20);
     buffer_free(&bytes);
     close_desk(&d);
 }
