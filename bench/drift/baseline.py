@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gensim.models import Word2Vec  # type: ignore[import]
+from gensim.models import Word2Vec
 from stream import Record, day_of, month_of, words_of
 
 ALERTS_A_QUARTER = 60

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 import numpy as np
-from scipy import sparse  # type: ignore[import]
+from scipy import sparse
 from stream import Record, day_of, words_of
 
 WINDOW = timedelta(days=61)  # A shift must be found within this, and its size is measured over it.

@@ -4,8 +4,8 @@ import statistics
 from pathlib import Path
 from typing import Optional
 
-import matplotlib  # type: ignore[import]
-from matplotlib.figure import Figure  # type: ignore[import]
+import matplotlib
+from matplotlib.figure import Figure
 from stream import Record
 
 Known = tuple[str, Optional[int]]  # A word, and the delay of its alert if it had one.

@@ -28,7 +28,7 @@ static void show(json_object *answer)
         putchar('\n');
     }
     if (total == 0 && hidden == 0)
-        puts("No alerts. They need dated text, and are raised as each period of it ends.");
+        puts("No alerts match. Alerts are raised on dated text, as each period of it ends.");
     else if ((int64_t)count < total)
         printf("%zu of %" PRId64 " alerts.\n", count, total);
     if (hidden > 0)

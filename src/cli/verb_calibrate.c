@@ -15,7 +15,7 @@
 #include <ftw.h>
 #include <inttypes.h>
 
-enum { OPEN_FOLDERS_MAX = 8 };
+enum { OPEN_FOLDERS_MAX = 8, PERIODS_MIN = 4 };
 #define YEAR_S (365.25 * DAY_S)
 
 typedef struct {
@@ -125,9 +125,10 @@ static status calibrate(const args *a, const engine_config *config, shuffle *s, 
     TRY(input_read(args_operands(a), args_operand_count(a), &input, &handler, err));
     if (s->count > 0)
         qsort(s->times, s->count, sizeof *s->times, earlier_first);
-    if (s->count == 0 || s->times[0] == s->times[s->count - 1])
+    period_kind kind = config->settings.period;
+    if (s->count == 0 || period_of(kind, s->times[s->count - 1]) - period_of(kind, s->times[0]) < PERIODS_MIN)
         return fail(err, ERR_INVALID,
-                    "there is nothing to shuffle: the text needs at least two different dates");
+                    "too short to calibrate: the text's dates must span %d periods (--period)", PERIODS_MIN);
     TRY(learn_shuffled(s, config, err));
     return report(a, s, config->dir, err);
 }

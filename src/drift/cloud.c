@@ -8,8 +8,7 @@ enum { AHEAD = 3 }; /* Uses whose rows are on their way from memory. */
 #define NEIGHBOUR_WEIGHT 0.5f
 #define CAPITAL_WEIGHT 0.25f
 
-/* The first dimension is for the capital. Each neighbour marks four of the rest, so that two seldom coincide.
- */
+/* The first dimension is for the capital. Each neighbour marks four of the rest, so two seldom coincide. */
 static void add_form(const space *s, const sighting *u, float *form)
 {
     memset(form, 0, FORM_DIMENSIONS * sizeof *form);

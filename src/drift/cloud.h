@@ -9,7 +9,6 @@
 enum {
     FORM_DIMENSIONS = 32,
     POINT_DIMENSIONS = SPACE_DIMENSIONS + FORM_DIMENSIONS,
-
 };
 
 typedef struct {

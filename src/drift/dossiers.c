@@ -273,7 +273,7 @@ dossiers *dossiers_get(source *s, uint64_t seed)
     dossiers *d = dossiers_new(seed);
     d->started = get_u32(s) != 0;
     d->now_s = get_i64(s);
-    d->today = source_require(s, d->now_s >= TIME_MIN && d->now_s <= TIME_MAX) ? day_of(d->now_s) : 0;
+    d->today = source_require(s, time_is_possible(d->now_s)) ? day_of(d->now_s) : 0;
     d->depth = get_u32(s);
     source_require(s, d->depth >= TRAIL_DEPTH_MIN && d->depth <= TRAIL_DEPTH_MAX);
     d->first_story = get_u32(s);

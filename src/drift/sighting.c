@@ -3,10 +3,7 @@
 #include "base/memory.h"
 #include "text/reading.h"
 
-enum {
-    REACH = 12, /* Tokens on each side that may join the context. */
-
-};
+enum { REACH = 12 }; /* Tokens on each side that may join the context. */
 
 typedef struct {
     const sighting_place *place;

@@ -10,11 +10,12 @@
 
 enum { N = SPACE_DIMENSIONS, BLOCKS = 16, CACHE_LINE_BYTES = 64 };
 
-void fold_vector(const float *v, size_t dimensions, float *out, size_t size)
+/* Adds up the runs of N values. This keeps products, but for a little noise. */
+static void fold_vector(const float *v, size_t dimensions, float *out)
 {
-    memset(out, 0, size * sizeof *out);
-    for (size_t at = 0; at < dimensions; at += size)
-        vector_add(out, 1, v + at, MIN(size, dimensions - at));
+    memset(out, 0, N * sizeof *out);
+    for (size_t at = 0; at < dimensions; at += N)
+        vector_add(out, 1, v + at, MIN(N, dimensions - at));
 }
 
 typedef struct {
@@ -33,7 +34,7 @@ static void round_block(void *context, size_t block, unsigned thread)
         if (weight == 0)
             continue;
         vector_from_half(whole, lexicon_vector(lex, t), lex->dimensions);
-        fold_vector(whole, lex->dimensions, v, N);
+        fold_vector(whole, lex->dimensions, v);
         float length = sqrtf(space_dot(v, v)), scale = length > 0 ? weight / length : 0;
         vector_add(job->sums[block], lex->counts[t] * weight * scale, v, N);
         int8_t *row = s->rows[s->row_of[t]];
@@ -147,6 +148,6 @@ void space_embed_cues(const space *s, const ranked *cues, size_t count, float *o
 
 void space_embed_atom(const space *s, uint32_t atom, float *out)
 {
-    fold_vector(lexicon_atom(s->lex, atom), s->lex->dimensions, out, N);
+    fold_vector(lexicon_atom(s->lex, atom), s->lex->dimensions, out);
     vector_normalise(out, N);
 }

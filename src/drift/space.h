@@ -38,6 +38,3 @@ static inline float space_dot(const float *a, const float *b)
 {
     return vector_dot(a, b, SPACE_DIMENSIONS);
 }
-
-/* Adds up each run of `size` values. It keeps products, but for a little noise. */
-void fold_vector(const float *v, size_t dimensions, float *out, size_t size);

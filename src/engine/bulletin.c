@@ -169,7 +169,8 @@ static void set_summary(const bulletin *b, json_object *event, const finding *f)
 {
     buffer text = {0};
     buffer_printf(&text, "\"%.*s\" %s", SPAN_ARGS(lexicon_spelling(b->lex, f->term)),
-                  f->unheard && f->cause == CAUSE_NEW_SENSE ? "is a new word" : CAUSE_WORDINGS[f->cause]);
+                  f->unheard && f->cause == CAUSE_NEW_SENSE ? "has suddenly come into use"
+                                                            : CAUSE_WORDINGS[f->cause]);
     for (size_t i = 0; i < MIN(f->cues.count, SUMMARY_CUES); i++)
         buffer_printf(&text, "%s%.*s", i ? ", " : " (",
                       SPAN_ARGS(lexicon_spelling(b->lex, f->cues.items[i].id)));

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "formats/date.h"
+#include "store/sql.h"
 
 const database_schema events_schema = {
     .file = "events.db",
@@ -41,21 +42,12 @@ void events_close(events *e)
     free(e);
 }
 
-/* Ends a query whose last step gave `code`. */
-static status finish(sqlite3_stmt *query, int code, error *err)
-{
-    status st = code == SQLITE_ROW || code == SQLITE_DONE ? OK : database_fail(sqlite3_db_handle(query), err);
-    sqlite3_finalize(query);
-    return st;
-}
-
 static status read_number(events *e, const char *sql, uint64_t *out, error *err)
 {
-    sqlite3_stmt *query;
-    TRY(database_prepare(e->db, sql, &query, err));
-    int code = sqlite3_step(query);
-    *out = (uint64_t)sqlite3_column_int64(query, 0);
-    return finish(query, code, err);
+    int64_t number = 0;
+    TRY(sql_run(e->db, sql, NULL, 0, sql_take_numbers, &number, err));
+    *out = (uint64_t)number;
+    return OK;
 }
 
 status events_last(events *e, uint64_t *seq, error *err)
@@ -63,17 +55,20 @@ status events_last(events *e, uint64_t *seq, error *err)
     return read_number(e, "SELECT max(seq) FROM events", seq, err);
 }
 
+static status take_bytes(void *bytes, sqlite3_stmt *row, error *err)
+{
+    (void)err;
+    span column = database_column(row, 0);
+    buffer_append(bytes, column.data, column.size);
+    return OK;
+}
+
 static status read_wishes(events *e, uint64_t round, buffer *wishes, error *err)
 {
-    sqlite3_stmt *query;
-    TRY(database_prepare(e->db, "SELECT bytes FROM wishes WHERE round <= ? ORDER BY round DESC LIMIT 1",
-                         &query, err));
-    sqlite3_bind_int64(query, 1, (int64_t)round);
-    int code = sqlite3_step(query);
-    span bytes = code == SQLITE_ROW ? database_column(query, 0) : (span){0};
     buffer_truncate(wishes, 0);
-    buffer_append(wishes, bytes.data, bytes.size);
-    return finish(query, code, err);
+    return SQL_SELECT(e->db, err, take_bytes, wishes,
+                      "SELECT bytes FROM wishes WHERE round <= ? ORDER BY round DESC LIMIT 1",
+                      sql_number(round));
 }
 
 status events_replayed(events *e, uint64_t round, bool *replayed, buffer *wishes, error *err)
@@ -84,60 +79,44 @@ status events_replayed(events *e, uint64_t round, bool *replayed, buffer *wishes
     return *replayed ? read_wishes(e, round, wishes, err) : OK;
 }
 
-/* Runs a statement whose parameters are a number and, if it has one, some bytes. */
-static status run_with(events *e, const char *sql, uint64_t number, span bytes, error *err)
-{
-    sqlite3_stmt *statement;
-    TRY(database_prepare(e->db, sql, &statement, err));
-    sqlite3_bind_int64(statement, 1, (int64_t)number);
-    if (sqlite3_bind_parameter_count(statement) > 1)
-        database_bind_text(statement, 2, bytes);
-    return finish(statement, sqlite3_step(statement), err);
-}
-
-static status add_event(sqlite3_stmt *insert, uint64_t seq, int64_t time_s, json_object *event, error *err)
+static status add_event(events *e, uint64_t seq, int64_t time_s, json_object *event, error *err)
 {
     json_object *numbered = json_object_new_object();
     record_set_integer(numbered, "seq", (int64_t)seq);
     record_set_time(numbered, "time", time_s);
     json_object_object_foreach(event, name, value)
+    {
         json_object_object_add(numbered, name, json_object_get(value));
-    sqlite3_bind_int64(insert, 1, (int64_t)seq);
-    sqlite3_bind_int64(insert, 2, time_s);
-    database_bind_text(insert, 3, record_text(event, "kind"));
-    database_bind_text(insert, 4,
-                       span_of(json_object_to_json_string_ext(numbered, JSON_C_TO_STRING_PLAIN |
-                                                                            JSON_C_TO_STRING_NOSLASHESCAPE)));
-    status st = database_step(insert, err);
+    }
+    const char *json = json_object_to_json_string_ext(numbered, JSON_C_TO_STRING_NOSLASHESCAPE);
+    status st = SQL_CHANGE(e->db, err, "INSERT INTO events VALUES (?, ?, ?, ?)", sql_number(seq),
+                           sql_number(time_s), sql_text(record_text(event, "kind")), sql_text(span_of(json)));
     json_object_put(numbered);
     return st;
 }
 
+/* A birth is about its one word alone, as senses are looked up by it. An alert is about its phrases too. */
 static const char INDEX_SUBJECTS[] =
-    "INSERT OR IGNORE INTO subjects SELECT list.key = 'senses', item.value, seq"
-    "  FROM events, json_each(events.json) AS list, json_each(list.value) AS item"
-    "  WHERE seq > ? AND list.key IN ('words', 'related', 'senses')";
+    "INSERT OR IGNORE INTO subjects SELECT part.path = '$.senses', replace(part.atom, ' ', '_'), seq"
+    "  FROM events, json_tree(events.json) AS part WHERE seq > ? AND part.atom IS NOT NULL AND"
+    "  (part.path IN ('$.words', '$.related', '$.senses') OR (kind = 'alert' AND part.key = 'phrase'))";
 
 static status trim(events *e, uint64_t last, error *err)
 {
-    TRY(run_with(e,
-                 "DELETE FROM events WHERE seq <= ? AND kind NOT IN ('alert', 'sense_born', 'sense_merged')",
-                 last - EVENTS_KEPT, (span){0}, err));
+    TRY(SQL_CHANGE(
+        e->db, err,
+        "DELETE FROM events WHERE seq <= ? AND kind NOT IN ('alert', 'sense_born', 'sense_merged')",
+        sql_number(last - EVENTS_KEPT)));
     return database_run(e->db, "DELETE FROM subjects WHERE seq NOT IN (SELECT seq FROM events)", err);
 }
 
 static status add_events(events *e, int64_t time_s, json_object *list, error *err)
 {
     uint64_t before, count = json_object_array_length(list);
-    sqlite3_stmt *insert;
     TRY(events_last(e, &before, err));
-    TRY(database_prepare(e->db, "INSERT INTO events VALUES (?, ?, ?, ?)", &insert, err));
-    status st = OK;
-    for (size_t i = 0; i < count && st == OK; i++)
-        st = add_event(insert, before + 1 + i, time_s, json_object_array_get_idx(list, i), err);
-    sqlite3_finalize(insert);
-    TRY(st);
-    TRY(run_with(e, INDEX_SUBJECTS, before, (span){0}, err));
+    for (size_t i = 0; i < count; i++)
+        TRY(add_event(e, before + 1 + i, time_s, json_object_array_get_idx(list, i), err));
+    TRY(SQL_CHANGE(e->db, err, INDEX_SUBJECTS, sql_number(before)));
     uint64_t last = before + count;
     return last > EVENTS_KEPT && last / TRIM_EVERY != before / TRIM_EVERY ? trim(e, last, err) : OK;
 }
@@ -153,13 +132,26 @@ status events_add_round(events *e, uint64_t round, int64_t time_s, json_object *
         return st;
     TRY(database_run(e->db, "BEGIN IMMEDIATE", err));
     if (wishes_changed)
-        TRY(run_with(e, "INSERT INTO wishes VALUES (?, CAST(? AS BLOB))", round, wishes, err));
+        TRY(SQL_CHANGE(e->db, err, "INSERT INTO wishes VALUES (?, CAST(? AS BLOB))", sql_number(round),
+                       sql_text(wishes)));
     TRY(add_events(e, time_s, list, err));
-    TRY(run_with(e, "UPDATE progress SET round = ?", round, (span){0}, err));
+    TRY(SQL_CHANGE(e->db, err, "UPDATE progress SET round = ?", sql_number(round)));
     return database_run(e->db, "COMMIT", err);
 }
 
-static status prepare_reading(events *e, const event_filter *filter, sqlite3_stmt **out, error *err)
+typedef struct {
+    event_fn *take;
+    void *context;
+} event_reader;
+
+static status take_event(void *context, sqlite3_stmt *row, error *err)
+{
+    const event_reader *reader = context;
+    const char *json = (const char *)sqlite3_column_text(row, 1);
+    return reader->take(reader->context, (uint64_t)sqlite3_column_int64(row, 0), span_of(json), err);
+}
+
+status events_read(events *e, const event_filter *filter, event_fn *take, void *context, error *err)
 {
     char *sql = memory_printf(
         "SELECT seq, json FROM events WHERE seq > ?1 %s %s %s %s ORDER BY seq %s LIMIT ?7",
@@ -167,30 +159,12 @@ static status prepare_reading(events *e, const event_filter *filter, sqlite3_stm
         filter->sense.size ? "AND seq IN (SELECT seq FROM subjects WHERE is_sense = 1 AND name = ?3)" : "",
         filter->kind.size ? "AND kind = ?4" : "", filter->timed ? "AND time >= ?5 AND time < ?6" : "",
         filter->newest_first ? "DESC" : "");
-    status st = database_prepare(e->db, sql, out, err);
+    event_reader reader = {take, context};
+    status st = SQL_SELECT(e->db, err, take_event, &reader, sql, sql_number(MIN(filter->after, INT64_MAX)),
+                           sql_text(filter->word), sql_text(filter->sense), sql_text(filter->kind),
+                           sql_number(filter->since_s), sql_number(filter->until_s),
+                           sql_number(filter->limit ? (int64_t)filter->limit : -1));
     free(sql);
-    TRY(st);
-    sqlite3_bind_int64(*out, 1, (int64_t)MIN(filter->after, INT64_MAX));
-    database_bind_text(*out, 2, filter->word);
-    database_bind_text(*out, 3, filter->sense);
-    database_bind_text(*out, 4, filter->kind);
-    sqlite3_bind_int64(*out, 5, filter->since_s);
-    sqlite3_bind_int64(*out, 6, filter->until_s);
-    sqlite3_bind_int64(*out, 7, filter->limit ? (int64_t)filter->limit : -1);
-    return OK;
-}
-
-status events_read(events *e, const event_filter *filter, event_fn *take, void *context, error *err)
-{
-    sqlite3_stmt *query;
-    TRY(prepare_reading(e, filter, &query, err));
-    status st = OK;
-    int code = SQLITE_DONE;
-    while (st == OK && (code = sqlite3_step(query)) == SQLITE_ROW) {
-        const char *json = (const char *)sqlite3_column_text(query, 1);
-        st = take(context, (uint64_t)sqlite3_column_int64(query, 0), span_of(json), err);
-    }
-    TRY(finish(query, code, err));
     return st;
 }
 

@@ -32,7 +32,7 @@ status events_last(events *e, uint64_t *seq, error *err);
 /* Zeros match every event. */
 typedef struct {
     uint64_t after;           /* Only higher numbers. */
-    span word;                /* A term's spelling, among the event's `words` or `related`. */
+    span word;                /* A term's spelling, among `words`, `related` or an alert's phrases. */
     span sense;               /* A sense id, among the event's `senses`. */
     span kind;                /* Such as "alert". */
     int64_t since_s, until_s; /* since_s <= time < until_s. */

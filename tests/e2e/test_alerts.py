@@ -185,5 +185,7 @@ def test_calibrate_finds_no_change_in_shuffled_dates_and_leaves_nothing(sw, stor
     assert (result["documents"], result["false_alarms"]) == (len(stories), 0)
     assert result["years"] == pytest.approx(36 / 52, abs=0.01)
     assert not sw.dir.exists() and not any(scratch.iterdir())
-    undated = corpus.write(sw.cwd / "undated.jsonl", corpus.stories(20, dated=False))
-    assert "two different dates" in sw.run("calibrate", undated, expect=1).stderr
+    for short in (corpus.stories(20, dated=False), corpus.stories(20, weeks=1)):
+        assert (
+            "too short" in sw.run("calibrate", corpus.write(sw.cwd / "short.jsonl", short), expect=1).stderr
+        )

@@ -117,7 +117,7 @@ static void thin_evidence_gathers_over_months(void)
     desk d = open_desk();
     run(&d, 40, 2, NEW_TOPIC, 0);
     for (int fortnight = 0; fortnight < 12; fortnight++) {
-        run(&d, 1, 1, NEW_TOPIC, 1);
+        run(&d, 1, 0, NEW_TOPIC, 1);
         run(&d, 1, 1, NEW_TOPIC, 0);
         CU_ASSERT(fortnight > 2 || d.alerts == 0);
     }

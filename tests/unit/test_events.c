@@ -35,7 +35,8 @@ static void events_are_numbered_and_found_by_each_filter(void)
     events *e = open_store();
     add(e, 1,
         "[{'kind':'word_new','words':['c#'],'senses':[]},"
-        " {'kind':'alert','words':['ash','cloud'],'related':['c#'],'senses':['cloud#n1'],'cues':['sky']}]",
+        " {'kind':'alert','words':['ash','cloud'],'related':['c#'],'senses':['cloud#n1'],'cues':['sky'],"
+        "'others':[{'phrase':'ash cloud'}]}]",
         "");
     add(e, 2, "[]", "");
     add(e, 3, "[{'kind':'sense_rose','words':['cloud'],'senses':['cloud#n1']}]", "");
@@ -44,6 +45,7 @@ static void events_are_numbered_and_found_by_each_filter(void)
     CU_ASSERT(matches(e, (event_filter){.after = UINT64_MAX}) == 0);
     CU_ASSERT(matches(e, (event_filter){.word = span_of("c#"), .newest_first = true}) == 21);
     CU_ASSERT(matches(e, (event_filter){.word = span_of("sky")}) == 0);
+    CU_ASSERT(matches(e, (event_filter){.word = span_of("ash_cloud")}) == 2);
     CU_ASSERT(matches(e, (event_filter){.sense = span_of("cloud#n1")}) == 23);
     CU_ASSERT(matches(e, (event_filter){.word = span_of("cloud"), .kind = span_of("alert")}) == 2);
     CU_ASSERT(matches(e, (event_filter){.timed = true, .since_s = DAY_S, .until_s = 3 * DAY_S}) == 12);
