@@ -4,7 +4,7 @@
 from pathlib import Path
 
 from judged import judging_parser, models_of
-from plots import panels
+from plotting import panels
 from processes import Json, lines
 from tables import print_table
 

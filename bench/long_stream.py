@@ -20,7 +20,7 @@ from pathlib import Path
 from bare_client import Client, batches_of
 from corpora import documents_in, lines_in
 from matplotlib.axes import Axes
-from plots import panels
+from plotting import panels
 from processes import Json, cpu_seconds, peak_mib, serving, wait_for
 
 START_S, YEAR_S = 631152000, 365 * 86400  # From 1990.

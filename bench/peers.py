@@ -10,7 +10,7 @@ import subprocess
 from typing import Any
 
 from contestants import CODERS, EMBEDDERS, Figures
-from plots import panels
+from plotting import panels
 from processes import CORES, built
 from tables import print_table
 from workspace import Workspace, open_workspace, workspace_parser

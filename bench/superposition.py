@@ -16,7 +16,7 @@ from typing import NamedTuple, Optional
 
 import numpy as np
 from corpora import documents_in
-from plots import panels
+from plotting import panels
 from processes import Json, lines
 from snapshots import Snapshot, read_snapshot
 from tables import print_table
@@ -155,8 +155,8 @@ def report(pairs: list[Json], path: Path) -> None:
         span.axhline(0.97, color="grey", linestyle="--", label="the paper")
         weights.plot(RATIOS, papers, color="grey", linestyle="--", label="the paper's β")
         senses.plot(RATIOS, [v.mean() for v in both], marker="o")
-        span.set(title="Cosine with the span", ylim=(0.8, 1))
-        weights.set(title="Weights of the two words", ylim=(-0.05, 1.1))
+        span.set(title="Cosine with the span", ylim=(0.6, 1))
+        weights.set(title="Weights of the two words", ylim=(-0.05, 1.05))
         senses.set(title="Share with both meanings found", ylim=(0, 1.05))
         span.legend(loc="lower right")
         weights.legend()
