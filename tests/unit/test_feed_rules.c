@@ -22,12 +22,18 @@ static bool is_public(const char *text)
 
 static void only_public_addresses_pass(void)
 {
-    const char *inside[] = {"0.0.0.0", "127.0.0.1", "127.255.0.9", "10.1.2.3", "172.16.0.1", "172.31.255.255",
-        "192.168.1.1", "169.254.7.7", "100.64.0.1", "100.127.255.255", "192.0.0.8", "198.19.0.1", "203.0.113.5", "224.0.0.1",
-        "255.255.255.255", "::", "::1", "::127.0.0.1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "64:ff9b:1::1", "2002:7f00:1::",
-        "2001::1", "2001:db8::1", "fc00::1", "fd12::1", "fe80::1", "fec0::1", "ff02::1"};
-    const char *outside[] = {"9.255.255.255", "11.0.0.0", "100.63.255.255", "100.128.0.0", "172.15.255.255", "172.32.0.0",
-        "192.169.0.0", "223.255.255.255", "2001:200::1", "2a00::1", "::ffff:11.0.0.1", "64:ff9b::b00:1", "2002:b00:1::"};
+    const char *inside[] = {"0.0.0.0",      "127.0.0.1",       "127.255.0.9",     "10.1.2.3",
+                            "172.16.0.1",   "172.31.255.255",  "192.168.1.1",     "169.254.7.7",
+                            "100.64.0.1",   "100.127.255.255", "192.0.0.8",       "198.19.0.1",
+                            "203.0.113.5",  "224.0.0.1",       "255.255.255.255", "::",
+                            "::1",          "::127.0.0.1",     "::ffff:10.0.0.1", "64:ff9b::a00:1",
+                            "64:ff9b:1::1", "2002:7f00:1::",   "2001::1",         "2001:db8::1",
+                            "fc00::1",      "fd12::1",         "fe80::1",         "fec0::1",
+                            "ff02::1"};
+    const char *outside[] = {"9.255.255.255",  "11.0.0.0",   "100.63.255.255",  "100.128.0.0",
+                             "172.15.255.255", "172.32.0.0", "192.169.0.0",     "223.255.255.255",
+                             "2001:200::1",    "2a00::1",    "::ffff:11.0.0.1", "64:ff9b::b00:1",
+                             "2002:b00:1::"};
     for (size_t i = 0; i < COUNT_OF(inside); i++)
         CU_ASSERT_FALSE(is_public(inside[i]));
     for (size_t i = 0; i < COUNT_OF(outside); i++)
@@ -37,7 +43,11 @@ static void only_public_addresses_pass(void)
 
 static void addresses_are_web_addresses_with_their_true_host(void)
 {
-    const char *refused[] = {"file:///notes.txt", "ftp://example.org/a", "gopher://example.org", "/relative", "",
+    const char *refused[] = {"file:///notes.txt",
+                             "ftp://example.org/a",
+                             "gopher://example.org",
+                             "/relative",
+                             "",
                              "http://example.org/a\r\nHeader: 1"};
     url u;
     for (size_t i = 0; i < COUNT_OF(refused); i++)
@@ -57,9 +67,10 @@ static bool allows(const char *rules, const char *path)
 
 static void the_longest_rule_for_us_decides(void)
 {
-    const char *rules = "\xef\xbb\xbfUser-Agent: * # all\r\nDisallow: /paid\rallow : /paid/free\nSitemap: x\n"
-                        "Disallow: /*.pdf$\nDisallow: /caf%C3%A9\nDisallow: /a%2Fb\nDisallow: /tie\nAllow: /tie\n"
-                        "Crawl-delay: 2.5\n\nUser-agent: other\nDisallow: /\n";
+    const char *rules =
+        "\xef\xbb\xbfUser-Agent: * # all\r\nDisallow: /paid\rallow : /paid/free\nSitemap: x\n"
+        "Disallow: /*.pdf$\nDisallow: /caf%C3%A9\nDisallow: /a%2Fb\nDisallow: /tie\nAllow: /tie\n"
+        "Crawl-delay: 2.5\n\nUser-agent: other\nDisallow: /\n";
     const char *open[] = {"/", "/paid/free/1", "/a.pdf?x", "/a/b", "/tie", "/Paid"};
     const char *closed[] = {"/paid", "/paid/1", "/x/a.pdf", "/café", "/caf%c3%a9", "/a%2fb", "/%70aid"};
     for (size_t i = 0; i < COUNT_OF(open); i++)
@@ -111,7 +122,8 @@ static void lists_are_read_however_they_were_saved(void)
 {
     const char *lists[] = {
         "http://a.example/rss?x=1&y=2\nhttps://b.example/",
-        "\xef\xbb\xbf# News\r\n\r\n  feed://a.example/rss?x=1&y=2  # world\r\n\"b.example\"\r\nfeed:https://b.example/\r\n",
+        "\xef\xbb\xbf# News\r\n\r\n  feed://a.example/rss?x=1&y=2  # "
+        "world\r\n\"b.example\"\r\nfeed:https://b.example/\r\n",
         "<opml><body><outline text='World'><outline xmlUrl='http://a.example/rss?x=1&amp;y=2'/></outline>"
         "<outline xmlUrl=' https://b.example/ '/></body></opml>"};
     for (size_t i = 0; i < COUNT_OF(lists); i++)

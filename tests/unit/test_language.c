@@ -3,11 +3,16 @@
 #include "text/language.h"
 
 static const char *const teasers[][2] = {
-    {"en", "The council voted on Monday to close the old bridge, after engineers found cracks in two of its towers."},
-    {"de", "Der Stadtrat hat am Montag beschlossen, die alte Brücke zu sperren, weil sich Risse in den Türmen zeigen."},
-    {"fr", "Le conseil a voté lundi la fermeture du vieux pont, après que des ingénieurs y ont trouvé des fissures."},
-    {"es", "El ayuntamiento decidió el lunes cerrar el viejo puente, porque los ingenieros hallaron grietas en él."},
-    {"ru", "В понедельник городской совет решил закрыть старый мост, так как инженеры нашли трещины в его опорах."},
+    {"en", "The council voted on Monday to close the old bridge, after engineers found cracks in two of its "
+           "towers."},
+    {"de", "Der Stadtrat hat am Montag beschlossen, die alte Brücke zu sperren, weil sich Risse in den "
+           "Türmen zeigen."},
+    {"fr", "Le conseil a voté lundi la fermeture du vieux pont, après que des ingénieurs y ont trouvé des "
+           "fissures."},
+    {"es", "El ayuntamiento decidió el lunes cerrar el viejo puente, porque los ingenieros hallaron grietas "
+           "en él."},
+    {"ru",
+     "В понедельник городской совет решил закрыть старый мост, так как инженеры нашли трещины в его опорах."},
     {"zh", "市议会在星期一决定关闭这座旧桥，因为工程师发现它的两个桥塔有裂缝，人们的安全不能得到保障。"},
     {"ja", "市議会は月曜日、古い橋を閉鎖することを決めました。技術者が二つの塔にひびを見つけたためです。"},
 };
@@ -27,7 +32,8 @@ static void each_filter_keeps_its_own_language_only(void)
 
 static void codes_are_read_as_people_type_them(void)
 {
-    const char *known[] = {"EN", "en-US", "pt_BR", "deu", "no", "cy"}, *unknown[] = {"english", "", "../en", "xx"};
+    const char *known[] = {"EN", "en-US", "pt_BR", "deu", "no", "cy"},
+               *unknown[] = {"english", "", "../en", "xx"};
     language_filter *f;
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         CU_ASSERT_EQUAL(language_filter_new(known[i], &f, NULL), OK);

@@ -52,7 +52,8 @@ static prose invent_from(stream *s, unsigned words, uint32_t vocabulary)
     for (unsigned i = 0; i < words; i++) {
         uint32_t n = rng_below(&s->random, vocabulary);
         const char *gap = i == 0 ? "" : i % 15 ? " " : ". ";
-        end += sprintf(end, "%s%c%co%c", gap, (i % 15 ? 'a' : 'A') + n % 26, 'a' + n / 26 % 26, 'k' + n / 676);
+        end +=
+            sprintf(end, "%s%c%co%c", gap, (i % 15 ? 'a' : 'A') + n % 26, 'a' + n / 26 % 26, 'k' + n / 676);
     }
     return p;
 }
@@ -76,7 +77,8 @@ static uint64_t offer(stream *s, const char *outlet, const char *title, const ch
     buffer_printf(&s->learned, " ");
     for (const sentence *l = s->words.sentences; l < s->words.sentences + s->words.sentence_count; l++)
         for (uint32_t i = 0; i < l->token_count && !(l->flags & SENTENCE_FURNITURE); i++)
-            buffer_printf(&s->learned, "%.*s ", SPAN_ARGS(token_spelling(&s->words, &s->words.tokens[l->first_token + i])));
+            buffer_printf(&s->learned, "%.*s ",
+                          SPAN_ARGS(token_spelling(&s->words, &s->words.tokens[l->first_token + i])));
     return 0;
 }
 
@@ -93,9 +95,10 @@ static void a_story_from_200_outlets_counts_once(void)
         prose title = invent(&s, 7), text = invent(&s, lengths[i]);
         for (unsigned n = 0; n < 200; n++) {
             prose outlet = typed("%s Herald %u", invent(&s, 1).text, n), footer = invent(&s, 5 + n % 25);
-            prose copy = typed("%s%s%s.\n%s, says %s.", n % 3 ? "" : outlet.text, n % 3 ? "" : " — ", text.text,
-                               footer.text, outlet.text);
-            uint64_t original = offer(&s, outlet.text, typed("%s: %s", outlet.text, title.text).text, copy.text);
+            prose copy = typed("%s%s%s.\n%s, says %s.", n % 3 ? "" : outlet.text, n % 3 ? "" : " — ",
+                               text.text, footer.text, outlet.text);
+            uint64_t original =
+                offer(&s, outlet.text, typed("%s: %s", outlet.text, title.text).text, copy.text);
             CU_ASSERT_EQUAL(original, n ? i + 1 : 0);
         }
     }
@@ -123,7 +126,8 @@ static void the_full_article_is_no_copy_of_its_teaser(void)
     stream s = stream_of(8 * MIB);
     prose title = invent(&s, 8), teaser = invent(&s, 30);
     offer(&s, "feed", title.text, teaser.text);
-    CU_ASSERT_EQUAL(offer(&s, "site", title.text, typed("%s. %s", teaser.text, invent(&s, 300).text).text), 0);
+    CU_ASSERT_EQUAL(offer(&s, "site", title.text, typed("%s. %s", teaser.text, invent(&s, 300).text).text),
+                    0);
     stream_free(&s);
 }
 
@@ -158,8 +162,8 @@ static void teasers_that_share_a_long_footer_are_all_kept(void)
 
 static void stock_endings_are_furniture_however_they_are_attached(void)
 {
-    const char *endings[] = {". Continue reading", "… Continue reading...", " Continue reading", "\nContinue reading →",
-                             " [...] Continue reading"};
+    const char *endings[] = {". Continue reading", "… Continue reading...", " Continue reading",
+                             "\nContinue reading →", " [...] Continue reading"};
     stream s = stream_of(8 * MIB);
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         for (unsigned n = 0; n < 10; n++) {
@@ -176,7 +180,8 @@ static void a_stock_ending_is_found_across_outlets(void)
 {
     stream s = stream_of(8 * MIB);
     for (unsigned n = 0; n < 10; n++) {
-        offer(&s, typed("outlet %u", n).text, "", typed("%s news Continue reading", invent(&s, 12).text).text);
+        offer(&s, typed("outlet %u", n).text, "",
+              typed("%s news Continue reading", invent(&s, 12).text).text);
         CU_ASSERT(learned(&s, "news") && learned(&s, "reading") == (n < 2));
     }
     stream_free(&s);
@@ -210,8 +215,11 @@ static void datelines_bylines_and_credits_are_furniture(void)
     for (unsigned n = 0; n < 10; n++) {
         prose title = invent(&s, 6);
         offer(&s, "wire", title.text,
-              typed("OSLO (Wire) - %s news. The post %s appeared first on Our Site. (Reporting by %s %s; Editing by %s)",
-                    invent(&s, 12).text, title.text, invent(&s, 1).text, invent(&s, 1).text, invent(&s, 1).text).text);
+              typed("OSLO (Wire) - %s news. The post %s appeared first on Our Site. (Reporting by %s %s; "
+                    "Editing by %s)",
+                    invent(&s, 12).text, title.text, invent(&s, 1).text, invent(&s, 1).text,
+                    invent(&s, 1).text)
+                  .text);
     }
     CU_ASSERT(learned(&s, "news"));
     CU_ASSERT(!learned(&s, "oslo") && !learned(&s, "appeared") && !learned(&s, "reporting"));
@@ -224,7 +232,8 @@ static void a_quiet_outlets_footer_is_noticed_in_a_busy_stream(void)
     for (unsigned n = 0; n < 5; n++) {
         for (unsigned i = 0; i < 500; i++)
             offer(&s, "busy", invent(&s, 5).text, invent(&s, 20).text);
-        offer(&s, "quiet", invent(&s, 5).text, typed("%s. All rights reserved. %s.", invent(&s, 20).text, invent(&s, 5).text).text);
+        offer(&s, "quiet", invent(&s, 5).text,
+              typed("%s. All rights reserved. %s.", invent(&s, 20).text, invent(&s, 5).text).text);
     }
     CU_ASSERT(!learned(&s, "rights"));
     stream_free(&s);
@@ -259,8 +268,8 @@ static void plain_text_is_left_alone(void)
     stream s = stream_of(8 * MIB);
     for (unsigned n = 0; n < 3000; n++) {
         prose a = invent_from(&s, 12, 10), b = invent_from(&s, 4, 26);
-        prose filled = typed("Officials said that the%.5s would meet the%.5s near the%.5s on a later day.", b.text + 4,
-                             b.text + 9, b.text + 14);
+        prose filled = typed("Officials said that the%.5s would meet the%.5s near the%.5s on a later day.",
+                             b.text + 4, b.text + 9, b.text + 14);
         offer(&s, "small", invent_from(&s, 4, 10).text, invent_from(&s, 30, 10).text);
         offer(&s, "forms", "", typed("%s %s.", filled.text, a.text).text);
     }
@@ -315,7 +324,12 @@ static void a_loaded_state_carries_on_as_the_saved_one_would(void)
 }
 
 SUITE(CASE(a_story_from_200_outlets_counts_once), CASE(light_edits_make_no_new_story),
-      CASE(the_full_article_is_no_copy_of_its_teaser), CASE(one_shared_phrase_makes_no_copy_of_a_long_story), CASE(teasers_that_share_a_long_footer_are_all_kept),
-      CASE(stock_endings_are_furniture_however_they_are_attached), CASE(a_stock_ending_is_found_across_outlets), CASE(stock_sentences_in_new_arrangements_are_learned_but_their_footer_is_not), CASE(datelines_bylines_and_credits_are_furniture),
+      CASE(the_full_article_is_no_copy_of_its_teaser), CASE(one_shared_phrase_makes_no_copy_of_a_long_story),
+      CASE(teasers_that_share_a_long_footer_are_all_kept),
+      CASE(stock_endings_are_furniture_however_they_are_attached),
+      CASE(a_stock_ending_is_found_across_outlets),
+      CASE(stock_sentences_in_new_arrangements_are_learned_but_their_footer_is_not),
+      CASE(datelines_bylines_and_credits_are_furniture),
       CASE(a_quiet_outlets_footer_is_noticed_in_a_busy_stream), CASE(pages_from_one_template_teach_nothing),
-      CASE(a_standing_blurb_does_not_hide_new_headlines), CASE(plain_text_is_left_alone), CASE(a_loaded_state_carries_on_as_the_saved_one_would));
+      CASE(a_standing_blurb_does_not_hide_new_headlines), CASE(plain_text_is_left_alone),
+      CASE(a_loaded_state_carries_on_as_the_saved_one_would));

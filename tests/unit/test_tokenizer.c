@@ -247,5 +247,6 @@ static void a_damaged_reading_never_points_outside_its_text(void)
 SUITE(CASE(ways_of_typing_a_word_share_a_spelling), CASE(names_with_marks_stay_whole),
       CASE(scripts_without_spaces_are_cut_into_words), CASE(tokens_say_how_they_were_typed),
       CASE(a_word_past_the_limit_is_left_out), CASE(abbreviations_end_no_sentence),
-      CASE(text_without_stops_is_cut_into_even_parts), CASE(queries_are_normalised_as_text_is), CASE(the_fast_path_agrees_with_icu_and_survives_the_wire),
+      CASE(text_without_stops_is_cut_into_even_parts), CASE(queries_are_normalised_as_text_is),
+      CASE(the_fast_path_agrees_with_icu_and_survives_the_wire),
       CASE(a_damaged_reading_never_points_outside_its_text));
