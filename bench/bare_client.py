@@ -16,9 +16,7 @@ BATCH_BYTES = 128 << 10
 def for_the_wire(document: Json) -> Json:
     """With its time in seconds."""
     stamp = (document.get("time") or "").replace("Z", "+00:00")
-    return document | {
-        "time": int(datetime.fromisoformat(stamp).timestamp()) if stamp else None
-    }
+    return document | {"time": int(datetime.fromisoformat(stamp).timestamp()) if stamp else None}
 
 
 def batches_of(documents: Iterable[Json]) -> Iterator[list[Json]]:

@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-import msgpack  # type: ignore
+import msgpack
 import zmq
 
 from ._address import Address

@@ -83,7 +83,7 @@ class Snapshot:
 
     def keyed_vectors(self) -> Any:
         """A gensim KeyedVectors, most frequent first."""
-        from gensim.models import KeyedVectors  # type: ignore
+        from gensim.models import KeyedVectors
 
         order = np.argsort(-self.counts, kind="stable")
         keyed = KeyedVectors(self.vectors.shape[1])
