@@ -4,13 +4,12 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/thread.h"
 #include "broker/consumer.h"
 #include "store/events.h"
 #include "store/place.h"
 
-#include <errno.h>
 #include <poll.h>
-#include <pthread.h>
 
 #define ALERTS_EVERY_S 0.5
 enum { IDLE_MS = 100, ALERTS_AT_ONCE = 100 };
@@ -20,8 +19,7 @@ struct relay {
     consumer *news;
     address engine;
     atomic_bool stopping;
-    pthread_t thread;
-    bool running;
+    named_thread thread;
 
     const char *dir;
     char *place_path;
@@ -95,9 +93,7 @@ static status launch(relay *r, const broker_config *config, error *err)
     TRY(broker_new(config, &r->broker, err));
     TRY(consumer_new(r->broker, config, &r->engine, &r->news, err));
     place_load(r->place_path, &r->last_alert, NULL);
-    errno = pthread_create(&r->thread, NULL, run, r);
-    r->running = !errno;
-    return r->running ? OK : fail_errno(err, "cannot start the thread for NATS");
+    return thread_start(&r->thread, "relay", run, r, err);
 }
 
 status relay_start(const broker_config *config, const address *to, const char *dir, relay **out, error *err)
@@ -120,8 +116,7 @@ void relay_stop(relay *r)
     if (!r)
         return;
     r->stopping = true;
-    if (r->running)
-        pthread_join(r->thread, NULL);
+    thread_join(&r->thread);
     consumer_free(r->news);
     broker_free(r->broker);
     free(r->place_path);

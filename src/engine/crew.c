@@ -1,6 +1,7 @@
 #include "engine/crew.h"
 
 #include "base/memory.h"
+#include "base/thread.h"
 #include "engine/hub.h"
 #include "wire/socket.h"
 
@@ -13,8 +14,7 @@
 typedef struct {
     void *errands, *results;
     language_filter *language;
-    pthread_t thread;
-    bool is_running;
+    named_thread thread;
 } worker;
 
 struct crew {
@@ -71,9 +71,7 @@ static status start_worker(worker *w, void *context, const char *language, error
     TRY(socket_new(context, ZMQ_PUSH, &w->results, err));
     if (zmq_connect(w->errands, ERRANDS) != 0 || zmq_connect(w->results, RESULTS) != 0)
         return socket_fail(err, "start", "a worker");
-    TRY(thread_start(&w->thread, "worker", work, w, err));
-    w->is_running = true;
-    return OK;
+    return thread_start(&w->thread, "worker", work, w, err);
 }
 
 static status start(crew *c, void *context, const char *language, error *err)
@@ -111,8 +109,7 @@ void crew_free(crew *c)
     for (unsigned i = 0; i < c->size && c->workers[i].errands; i++)
         socket_send(c->errands, (span){(const char *)&(void *){NULL}, sizeof(void *)});
     for (worker *w = c->workers; w < c->workers + c->size; w++) {
-        if (w->is_running)
-            pthread_join(w->thread, NULL);
+        thread_join(&w->thread);
         socket_close(w->errands);
         socket_close(w->results);
         language_filter_free(w->language);

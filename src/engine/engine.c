@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 
 #include "base/memory.h"
+#include "base/thread.h"
 #include "engine/desk.h"
 #include "engine/front.h"
 #include "engine/gate.h"
@@ -16,11 +17,6 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-typedef struct {
-    pthread_t id;
-    bool is_running;
-} thread;
-
 struct engine {
     hub hub;
     int lock;
@@ -28,7 +24,7 @@ struct engine {
     front *front;
     desk *desk;
     learner *learner;
-    thread front_thread, desk_thread, learner_thread;
+    named_thread front_thread, desk_thread, learner_thread;
 };
 
 /* Settings bind only once the journal has something, so a run that failed to start leaves no trap. */
@@ -86,13 +82,6 @@ static status set_up_hub(hub *h, error *err)
     return OK;
 }
 
-static status start_thread(thread *t, const char *name, void *(*run)(void *), void *argument, error *err)
-{
-    TRY(thread_start(&t->id, name, run, argument, err));
-    t->is_running = true;
-    return OK;
-}
-
 static status start(engine *e, error *err)
 {
     hub *h = &e->hub;
@@ -105,15 +94,9 @@ static status start(engine *e, error *err)
     TRY(learner_new(h, e->dispatcher_to_front, &e->learner, err));
     TRY(front_new(h, e->front_to_desk, e->front_to_dispatcher, &e->front, err));
     e->desk = desk_new(h, e->desk_to_front);
-    TRY(start_thread(&e->front_thread, "front", front_run, e->front, err));
-    TRY(start_thread(&e->desk_thread, "desk", desk_run, e->desk, err));
-    return start_thread(&e->learner_thread, "learner", learner_run, e->learner, err);
-}
-
-static void join(thread *t)
-{
-    if (t->is_running)
-        pthread_join(t->id, NULL);
+    TRY(thread_start(&e->front_thread, "front", front_run, e->front, err));
+    TRY(thread_start(&e->desk_thread, "desk", desk_run, e->desk, err));
+    return thread_start(&e->learner_thread, "learner", learner_run, e->learner, err);
 }
 
 static void end_threads(engine *e)
@@ -121,12 +104,12 @@ static void end_threads(engine *e)
     hub *h = &e->hub;
     h->stopping = true;
     bell_ring(h->front_bell);
-    join(&e->learner_thread);
+    thread_join(&e->learner_thread);
     h->finished = true;
     bell_ring(h->front_bell);
     bell_ring(h->desk_bell);
-    join(&e->front_thread);
-    join(&e->desk_thread);
+    thread_join(&e->front_thread);
+    thread_join(&e->desk_thread);
 }
 
 /* The desk goes before the learner, so that a writer is the last to close each database, and tidies it. */

@@ -2,7 +2,6 @@
 
 #include "base/record.h"
 
-#include <errno.h>
 #include <sys/eventfd.h>
 #include <time.h>
 
@@ -71,13 +70,4 @@ json_object *hub_status(hub *h)
     record_set_text(out, "trouble",
                     span_of(h->journal_failing ? "the journal cannot be written" : report.trouble.message));
     return out;
-}
-
-status thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument, error *err)
-{
-    errno = pthread_create(thread, NULL, run, argument);
-    if (errno)
-        return fail_errno(err, "cannot start the %s thread", name);
-    pthread_setname_np(*thread, name);
-    return OK;
 }

@@ -50,5 +50,3 @@ uint64_t hub_pending_bytes(hub *h);
 void hub_fail(hub *h, const error *why);
 void hub_warn(const hub *h, const char *what, const error *why);
 json_object *hub_status(hub *h);
-
-status thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument, error *err);

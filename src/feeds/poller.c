@@ -2,12 +2,11 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/thread.h"
 #include "feeds/articles.h"
 #include "formats/feed.h"
 
-#include <errno.h>
 #include <math.h>
-#include <pthread.h>
 
 enum { FEED_BYTES_MAX = 16 << 20 };
 enum { TEASER_BYTES_MAX = 2000 }; /* An item with more text is the article already. */
@@ -30,7 +29,7 @@ struct poller {
     articles *pages;
     subscription *feeds;
     double queue_due_s;
-    pthread_t thread;
+    named_thread thread;
 };
 
 double poller_pause_s(double interval_s, int64_t failures, double retry_after_s)
@@ -223,14 +222,12 @@ status poller_start(const poller_config *config, const poller_handler *handler, 
     p->feeds = NEW(subscription, config->feeds->count);
     for (size_t i = 0; i < config->feeds->count; i++)
         p->feeds[i] = (subscription){.owner = p, .place = i};
-    errno = pthread_create(&p->thread, NULL, run, p);
-    if (errno != 0) {
-        status st = fail_errno(err, "starting the feed poller");
+    status st = thread_start(&p->thread, "poller", run, p, err);
+    if (st == OK)
+        *out = p;
+    else
         poller_free(p);
-        return st;
-    }
-    *out = p;
-    return OK;
+    return st;
 }
 
 void poller_stop(poller *p)
@@ -238,6 +235,6 @@ void poller_stop(poller *p)
     if (!p)
         return;
     fetcher_interrupt(p->web);
-    pthread_join(p->thread, NULL);
+    thread_join(&p->thread);
     poller_free(p);
 }

@@ -1,7 +1,7 @@
 #include "http/clerks.h"
 
 #include "base/memory.h"
-#include "engine/hub.h"
+#include "base/thread.h"
 #include "query/query.h"
 
 #include <errno.h>
@@ -22,8 +22,7 @@ typedef struct job {
 
 struct clerks {
     const char *dir;
-    pthread_t threads[CLERKS];
-    size_t thread_count;
+    named_thread threads[CLERKS];
 
     pthread_mutex_t lock; /* For the rest. */
     pthread_cond_t job_added, job_done;
@@ -80,8 +79,8 @@ status clerks_start(const char *dir, clerks **out, error *err)
     pthread_cond_init(&c->job_added, NULL);
     pthread_cond_init(&c->job_done, NULL);
     STAILQ_INIT(&c->waiting);
-    for (; c->thread_count < CLERKS; c->thread_count++)
-        TRY(thread_start(&c->threads[c->thread_count], "clerk", work, c, err));
+    for (size_t i = 0; i < CLERKS; i++)
+        TRY(thread_start(&c->threads[i], "clerk", work, c, err));
     return OK;
 }
 
@@ -97,8 +96,8 @@ void clerks_stop(clerks *c)
     pthread_cond_broadcast(&c->job_added);
     pthread_cond_broadcast(&c->job_done);
     pthread_mutex_unlock(&c->lock);
-    while (c->thread_count)
-        pthread_join(c->threads[--c->thread_count], NULL);
+    for (size_t i = 0; i < CLERKS; i++)
+        thread_join(&c->threads[i]);
 }
 
 void clerks_free(clerks *c)
