@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/codec.h"
 #include "base/memory.h"
+#include "base/record.h"
 #include "client/replica.h"
 
 #define SILENCE_S 3.0 /* Notices come every second. After this, the subscriber asks instead. */
@@ -181,8 +182,7 @@ status subscriber_query(subscriber *s, const char *name, json_object *params, js
     message_start(&s->request, "query", 0);
     message_put_text(&s->request, "name", span_of(name));
     if (params)
-        message_put_text(&s->request, "params",
-                         span_of(json_object_to_json_string_ext(params, JSON_C_TO_STRING_PLAIN)));
+        message_put_text(&s->request, "params", record_json(params));
     return ask_for_json(s, result, err);
 }
 

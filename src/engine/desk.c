@@ -148,9 +148,7 @@ static status answer_query(desk *d, error *err)
     else
         message_start_error(&d->reply, d->request.id, err, false);
     if (result)
-        message_put_text(&d->reply, "result",
-                         span_of(json_object_to_json_string_ext(result, JSON_C_TO_STRING_PLAIN |
-                                                                            JSON_C_TO_STRING_NOSLASHESCAPE)));
+        message_put_text(&d->reply, "result", record_json(result));
     json_object_put(result);
     if (d->reply.size > MESSAGE_BYTES_MAX)
         return fail(err, ERR_TOO_LARGE, "the result is %zu bytes; the limit is %d", d->reply.size,

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/record.h"
 #include "engine/gate.h"
 #include "engine/intake.h"
 #include "wire/curve.h"
@@ -94,8 +95,7 @@ static status answer_status(front *f, error *err)
     (void)err;
     json_object *counters = hub_status(f->hub);
     message_start(&f->reply, "result", f->request.id);
-    message_put_text(&f->reply, "result",
-                     span_of(json_object_to_json_string_ext(counters, JSON_C_TO_STRING_PLAIN)));
+    message_put_text(&f->reply, "result", record_json(counters));
     json_object_put(counters);
     return send_reply(f);
 }

@@ -114,8 +114,7 @@ void state_close(state *s)
     chronicle_close(s->chronicle);
     uses_close(s->uses);
     repeats_free(s->repeats);
-    if (s->model)
-        model_free(s->model);
+    model_free(s->model);
     *s = (state){0};
 }
 

@@ -1,6 +1,7 @@
 #include "store/keys.h"
 
 #include "base/memory.h"
+#include "store/sql.h"
 
 #include <inttypes.h>
 #include <xxhash.h>
@@ -26,16 +27,6 @@ content_key content_key_of(const document *doc)
     return (content_key){{key.low64, key.high64}};
 }
 
-static status run_with(keys *k, const char *sql, uint64_t number, error *err)
-{
-    sqlite3_stmt *statement;
-    TRY(database_prepare(k->db, sql, &statement, err));
-    sqlite3_bind_int64(statement, 1, (int64_t)number);
-    status st = database_step(statement, err);
-    sqlite3_finalize(statement);
-    return st;
-}
-
 static status read_total(keys *k, error *err)
 {
     sqlite3_stmt *total;
@@ -57,7 +48,7 @@ static status set_up(keys *k, const char *dir, bool accepts_loss, error *err)
                     "; restore a backup, or go on with --skip-damage",
                     dir, keys_schema.file, k->synced_count, k->count);
     if (k->synced_count > k->count)
-        TRY(run_with(k, "DELETE FROM keys WHERE number >= ?", k->count, err));
+        TRY(SQL_CHANGE(k->db, err, "DELETE FROM keys WHERE number >= ?", sql_number((int64_t)k->count)));
     if (k->synced_count != k->count)
         TRY(keys_sync(k, err));
     TRY(database_prepare(k->db, "SELECT story FROM keys WHERE key = ? AND number >= ?", &k->find, err));
@@ -109,8 +100,9 @@ status keys_sync(keys *k, error *err)
 {
     uint64_t step = MAX(k->horizon / 10, 1), kept = k->horizon + k->horizon / 2;
     if (MIN(k->count, k->synced_count) > kept && k->count / step != k->synced_count / step)
-        TRY(run_with(k, "DELETE FROM keys WHERE number < ?", MIN(k->count, k->synced_count) - kept, err));
-    TRY(run_with(k, "UPDATE total SET count = ?", k->count, err));
+        TRY(SQL_CHANGE(k->db, err, "DELETE FROM keys WHERE number < ?",
+                       sql_number((int64_t)(MIN(k->count, k->synced_count) - kept))));
+    TRY(SQL_CHANGE(k->db, err, "UPDATE total SET count = ?", sql_number((int64_t)k->count)));
     k->synced_count = k->count;
     return database_run(k->db, "COMMIT; BEGIN", err);
 }
