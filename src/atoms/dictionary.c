@@ -18,6 +18,7 @@ typedef struct {
     size_t batch_size;
     float *residuals; /* For the batch. */
     coder coder;
+    dictionary *learner; /* The same dictionary, if it is to learn. */
     bool nursing;
 } coding;
 
@@ -87,7 +88,7 @@ static void update_slice(void *context, size_t slice, unsigned thread)
 {
     (void)thread;
     coding *c = context;
-    const dictionary *d = c->dictionary;
+    dictionary *d = c->learner;
     size_t first = slice * d->count / SLICES, end = (slice + 1) * d->count / SLICES;
     bool moved[ATOMS_MAX] = {0};
     for (int pass = 0; pass < 2; pass++) {
@@ -113,26 +114,29 @@ static void update_slice(void *context, size_t slice, unsigned thread)
     }
 }
 
-/* Learns only if `memory` is above zero. */
-static double pass_over(const dictionary *d, samples s, const uint32_t *list, size_t count, float memory,
-                        bool nursing, pool *threads)
+static void learn_from_batch(coding *c, float kept, pool *threads)
 {
-    coding c = {d, s, .nursing = nursing, .residuals = NEW(float, MIN(count, BATCH) * d->dimensions),
-                .coder = coder_new(d->atoms, d->count, d->dimensions)};
+    dictionary *d = c->learner;
+    for (uint32_t atom = 0; atom < d->count; atom++)
+        d->usage[atom] *= c->nursing && d->ids[atom] ? 1 : kept;
+    pool_run(threads, SLICES, update_slice, c);
+}
+
+static double pass_over(coding c, const uint32_t *list, size_t count, float memory, pool *threads)
+{
+    const dictionary *d = c.dictionary;
+    c.residuals = NEW(float, MIN(count, BATCH) * d->dimensions);
+    c.coder = coder_new(d->atoms, d->count, d->dimensions);
     /* A small dictionary learns in small batches, or each atom would be moved by too many words at once. */
-    size_t batch_max = memory > 0 ? CLAMP(d->count, BLOCK, BATCH) : BATCH;
+    size_t batch_max = c.learner ? CLAMP(d->count, BLOCK, BATCH) : BATCH;
     double squares = 0;
     for (size_t done = 0; done < count; done += c.batch_size) {
         c.batch = list + done;
         c.batch_size = MIN(batch_max, count - done);
         pool_run(threads, (c.batch_size + BLOCK - 1) / BLOCK, code_block, &c);
         squares += vector_dot(c.residuals, c.residuals, c.batch_size * d->dimensions);
-        if (memory > 0) {
-            float kept = powf(memory, (float)c.batch_size / (float)count);
-            for (uint32_t atom = 0; atom < d->count; atom++)
-                d->usage[atom] *= nursing && d->ids[atom] ? 1 : kept;
-            pool_run(threads, SLICES, update_slice, &c);
-        }
+        if (c.learner)
+            learn_from_batch(&c, powf(memory, (float)c.batch_size / (float)count), threads);
     }
     free(c.residuals);
     coder_free(&c.coder);
@@ -141,19 +145,19 @@ static double pass_over(const dictionary *d, samples s, const uint32_t *list, si
 
 double dictionary_code(const dictionary *d, samples s, const uint32_t *list, size_t count, pool *threads)
 {
-    return pass_over(d, s, list, count, 0, false, threads);
+    return pass_over((coding){.dictionary = d, .samples = s}, list, count, 1, threads);
 }
 
 double dictionary_learn(dictionary *d, samples s, const uint32_t *list, size_t count, float memory,
                         pool *threads)
 {
-    assert(memory > 0);
-    return pass_over(d, s, list, count, memory, false, threads);
+    return pass_over((coding){.dictionary = d, .samples = s, .learner = d}, list, count, memory, threads);
 }
 
 void dictionary_nurse(dictionary *d, samples s, const uint32_t *list, size_t count, pool *threads)
 {
-    pass_over(d, s, list, count, NURSING_MEMORY, true, threads);
+    pass_over((coding){.dictionary = d, .samples = s, .learner = d, .nursing = true}, list, count,
+              NURSING_MEMORY, threads);
 }
 
 static bool has_wandered(const dictionary *d, uint32_t atom)

@@ -21,7 +21,7 @@ struct producer {
     channel *channel;
     uint64_t name;
     batch batches[BATCHES_MAX + 1];
-    uint64_t oldest, unsent, open, highest_sent;
+    uint64_t oldest, unsent, open;
     uint64_t credit_bytes, travelling_bytes;
     buffer request;
     producer_stats stats;
@@ -79,8 +79,6 @@ static void send_batch(producer *p, uint64_t number)
     if (p->request.size > MIB)
         buffer_free(&p->request);
     p->travelling_bytes += b->documents.size;
-    p->stats.resent_batches += number <= p->highest_sent;
-    p->highest_sent = MAX(p->highest_sent, number);
 }
 
 static void send_what_credit_allows(producer *p)

@@ -10,7 +10,6 @@ typedef struct producer producer;
 typedef struct {
     uint64_t acknowledged; /* Documents in the journal. */
     uint64_t refused;      /* By the engine. */
-    uint64_t resent_batches;
 } producer_stats;
 
 /* Does not wait for the engine. On failure *out is NULL. */
