@@ -159,7 +159,7 @@ def report(pairs: list[Json], path: Path) -> None:
         weights.set(title="Weights of the two words", ylim=(-0.05, 1.05))
         senses.set(title="Share with both meanings found", ylim=(0, 1.05))
         span.legend(loc="lower right")
-        weights.legend()
+        weights.legend(loc="lower left")
         for axes in (span, weights, senses):
             axes.set(xlabel="ratio of frequencies", xscale="log")
             axes.set_xticks(RATIOS, RATIOS)
