@@ -90,7 +90,7 @@ def report_known(b: Bench, name: str, alerts_of: Callable[[str], list[Record]]) 
 
 
 def known(b: Bench) -> None:
-    ours = report_known(b, "Sensewire", lambda corpus: b.dated(corpus)["alerts"])
+    ours = report_known(b, "Sensewire", lambda corpus: list(b.dated(corpus)["alerts"]))
     usual = report_known(
         b,
         "skip-gram and Procrustes",

@@ -28,7 +28,6 @@ static void add_form(const space *s, const sighting *u, float *form)
 
 void cloud_fill(cloud *c, const space *s, const trail *t)
 {
-
     c->trail = t;
     for (size_t i = 0; i < MIN(t->count, AHEAD); i++)
         space_prefetch(s, &t->items[i]);
