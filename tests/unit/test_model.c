@@ -208,6 +208,7 @@ static void a_phrase_becomes_a_term_and_its_words_keep_their_uses(void)
     CU_ASSERT_EQUAL(count_of(lex, "fiscal_cliff"), 40);
     CU_ASSERT_EQUAL(count_of(lex, "cliff"), 40);
     CU_ASSERT(cosine(lex, "fiscal_cliff", "t5w1") > cosine(lex, "fiscal_cliff", "t6w1") + 0.2f);
+    buffer_free(&text);
     model_free(m);
 }
 
