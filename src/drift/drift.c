@@ -113,7 +113,8 @@ static bool give_birth(drift *d, finding *f, birth *out)
 /* Events do not wait for the budget. */
 static void register_findings(drift *d, drift_report *report)
 {
-    report->new_words = RESIZE(d->new_words, d->survey.finding_count);
+    report->new_words = d->new_words =
+        memory_resize(d->new_words, d->survey.finding_count, sizeof(const finding *));
     report->births = RESIZE(d->born, d->survey.finding_count);
     for (size_t i = 0; i < d->survey.finding_count; i++) {
         finding *f = &d->survey.findings[i];

@@ -75,7 +75,7 @@ uint32_t trail_thin(trail *t, uint32_t depth, int32_t today, uint64_t seed)
     if (t->count <= depth + depth / 8)
         return 0;
     uint32_t surplus = t->count - depth;
-    ranked worst[TRAIL_USES_MAX];
+    ranked worst[TRAIL_USES_MAX] = {{0}};
     ranking losers = {worst, surplus + 1, 0};
     for (uint32_t i = 0; i < t->count; i++)
         ranking_offer(&losers, i, aged(trail_rank(t->items[i].story, seed), today - t->items[i].day));
