@@ -22,7 +22,7 @@ add_compile_definitions(_GNU_SOURCE SENSEWIRE_VERSION="${PROJECT_VERSION}"
                         SENSEWIRE_SIMD=$<BOOL:${SENSEWIRE_SIMD}>)
 add_link_options(-Wl,--as-needed -Wl,--gc-sections)
 if(SENSEWIRE_SANITIZE)
-  add_compile_options(-O1 -fsanitize=${SENSEWIRE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options(-O2 -fsanitize=${SENSEWIRE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SENSEWIRE_SANITIZE})
 endif()
 

@@ -24,7 +24,8 @@ const vector_kernels *vector_best(void);
 
 #if defined(__x86_64__) && SENSEWIRE_SIMD
 #define HAVE_AVX2 1
-#define AVX2 __attribute__((target("avx2,fma,f16c")))
+/* The thread sanitizer, which cannot see into BLAS either, would make the kernels tens of times slower. */
+#define AVX2 __attribute__((target("avx2,fma,f16c"), no_sanitize("thread")))
 extern const vector_kernels vector_avx2;
 #else
 #define HAVE_AVX2 0

@@ -105,6 +105,7 @@ static status answer_flush(front *f, error *err)
     hub *h = f->hub;
     uint64_t position = message_u64(&f->request, "position");
     TRY(message_check(&f->request, err));
+    intake_commit(f->intake, f->gate.requests); /* A flush covers what arrived just before it. */
     if (position == 0 || position > h->journal_end)
         position = h->journal_end;
     if (position > h->flush_position) {
