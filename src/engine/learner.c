@@ -12,6 +12,7 @@
 /* A checkpoint is due when a replay would take this long, or would read this much. It waits, though, until it
  * is a small share of the time. */
 #define REPLAY_S 15.0
+#define UNSERVED_REPLAY_S 120.0 /* Nobody waits for `learn` to come back. */
 #define REPLAY_BYTES (256 * MIB)
 #define CHECKPOINT_SHARE 0.1
 #define RETRY_S 0.25 /* After a failure of the disk. It doubles each time. */
@@ -188,8 +189,9 @@ static status learn_parcel(learner *l, const parcel *p, error *err)
 
 static bool checkpoint_is_due(const learner *l)
 {
+    double replay_max_s = l->hub->config.serves ? REPLAY_S : UNSERVED_REPLAY_S;
     return clock_steady_s() >= l->retry_at_s &&
-           (l->replay_s >= MAX(REPLAY_S, l->checkpoint_s / CHECKPOINT_SHARE) ||
+           (l->replay_s >= MAX(replay_max_s, l->checkpoint_s / CHECKPOINT_SHARE) ||
             l->state.totals.position - l->checkpoint_position >= REPLAY_BYTES);
 }
 

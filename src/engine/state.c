@@ -82,6 +82,30 @@ static status check_stores_exist(const char *dir, error *err)
     return OK;
 }
 
+static void *store_uses(void *argument)
+{
+    state *s = argument;
+    s->sampling.outcome.code = uses_add_round(s->uses, &s->sampling.round, &s->sampling.outcome);
+    return NULL;
+}
+
+static void begin_sampling(void *context, round_view counted)
+{
+    state *s = context;
+    s->sampling.round = counted;
+    if (s->sampling.has_thread)
+        (void)thread_start(&s->sampling.thread, "sampler", store_uses, s, &s->sampling.outcome);
+    else
+        store_uses(s);
+}
+
+static status end_sampling(state *s, error *err)
+{
+    thread_join(&s->sampling.thread);
+    const error *outcome = &s->sampling.outcome;
+    return outcome->code == OK ? OK : fail(err, outcome->code, "%s", outcome->message);
+}
+
 status state_open(state *s, const engine_config *config, pool *threads, source *saved, error *err)
 {
     const settings *set = &config->settings;
@@ -103,6 +127,8 @@ status state_open(state *s, const engine_config *config, pool *threads, source *
         TRY(load(s, &for_model, threads, saved, err));
     else
         s->model = model_new(&for_model, threads);
+    s->sampling.has_thread = pool_size(threads) > 1;
+    model_listen(s->model, begin_sampling, s);
     keys_config for_keys = {
         .count = s->key_count, .horizon = KEYS_HORIZON, .accepts_loss = config->skips_damage};
     return keys_open(config->dir, &for_keys, &s->keys, err);
@@ -153,15 +179,14 @@ status state_learn(state *s, const lexicon **out, error *err)
 {
     round_view round = model_learn(s->model);
     *out = round.lexicon;
-    TRY(uses_add_round(s->uses, &round, err));
+    TRY(end_sampling(s, err));
     return chronicle_round(s->chronicle, &round, err);
 }
 
 status state_preview(state *s, preview_effort effort, const lexicon **out, error *err)
 {
-    round_view round = model_preview(s->model, effort);
-    *out = round.lexicon;
-    return uses_add_round(s->uses, &round, err);
+    *out = model_preview(s->model, effort).lexicon;
+    return end_sampling(s, err);
 }
 
 status state_sync(state *s, error *err)

@@ -2,6 +2,7 @@
  * totals.position, so a checkpoint and a replay rebuild it. One thread at a time. */
 #pragma once
 
+#include "base/thread.h"
 #include "engine/engine.h"
 #include "model/model.h"
 #include "store/keys.h"
@@ -14,6 +15,14 @@ typedef struct {
     uint64_t exact_repeats, rejected, future_dates, other_language, lost_bytes;
 } state_totals;
 
+/* A round's uses are sampled and stored while the model is still learning from it. */
+typedef struct {
+    bool has_thread; /* With one worker it is done in line. */
+    named_thread thread;
+    round_view round;
+    error outcome;
+} sampling;
+
 typedef struct {
     state_totals totals;
     uint64_t key_count; /* Each change to the rest comes with a new key. */
@@ -22,6 +31,7 @@ typedef struct {
     chronicle *chronicle;
     keys *keys;
     uses *uses;
+    sampling sampling;
 } state;
 
 /* Opens the stores and takes up a checkpoint's body, or starts from nothing if `saved` is NULL. Bytes that

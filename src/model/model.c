@@ -38,6 +38,10 @@ struct model {
     draft closed;
     uint32_t *renumbered;
     lexicon view;
+
+    model_listener *listener;
+    void *listener_context;
+    lexicon counted_view;
 };
 
 static size_t percent(const model *m, size_t share)
@@ -67,6 +71,12 @@ model *model_new(const model_config *config, pool *threads)
     m->known = knowledge_new();
     m->open = draft_new();
     return m;
+}
+
+void model_listen(model *m, model_listener *listener, void *context)
+{
+    m->listener = listener;
+    m->listener_context = context;
 }
 
 void model_end_preview(model *m)
@@ -132,6 +142,8 @@ bool model_add(model *m, uint64_t number, int64_t time_s, span source_name, cons
 typedef struct {
     model *model;
     knowledge *k;
+    draft *draft;
+    uint64_t number;
     rng random;
     admission door;
     uint32_t first_new; /* Terms from here on entered in this round. */
@@ -140,31 +152,44 @@ typedef struct {
     uint64_t refused;
 } turn;
 
-static turn begin_turn(model *m, knowledge *k)
+static turn begin_turn(model *m, knowledge *k, draft *d)
 {
     uint64_t epochs = epochs_owed(m);
     if (epochs)
         knowledge_decay(k, epochs);
-    k->tokens += m->open.text.token_count;
+    k->tokens += d->text.token_count;
     float cut = MAX(admission_cut(k->tokens), m->crowding * decay_factor(epochs));
     return (turn){
         m,
         k,
+        d,
+        m->stats.rounds + 1,
         {hash_pair(m->config.seed, m->stats.rounds)},
         {&k->terms, m->waiting_words, m->waiting_phrases, k != &m->known, k->tokens, cut, m->term_capacity},
         .due = NULL};
 }
 
+static round_view view_of(const turn *t, lexicon *out)
+{
+    *out = discourse_view(&t->k->discourse, &t->k->terms, t->k->embedding.vectors);
+    out->time_s = t->model->clock.now_s;
+    out->tokens = t->k->tokens;
+    return (round_view){.number = t->number, .text = &t->draft->text, .lexicon = out, .draft = t->draft};
+}
+
 static void count_text(turn *t, const renumbering *change)
 {
     knowledge *k = t->k;
-    chunk *text = &t->model->open.text;
+    model *m = t->model;
+    chunk *text = &t->draft->text;
     t->first_new = k->terms.count;
-    admit_words(&t->door, &t->model->open, change);
+    admit_words(&t->door, t->draft, change);
     admit_phrases(&t->door, text);
+    if (m->listener)
+        m->listener(m->listener_context, view_of(t, &m->counted_view));
     schedule_grow(&k->schedule, k->terms.count);
     windows w = windows_new(text, &k->terms, k->tokens, rng_next(&t->random));
-    pairs_add(k->pairs, &w, k->schedule.fresh, t->model->threads);
+    pairs_add(k->pairs, &w, k->schedule.fresh, m->threads);
     windows_free(&w);
 }
 
@@ -192,7 +217,7 @@ static void place_newcomers(turn *t)
 static void step_due(turn *t)
 {
     knowledge *k = t->k;
-    float renewed = (float)(t->model->open.text.token_count / MAX(k->tokens, 1));
+    float renewed = (float)(t->draft->text.token_count / MAX(k->tokens, 1));
     t->due = NEW(uint32_t, k->terms.count);
     t->due_count = schedule_take(&k->schedule, pairs_totals(k->pairs), renewed, t->due);
     rng_shuffle(&t->random, t->due, t->due_count);
@@ -204,14 +229,10 @@ static discourse_input input_of(turn *t)
     return (discourse_input){&t->k->terms, t->k->embedding.vectors, &t->random, t->model->threads};
 }
 
-static round_view end_turn(turn *t, const draft *d, uint64_t number)
+static round_view end_turn(turn *t)
 {
-    model *m = t->model;
     free(t->due);
-    m->view = discourse_view(&t->k->discourse, &t->k->terms, t->k->embedding.vectors);
-    m->view.time_s = m->clock.now_s;
-    m->view.tokens = t->k->tokens;
-    return (round_view){.number = number, .text = &d->text, .lexicon = &m->view, .draft = d};
+    return view_of(t, &t->model->view);
 }
 
 static void decay_the_waiting(model *m, rng *random)
@@ -230,7 +251,7 @@ static bool evict_terms(model *m, const admission *door, renumbering *change)
 {
     float highest;
     m->renumbered = NEW(uint32_t, m->known.terms.count);
-    if (!choose_leavers(door, &m->open, m->renumbered, change, &highest))
+    if (!choose_leavers(door, &m->closed, m->renumbered, change, &highest))
         return false;
     knowledge_renumber(&m->known, change, m->threads);
     m->crowding = highest;
@@ -241,7 +262,9 @@ static bool evict_terms(model *m, const admission *door, renumbering *change)
 round_view model_learn(model *m)
 {
     model_end_preview(m);
-    turn t = begin_turn(m, &m->known);
+    m->closed = m->open;
+    m->open = draft_new();
+    turn t = begin_turn(m, &m->known, &m->closed);
     decay_the_waiting(m, &t.random);
     renumbering change = {0};
     bool renumbered = evict_terms(m, &t.door, &change);
@@ -253,14 +276,10 @@ round_view model_learn(model *m)
     m->stats.terms_admitted += m->known.terms.count - t.first_new;
     m->stats.steps_refused += t.refused;
 
-    m->closed = m->open;
-    m->open = draft_new();
+    m->stats.rounds++;
     m->opened_s = m->clock.now_s;
-    round_view view = end_turn(&t, &m->closed, ++m->stats.rounds);
-    if (renumbered) {
-        view.renumbered = change.numbers;
-        view.renumbered_count = change.old_count;
-    }
+    round_view view = end_turn(&t);
+    view.renumbered = renumbered ? change.numbers : NULL;
     return view;
 }
 
@@ -269,14 +288,14 @@ round_view model_preview(model *m, preview_effort effort)
     model_end_preview(m);
     m->preview = knowledge_copy(&m->known);
     knowledge *k = &m->preview;
-    turn t = begin_turn(m, k);
+    turn t = begin_turn(m, k, &m->open);
     count_text(&t, NULL);
     place_newcomers(&t);
     bool has_atoms = k->discourse.dictionary.count > 0;
     if (effort == PREVIEW_QUICK && has_atoms) {
         step_due(&t);
         discourse_recode(&k->discourse, input_of(&t), t.due, t.due_count);
-        return end_turn(&t, &m->open, m->stats.rounds + 1);
+        return end_turn(&t);
     }
     if (!has_atoms) {
         /* The same text always gives the same atoms, so ids made from its length mean one thing for ever. */
@@ -287,7 +306,7 @@ round_view model_preview(model *m, preview_effort effort)
     /* A small model can afford more. */
     step_range(&t, 0, k->terms.count, CLAMP(40000 / (k->terms.count + 1), 1, 3));
     discourse_polish(&k->discourse, input_of(&t));
-    return end_turn(&t, &m->open, m->stats.rounds + 1);
+    return end_turn(&t);
 }
 
 model_stats model_get_stats(const model *m)

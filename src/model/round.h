@@ -11,8 +11,7 @@ typedef struct {
     const chunk *text; /* The round's stories, in the numbers of `lexicon`. Late ones keep their dates. */
     const lexicon *lexicon; /* After learning from them. */
     /* When terms left in this round, the others were renumbered: this holds the new number, or TERM_NONE,
-     * for each of the `renumbered_count` terms of the round before. Otherwise NULL. */
+     * for each term of the round before. Otherwise NULL. */
     const uint32_t *renumbered;
-    uint32_t renumbered_count;
     const draft *draft; /* Knows the words that are outside the vocabulary. */
 } round_view;

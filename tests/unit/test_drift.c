@@ -357,7 +357,6 @@ static void a_term_takes_its_past_to_its_new_number(void)
         numbers[term] = term == WORD ? TERM_NONE : term - (term > WORD);
     round_view round = newsroom_close(d.news);
     round.renumbered = numbers;
-    round.renumbered_count = NEWS_TERMS;
     take(&d, &round);
     run(&d, 3, 10, FAR_TOPIC, 0);
     CU_ASSERT(d.alerts == 0);
