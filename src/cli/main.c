@@ -1,8 +1,8 @@
 #include "cli/args.h"
+#include "cli/blas.h"
 #include "cli/help.h"
 #include "cli/terminal.h"
 
-#include <cblas.h>
 #include <malloc.h>
 #include <sys/stat.h>
 
@@ -53,8 +53,8 @@ static status dispatch(int argc, char **argv, error *err)
 
 int main(int argc, char **argv)
 {
-    umask(S_IRWXG | S_IRWXO);    /* What the program writes is private to its owner. */
-    openblas_set_num_threads(1); /* The pool runs products side by side, which also keeps them repeatable. */
+    blas_go_serial();
+    umask(S_IRWXG | S_IRWXO); /* What the program writes is private to its owner. */
     mallopt(M_MMAP_THRESHOLD,
             256 * 1024); /* Large blocks go back to the system when freed, as the budget needs. */
 

@@ -271,3 +271,14 @@ def test_one_huge_undated_transcript_gives_a_full_sample_and_no_history(sw):
     examples = answer["senses"][0]["examples"]
     assert len(examples) == 3 and all(len(example["text"]) < 2000 for example in examples)
     assert "have no dates" in sw.run("history", "bank").stdout
+
+
+def test_a_query_starts_no_idle_threads_and_keeps_its_cpus(model):
+    env = {name: value for name, value in model.env.items() if not name.endswith("_NUM_THREADS")}
+    process = model.start("tag", stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=env)
+    print(json.dumps({"word": "bank", "text": "loan"}), file=process.stdin, flush=True)
+    assert process.stdout.readline()
+    assert len(os.listdir(f"/proc/{process.pid}/task")) == 1
+    assert os.sched_getaffinity(process.pid) == os.sched_getaffinity(0)
+    process.stdin.close()
+    assert process.wait() == 0
