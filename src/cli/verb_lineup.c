@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "cli/args.h"
+#include "cli/game.h"
 #include "cli/page.h"
 #include "cli/terminal.h"
 #include "formats/charset.h"
@@ -26,8 +27,7 @@ typedef struct {
     contest contest;
     size_t candidates, guesses, rounds;
     uint64_t seed;
-    bool play;
-    FILE *screen; /* For the game. */
+    const game *play; /* NULL unless a person plays too. */
 
     size_t words, parades;
     double guilty;
@@ -49,56 +49,6 @@ static size_t mark(test *t, int who, const uint32_t *picks, size_t count, const 
     return result;
 }
 
-/* Whether the line is exactly `wanted` different places in the parade. */
-static bool parse_picks(const char *line, const parade *p, size_t wanted, uint32_t *picks)
-{
-    bool taken[LINEUP_MAX] = {0};
-    size_t count = 0;
-    for (char *end; *(line += strspn(line, " ,;\t\r\n")); line = end) {
-        long place = strtol(line, &end, 10);
-        if (place < 1 || place > (long)p->count || taken[place - 1])
-            return false;
-        taken[place - 1] = true;
-        picks[count++] = p->shown[place - 1];
-    }
-    return count == wanted;
-}
-
-/* False if the player leaves. */
-static bool ask_player(const test *t, const contestant *word, const parade *p, uint32_t *picks)
-{
-    fputc('\n', t->screen);
-    for (size_t i = 0; i < p->count; i++) {
-        fprintf(t->screen, "%4zu  ", i + 1);
-        print_text(t->screen, span_of(t->testbed.rows[p->shown[i]].clues));
-        fputc('\n', t->screen);
-    }
-    fputs("Which are senses of \"", t->screen);
-    print_text(t->screen, span_of(word->typed));
-    fputs("\"? ", t->screen);
-    char *line = NULL;
-    size_t capacity = 0;
-    bool answered = false;
-    while (!answered) {
-        fprintf(t->screen, "Type %zu different numbers from 1 to %zu, or q to stop: ", t->guesses, p->count);
-        fflush(t->screen);
-        if (getline(&line, &capacity, stdin) < 0 || span_among(span_trim(span_of(line)), "q quit") >= 0)
-            break;
-        answered = parse_picks(line, p, t->guesses, picks);
-    }
-    free(line);
-    return answered;
-}
-
-static void reveal(const test *t, const contestant *word, const parade *p, const size_t *hits)
-{
-    fputs("Its senses:", t->screen);
-    for (size_t i = 0; i < p->count; i++)
-        if (t->contest.suspects[p->shown[i]].owner == word->owner)
-            fprintf(t->screen, " %zu", i + 1);
-    fprintf(t->screen, ". You found %zu, and the model %zu.\n", hits[PLAYER], hits[JUDGE_USES]);
-}
-
 /* False if the player leaves. A word's parades depend on the seed and the word, not on the words before it.
  */
 static bool hold_parades(test *t, const contestant *word)
@@ -109,13 +59,13 @@ static bool hold_parades(test *t, const contestant *word)
         uint32_t picks[LINEUP_MAX];
         size_t hits[PLAYER + 1];
         lineup_parade(t->contest.lineup, t->candidates, &random, &p);
-        if (t->play && !ask_player(t, word, &p, picks))
+        if (t->play && !game_ask(t->play, word, &p, picks))
             return false;
         for (int j = 0; j < JUDGE_COUNT; j++)
             hits[j] = mark(t, j, p.picks[j], p.count, word, &p);
         if (t->play) {
             hits[PLAYER] = mark(t, PLAYER, picks, t->guesses, word, &p);
-            reveal(t, word, &p, hits);
+            game_reveal(t->play, word, &p, hits[PLAYER], hits[JUDGE_USES]);
         }
         t->parades++;
         t->guilty += (double)p.guilty_count;
@@ -158,7 +108,7 @@ static json_object *report(const test *t)
     record_set_integer(result, "words", (int64_t)t->words);
     record_set_integer(result, "unknown_words", (int64_t)t->contest.unknown_count);
     record_set_integer(result, "lineups", (int64_t)t->parades);
-    for (int who = 0; who < JUDGE_COUNT + t->play; who++) {
+    for (int who = 0; who < JUDGE_COUNT + (t->play != NULL); who++) {
         json_object *scores = json_object_new_object();
         json_object_object_add(result, judges[who].field, scores);
         set_scores(scores, t, who, t->guesses);
@@ -182,7 +132,7 @@ static void show(const test *t, json_object *result)
     printf("%sWords: %zu. Line-ups: %zu, each with %zu candidates and %zu guesses.\n\n", t->play ? "\n" : "",
            t->words, t->parades, t->candidates, t->guesses);
     page_printf(STYLE_DIM, "%-18s%10s%8s", "", "precision", "recall");
-    for (int who = 0; who < JUDGE_COUNT + t->play; who++) {
+    for (int who = 0; who < JUDGE_COUNT + (t->play != NULL); who++) {
         json_object *scores = json_object_object_get(result, judges[who].field);
         printf("\n%-18s%10.3f%8.3f", judges[who].title, record_number(scores, "precision"),
                record_number(scores, "recall"));
@@ -234,9 +184,9 @@ static status run(const args *a, error *err)
     test t = {.candidates = (size_t)args_integer(a, "candidates"),
               .guesses = (size_t)args_integer(a, "guesses"),
               .rounds = play ? 1 : (size_t)args_integer(a, "rounds"),
-              .seed = (uint64_t)args_integer(a, "seed"),
-              .play = play,
-              .screen = json ? stderr : stdout};
+              .seed = (uint64_t)args_integer(a, "seed")};
+    game against = {&t.testbed, &t.contest, t.guesses, json ? stderr : stdout};
+    t.play = play ? &against : NULL;
     size_t words_max = args_given(a, "words") ? (size_t)args_integer(a, "words")
                        : play                 ? PLAYED_WORDS
                                               : SIZE_MAX;
