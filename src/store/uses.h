@@ -6,8 +6,6 @@
 #include "model/round.h"
 #include "store/database.h"
 
-#define USES_DISK_BYTES_DEFAULT ((size_t)8 << 30)
-
 typedef struct uses uses;
 
 typedef struct {

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                                .period = PERIOD_WEEK,
                                                .seed = 1,
                                                .memory_bytes = BUDGET_BYTES_MIN,
-                                               .disk_bytes = USES_DISK_BYTES_DEFAULT},
+                                               .disk_bytes = 1024 * MIB},
                                   .skips_damage = true};
     source body = source_of(
         (span){(const char *)data + SEALED_HEAD_BYTES, size - SEALED_HEAD_BYTES - SEALED_TAIL_BYTES});

@@ -17,7 +17,7 @@ static engine_config config_in(const char *dir)
                                         .period = PERIOD_WEEK,
                                         .seed = 1,
                                         .memory_bytes = BUDGET_BYTES_MIN,
-                                        .disk_bytes = USES_DISK_BYTES_DEFAULT},
+                                        .disk_bytes = 1024 * MIB},
                            .alerts = {.alerts_per_month = 20}};
 }
 
