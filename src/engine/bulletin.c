@@ -2,10 +2,9 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "senses/sense_id.h"
 #include "text/mention.h"
 #include "text/tokenizer.h"
-
-#include <inttypes.h>
 
 enum { QUOTES_MAX = 3, FOLLOWER_QUOTES_MAX = 1, ALERT_CUES = 8, SUMMARY_CUES = 4 };
 #define PHRASE_SHARE 0.4f
@@ -39,8 +38,7 @@ static void append_term(const bulletin *b, json_object *list, uint32_t term)
 
 static void add_sense(const bulletin *b, json_object *event, uint32_t term, sense_key key)
 {
-    char *id = memory_printf("%.*s#%s%" PRIu64, SPAN_ARGS(lexicon_spelling(b->lex, term)),
-                             key.born ? "n" : "", key.number);
+    char *id = sense_id_spell(lexicon_spelling(b->lex, term), key.number, key.born);
     json_object_array_add(json_object_object_get(event, "senses"), json_object_new_string(id));
     free(id);
 }

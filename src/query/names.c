@@ -6,34 +6,20 @@
 #include "base/record.h"
 #include "base/scan.h"
 #include "query/profile.h"
+#include "senses/sense_id.h"
 #include "store/notes.h"
-
-#include <stdio.h>
 
 enum { NAME_BYTES_MAX = 200 };
 #define SAME_SENSE_COSINE 0.75f
 
-static span word_of_id(span id)
-{
-    const char *mark = id.size ? memrchr(id.data, '#', id.size) : NULL;
-    return (span){id.data, mark ? (size_t)(mark - id.data) : 0};
-}
-
-static bool id_ends_with(span id, const char *prefix, uint64_t number)
-{
-    char ending[32];
-    snprintf(ending, sizeof ending, "#%s%llu", prefix, (unsigned long long)number);
-    return number && span_ends(id, ending);
-}
-
 static heir_kind claim_by_id(const lexicon *lex, const sense *s, span id)
 {
-    heir_kind kind = id_ends_with(id, "n", s->born) ? HEIR_BY_ID : HEIR_NONE;
+    heir_kind kind = sense_id_names(id, s->born, true) ? HEIR_BY_ID : HEIR_NONE;
     for (uint32_t i = 0; i < s->atom_count; i++) {
-        if (id_ends_with(id, "", s->atoms[i]))
+        if (sense_id_names(id, s->atoms[i], false))
             return HEIR_BY_ID;
         for (uint32_t atom = 0; kind == HEIR_NONE && atom < lex->atom_count; atom++)
-            if (lex->atom_ids[atom] == s->atoms[i] && id_ends_with(id, "", lex->atom_parents[atom]))
+            if (lex->atom_ids[atom] == s->atoms[i] && sense_id_names(id, lex->atom_parents[atom], false))
                 kind = HEIR_BY_SUCCESSION;
     }
     return kind;
@@ -80,7 +66,7 @@ heir names_heir(const lexicon *lex, const senses *s, span id, json_object *named
 /* The caller releases *named, the note's record. */
 static heir heir_of_note(const query *q, uint32_t term, const senses *s, const note *n, json_object **named)
 {
-    bool ours = span_equal(word_of_id(span_of(n->key)), lexicon_spelling(q->lex, term));
+    bool ours = span_equal(sense_id_word(span_of(n->key)), lexicon_spelling(q->lex, term));
     *named = ours ? json_tokener_parse(n->value) : NULL;
     return ours ? names_heir(q->lex, s, span_of(n->key), *named) : (heir){HEIR_NONE, 0};
 }
@@ -156,12 +142,12 @@ status query_name(query *q, params *p, json_object *result, error *err)
     TRY(session_begin(q, p, result, err));
     if (remove == (name.size > 0))
         return fail(err, ERR_USAGE, "give the sense either a name or \"remove\"");
-    if (!word_of_id(id).size)
+    if (!sense_id_word(id).size)
         return fail(err, ERR_USAGE,
                     "\"%s\" is not a sense's id, such as bank#812; `sensewire senses WORD` shows them",
                     id.data);
     profile word;
-    status st = profile_read(q, word_of_id(id), result, &word, err);
+    status st = profile_read(q, sense_id_word(id), result, &word, err);
     if (st == OK)
         st = rename_sense(q, &word, id, name, result, err);
     profile_free(&word);

@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "senses/seeds.h"
+#include "senses/sense_id.h"
 #include "senses/winnow.h"
 #include "senses/wording.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 enum { BORN_MAX = 8 };
@@ -89,8 +89,7 @@ static void name_sense(sense *s, const lens *l)
     for (size_t i = 0; i < MIN(s->word_count, SENSE_LABEL_WORDS); i++)
         buffer_printf(&label, "%s%.*s", i ? ", " : "", SPAN_ARGS(lexicon_spelling(l->lex, s->words[i])));
     s->label = label.data;
-    s->id = memory_printf("%.*s#%s%" PRIu64, SPAN_ARGS(lexicon_spelling(l->lex, l->term)), s->born ? "n" : "",
-                          s->born ? s->born : s->atoms[0]);
+    s->id = sense_id_spell(lexicon_spelling(l->lex, l->term), s->born ? s->born : s->atoms[0], s->born != 0);
 }
 
 /* Adds a cluster as the next sense, unless it has neither a birth nor an atom to be known by. */
