@@ -55,8 +55,9 @@ int main(int argc, char **argv)
 {
     blas_go_serial();
     umask(S_IRWXG | S_IRWXO); /* What the program writes is private to its owner. */
-    mallopt(M_MMAP_THRESHOLD,
-            256 * 1024); /* Large blocks go back to the system when freed, as the budget needs. */
+    /* Large blocks go back to the system when freed, as the budget needs. A round's scratch space stays. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
 
     error err = {0};
     status st = dispatch(argc, argv, &err);
