@@ -158,7 +158,7 @@ static void count_round(pass *p)
         text.phrases[i] = TERM_NONE;
     }
     float *added = NEW(float, p->terms.count);
-    windows w = windows_new(&text, &p->terms, p->tokens, p->stories);
+    windows w = windows_new(&text, (past_uses){0}, &p->terms, p->tokens, p->stories);
     pairs_add(p->counts, &w, added, NULL);
     pairs_settle(p->counts, SIZE_MAX, NULL);
     p->pair_updates += 2.0 * WINDOW * w.starts[w.term_count];
@@ -222,7 +222,7 @@ static double attracting_entries(const pairs *counts, uint32_t term_count)
     for (uint32_t term = 0; term < term_count; term++) {
         pairs_row(counts, term, &r);
         for (size_t j = 0; j < r.size; j++)
-            entries += r.counts[j] * total > (double)totals[term] * totals[r.columns[j]];
+            entries += PMI_LIFT * r.counts[j] * total > (double)totals[term] * totals[r.columns[j]];
     }
     row_free(&r);
     return entries;

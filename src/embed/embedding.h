@@ -4,6 +4,9 @@
 #include "embed/pull.h"
 #include "sketch/pairs.h"
 
+/* Odds are raised by this factor, so pairs a little rarer than chance still attract. */
+#define PMI_LIFT 1.8f
+
 /* Open to read. Only embedding.c and step.c write. */
 typedef struct {
     uint32_t count;
@@ -32,8 +35,6 @@ void embedding_renumber(embedding *e, const renumbering *change, pool *threads);
  * many steps were refused for not being finite. */
 uint64_t embedding_step(embedding *e, const vocabulary *terms, const pairs *counts, const uint32_t *list,
                         size_t list_size, pool *threads);
-/* The direction in which the objective falls fastest for one term: minus half its gradient. */
-void embedding_descent(embedding *e, const vocabulary *terms, const pairs *counts, uint32_t term, float *out);
 
 void embedding_save(const embedding *e, sink *s);
 /* Fills an empty embedding. */

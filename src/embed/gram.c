@@ -17,12 +17,12 @@ double gram_total(const vocabulary *terms, const pairs *counts)
     double total = 0;
     for (uint32_t term = 0; term < terms->count; term++)
         total += terms->kinds[term] & TERM_PHRASE ? 0 : totals[term];
-    return MAX(total / WINDOW, 1);
+    return MAX(total / WHOLE_COUNT, 1);
 }
 
 float gram_weight(float row_total, double total)
 {
-    return cbrtf(MAX(row_total / WINDOW, 1) / (float)sqrt(total));
+    return cbrtf(MAX(row_total / WHOLE_COUNT, 1) / (float)sqrt(total));
 }
 
 void gram_add_rows(float *sum, float sign, float *rows, const float *weights, size_t count)

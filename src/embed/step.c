@@ -1,5 +1,5 @@
 /* Weighted factorisation of positive pointwise mutual information. With counts x_ij, row totals s_i, their
- * total N, PMI_ij = ln(1.4 x_ij N / (s_i s_j)) and a_i = ∛(s_i / √N), term i minimises
+ * total N, PMI_ij = ln(1.8 x_ij N / (s_i s_j)) and a_i = ∛(s_i / √N), term i minimises
  *
  *     Σ_{j: PMI > 0} √x_ij (v_i·v_j − PMI_ij)²  +  Σ_{all j} a_i a_j (v_i·v_j − max(PMI_ij, 0))²  +  |v_i|²
  *
@@ -17,6 +17,7 @@
  * Vectors are written only after a batch, and a batch is cut into the same blocks whatever the number of
  * threads, so results repeat bit for bit. */
 #include "base/memory.h"
+#include "base/ranking.h"
 #include "embed/gram.h"
 
 #include <cblas.h>
@@ -24,11 +25,12 @@
 
 enum {
     BATCH_BLOCKS = 8,
+    BLOCK_MIN = 32,
     BATCHES_PER_SWEEP = 16, /* At least. Terms that move together overshoot if they are much of the whole. */
     PROBES = 16,            /* The contexts from which a line search judges the curvature. */
     SWEEPS_PER_REBUILD = 4, /* Rounding errors build up in G. */
 };
-static const float LIFT = 1.4f, RIDGE = 1;
+static const float RIDGE = 1;
 static const float OVERSHOOT = 1.15f; /* Over-relaxation: the other words will follow part of the way. */
 static const float STEP_MAX = 1;      /* While few words are known, a longer step sets off a runaway. */
 static const float LENGTH_MAX = 1000;
@@ -49,7 +51,7 @@ typedef struct {
 } desk;
 
 typedef struct {
-    const embedding *embedding;
+    embedding *embedding;
     const vocabulary *terms;
     const pairs *counts;
     double total;
@@ -57,8 +59,8 @@ typedef struct {
     float *inverse;
     desk *desks;
     /* The batch in hand, and what it gives. */
-    const uint32_t *batch;
-    size_t batch_size, block_size;
+    uint32_t blocks[BATCH_BLOCKS][BLOCK];
+    size_t block_sizes[BATCH_BLOCKS];
     half *new_vectors;
     float *new_weights, *gram_changes;
 } sweep;
@@ -80,7 +82,7 @@ static attraction attraction_of(const sweep *s, uint32_t term, float own_weight,
     pairs_row(s->counts, term, &d->row);
     uint32_t *restrict contexts = d->row.columns;
     float *restrict counts = d->row.counts, *restrict targets = d->targets, *restrict weights = d->weights;
-    float scale = (float)(s->total * WINDOW) * s->reciprocals[term] * LIFT;
+    float scale = (float)(s->total * WHOLE_COUNT) * s->reciprocals[term] * PMI_LIFT;
     size_t count = 0;
     for (size_t j = 0; j < d->row.size; j++) {
         uint32_t context = contexts[j];
@@ -92,7 +94,7 @@ static attraction attraction_of(const sweep *s, uint32_t term, float own_weight,
         count += odds > 1;
     }
     for (size_t j = 0; j < count; j++) {
-        float root = sqrtf(counts[j] * (1.0f / WINDOW));
+        float root = sqrtf(counts[j] * (1.0f / WHOLE_COUNT));
         targets[j] = (root + own_weight * weights[j]) * quick_log(targets[j]);
         weights[j] = root;
     }
@@ -151,8 +153,8 @@ static void step_block(void *context, size_t index, unsigned thread)
 {
     const sweep *s = context;
     desk *d = &s->desks[thread];
-    size_t first = index * s->block_size, size = MIN(s->block_size, s->batch_size - first);
-    const uint32_t *block = s->batch + first;
+    size_t first = index * BLOCK, size = s->block_sizes[index];
+    const uint32_t *block = s->blocks[index];
     float *weights = s->new_weights + first, old_weights[BLOCK];
     find_gradients(s, block, size, weights, d);
     multiply(d->direction[0], d->gradient[0], size, s->inverse);
@@ -171,6 +173,39 @@ static void step_block(void *context, size_t index, unsigned thread)
     }
     gram_add_rows(s->gram_changes + index * GRAM_SIZE, -1, d->own[0], old_weights, size);
     gram_add_rows(s->gram_changes + index * GRAM_SIZE, 1, d->direction[0], weights, size);
+}
+
+static void store_block(void *context, size_t index, unsigned thread)
+{
+    (void)thread;
+    const sweep *s = context;
+    embedding *e = s->embedding;
+    for (size_t i = 0; i < s->block_sizes[index]; i++) {
+        size_t term = s->blocks[index][i];
+        const half *vector = s->new_vectors + (index * BLOCK + i) * DIMENSIONS;
+        memcpy(e->vectors + term * DIMENSIONS, vector, DIMENSIONS * sizeof *vector);
+        e->weights[term] = s->new_weights[index * BLOCK + i];
+        e->packed_units[term] = pack(&e->packed[term], vector);
+    }
+}
+
+/* Rows differ a thousandfold in length. They are dealt out from the longest, back and forth, so that the
+ * threads finish together. Returns the number of blocks. */
+static size_t deal_blocks(sweep *s, const uint32_t *batch, size_t size)
+{
+    size_t count = 1;
+    while (count < BATCH_BLOCKS && size >= 2 * count * BLOCK_MIN)
+        count *= 2;
+    ranked order[BATCH_BLOCKS * BLOCK];
+    for (size_t i = 0; i < size; i++)
+        order[i] = (ranked){batch[i], pairs_totals(s->counts)[batch[i]]};
+    ranked_sort(order, size);
+    memset(s->block_sizes, 0, sizeof s->block_sizes);
+    for (size_t i = 0; i < size; i++) {
+        size_t block = i / count % 2 ? count - 1 - i % count : i % count;
+        s->blocks[block][s->block_sizes[block]++] = order[i].id;
+    }
+    return count;
 }
 
 static void fill_cache(embedding *e)
@@ -199,7 +234,6 @@ static sweep sweep_new(embedding *e, const vocabulary *terms, const pairs *count
                .reciprocals = NEW(float, e->count),
                .inverse = NEW(float, GRAM_SIZE),
                .desks = NEW(desk, desk_count),
-               .block_size = CLAMP(e->count / BATCHES_PER_SWEEP, 1, BLOCK),
                .new_vectors = NEW(half, BATCH_BLOCKS * BLOCK * DIMENSIONS),
                .new_weights = NEW(float, BATCH_BLOCKS *BLOCK),
                .gram_changes = NEW(float, BATCH_BLOCKS *GRAM_SIZE)};
@@ -242,31 +276,16 @@ uint64_t embedding_step(embedding *e, const vocabulary *terms, const pairs *coun
         gram_include(e, 0, threads);
     e->steps_since_rebuild += list_size;
     sweep s = sweep_new(e, terms, counts, pool_size(threads));
-    size_t batch_max = s.block_size * CLAMP(e->count / BATCHES_PER_SWEEP / BLOCK, 1, BATCH_BLOCKS);
-    for (size_t done = 0, invert_at = 0; done < list_size; done += s.batch_size) {
+    size_t batch_size = CLAMP(e->count / BATCHES_PER_SWEEP, 1, BATCH_BLOCKS * BLOCK);
+    for (size_t done = 0, invert_at = 0; done < list_size; done += batch_size) {
         if (done >= invert_at) {
             gram_invert(e->gram, RIDGE, s.inverse);
             invert_at = done + e->count / 8;
         }
-        s.batch = list + done;
-        s.batch_size = MIN(batch_max, list_size - done);
-        size_t block_count = (s.batch_size + s.block_size - 1) / s.block_size;
+        size_t block_count = deal_blocks(&s, list + done, MIN(batch_size, list_size - done));
         pool_run(threads, block_count, step_block, &s);
-        for (size_t i = 0; i < s.batch_size; i++) {
-            memcpy(e->vectors + (size_t)s.batch[i] * DIMENSIONS, s.new_vectors + i * DIMENSIONS,
-                   DIMENSIONS * sizeof(half));
-            e->weights[s.batch[i]] = s.new_weights[i];
-            e->packed_units[s.batch[i]] = pack(&e->packed[s.batch[i]], s.new_vectors + i * DIMENSIONS);
-        }
+        pool_run(threads, block_count, store_block, &s);
         gram_collect(e->gram, s.gram_changes, block_count);
     }
     return sweep_free(&s, pool_size(threads));
-}
-
-void embedding_descent(embedding *e, const vocabulary *terms, const pairs *counts, uint32_t term, float *out)
-{
-    sweep s = sweep_new(e, terms, counts, 1);
-    find_gradients(&s, &term, 1, s.new_weights, s.desks);
-    memcpy(out, s.desks->gradient[0], sizeof s.desks->gradient[0]);
-    sweep_free(&s, 1);
 }

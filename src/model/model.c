@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "model/knowledge.h"
 #include "sketch/admission.h"
+#include "sketch/backlog.h"
 #include "sketch/clock.h"
 
 #include <math.h>
@@ -30,6 +31,7 @@ struct model {
     int64_t decayed_s; /* The stream time up to which counts have decayed. */
     float crowding;    /* The greatest count of a term that had to leave, decayed. Newcomers must beat it. */
     waiting *waiting_words, *waiting_phrases;
+    backlog *waiting_uses;
     knowledge known;
     draft open;
 
@@ -52,7 +54,7 @@ static size_t percent(const model *m, size_t share)
 /* Pair counts get whatever the other parts leave. */
 static size_t pair_bytes_max(const model *m)
 {
-    size_t others = percent(m, 5) + (size_t)m->round_tokens_max * ROUND_TOKEN_BYTES +
+    size_t others = percent(m, 9) + (size_t)m->round_tokens_max * ROUND_TOKEN_BYTES +
                     (size_t)m->known.terms.count * TERM_BYTES + WORKING_BYTES;
     return MAX(m->config.memory_bytes, others + percent(m, 10)) - others;
 }
@@ -68,6 +70,7 @@ model *model_new(const model_config *config, pool *threads)
     m->opened_s = m->decayed_s = TIME_NONE;
     m->waiting_words = waiting_new(percent(m, 2));
     m->waiting_phrases = waiting_new(percent(m, 3));
+    m->waiting_uses = backlog_new(percent(m, 4));
     m->known = knowledge_new();
     m->open = draft_new();
     return m;
@@ -94,6 +97,7 @@ void model_free(model *m)
     model_end_preview(m);
     waiting_free(m->waiting_words);
     waiting_free(m->waiting_phrases);
+    backlog_free(m->waiting_uses);
     knowledge_free(&m->known);
     draft_free(&m->open);
     free(m);
@@ -159,14 +163,14 @@ static turn begin_turn(model *m, knowledge *k, draft *d)
         knowledge_decay(k, epochs);
     k->tokens += d->text.token_count;
     float cut = MAX(admission_cut(k->tokens), m->crowding * decay_factor(epochs));
-    return (turn){
-        m,
-        k,
-        d,
-        m->stats.rounds + 1,
-        {hash_pair(m->config.seed, m->stats.rounds)},
-        {&k->terms, m->waiting_words, m->waiting_phrases, k != &m->known, k->tokens, cut, m->term_capacity},
-        .due = NULL};
+    return (turn){m,
+                  k,
+                  d,
+                  m->stats.rounds + 1,
+                  {hash_pair(m->config.seed, m->stats.rounds)},
+                  {&k->terms, m->waiting_words, m->waiting_phrases, k != &m->known, k->tokens, cut,
+                   m->term_capacity, m->threads},
+                  .due = NULL};
 }
 
 static round_view view_of(const turn *t, lexicon *out)
@@ -188,7 +192,11 @@ static void count_text(turn *t, const renumbering *change)
     if (m->listener)
         m->listener(m->listener_context, view_of(t, &m->counted_view));
     schedule_grow(&k->schedule, k->terms.count);
-    windows w = windows_new(text, &k->terms, k->tokens, rng_next(&t->random));
+    past_uses past = backlog_recall(m->waiting_uses, &k->terms, t->first_new);
+    windows w = windows_new(text, past, &k->terms, k->tokens, rng_next(&t->random));
+    free(past.items);
+    if (!t->door.trial)
+        backlog_add(m->waiting_uses, t->draft, &w);
     pairs_add(k->pairs, &w, k->schedule.fresh, m->threads);
     windows_free(&w);
 }
@@ -242,6 +250,7 @@ static void decay_the_waiting(model *m, rng *random)
         return;
     waiting_decay(m->waiting_words, decay_factor(epochs), rng_next(random));
     waiting_decay(m->waiting_phrases, decay_factor(epochs), rng_next(random));
+    backlog_decay(m->waiting_uses, decay_factor(epochs), rng_next(random));
     m->crowding *= decay_factor(epochs);
     m->decayed_s += (int64_t)((double)epochs * epoch_s(m));
 }
@@ -254,6 +263,7 @@ static bool evict_terms(model *m, const admission *door, renumbering *change)
     if (!choose_leavers(door, &m->closed, m->renumbered, change, &highest))
         return false;
     knowledge_renumber(&m->known, change, m->threads);
+    backlog_renumber(m->waiting_uses, change);
     m->crowding = highest;
     m->stats.terms_evicted += change->old_count - change->new_count;
     return true;
@@ -332,6 +342,7 @@ void model_save(const model *m, sink *s)
     waiting_save(m->waiting_words, s);
     waiting_save(m->waiting_phrases, s);
     knowledge_save(&m->known, s);
+    backlog_save(m->waiting_uses, s);
     draft_save(&m->open, s);
 }
 
@@ -350,6 +361,7 @@ model *model_load(const model_config *config, pool *threads, source *s)
     waiting_load(m->waiting_words, s);
     waiting_load(m->waiting_phrases, s);
     knowledge_load(&m->known, s);
+    backlog_load(m->waiting_uses, m->known.terms.count, s);
     draft_load(&m->open, m->known.terms.count, s);
     if (!s->failed)
         return m;

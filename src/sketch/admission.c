@@ -53,11 +53,14 @@ static uint32_t admit_stranger(const admission *a, const vocabulary *strangers, 
 
 void admit_words(const admission *a, draft *d, const renumbering *change)
 {
+    enum { LOOK_AHEAD = 8 };
     uint32_t known_count = change ? change->old_count : a->terms->count;
     uint32_t slot_count = known_count + d->strangers.count;
     tally *tallies = tally_draft(d, known_count);
     uint32_t *terms = NEW(uint32_t, slot_count);
     for (uint32_t slot = 0; slot < slot_count; slot++) {
+        if (slot >= known_count && slot + LOOK_AHEAD < slot_count)
+            waiting_prefetch(a->words, d->strangers.hashes[slot + LOOK_AHEAD - known_count]);
         if (slot >= known_count)
             terms[slot] = admit_stranger(a, &d->strangers, slot - known_count, tallies[slot]);
         else

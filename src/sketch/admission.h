@@ -1,6 +1,7 @@
 /* Who enters the vocabulary and who leaves it. A round calls admit_words, then admit_phrases. */
 #pragma once
 
+#include "base/pool.h"
 #include "sketch/draft.h"
 #include "sketch/waiting.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     double tokens;     /* The decayed count of all tokens, the draft's included. */
     float cut;         /* The count at which a word enters. */
     uint32_t capacity; /* Nothing enters a vocabulary of this size. */
+    pool *threads;
 } admission;
 
 /* The cut for this much text: 5 up to 1.3M tokens, then rising with their root to 40 at 85M. */

@@ -105,16 +105,16 @@ void pairs_decay(pairs *p, uint64_t epochs)
     vector_scale(p->totals, decay_factor(epochs), p->term_count);
 }
 
-static void read_row(const pairs *p, const shard *s, uint32_t first_run, uint32_t row_number, row *out)
+static void sum_row(const pairs *p, const shard *s, uint32_t first_run, uint32_t row_number, row *out)
 {
     for (const run *r = s->runs + first_run; r < s->runs + s->run_count; r++)
         run_read(r, row_number, r->epoch == p->epoch ? 1 : decay_factor(p->epoch - r->epoch), out);
-    row_take(out);
 }
 
 void pairs_row(const pairs *p, uint32_t term, row *out)
 {
-    read_row(p, &p->shards[p->shard_of[term]], 0, p->row_of[term], out);
+    sum_row(p, &p->shards[p->shard_of[term]], 0, p->row_of[term], out);
+    row_take(out);
 }
 
 static float count_row(const windows *w, uint32_t term, row *out)
@@ -126,11 +126,13 @@ static float count_row(const windows *w, uint32_t term, row *out)
         const uint32_t *left = w->kept + w->windows[i].left_end - 1,
                        *right = w->kept + w->windows[i].right_start;
         for (int gap = 0; gap < WINDOW; gap++) {
-            row_add(&sums, left[-gap], (float)(WINDOW - gap));
-            row_add(&sums, right[gap], (float)(WINDOW - gap));
+            row_add(&sums, left[-gap], WINDOW_WEIGHTS[gap]);
+            row_add(&sums, right[gap], WINDOW_WEIGHTS[gap]);
         }
     }
     sums.sums[term] = sums.sums[w->term_count] = 0; /* Neither the word itself nor a blank is a context. */
+    out->touched = sums.touched;
+    row_sort(out);
     row_take(out);
     float total = 0;
     for (size_t i = 0; i < out->size; i++)
@@ -215,7 +217,9 @@ static void merge_runs(const job *j, shard *s, uint32_t first_run, uint32_t wort
         uint32_t term = s->terms[n];
         if (j->change && j->change->numbers[term] == TERM_NONE)
             continue;
-        read_row(j->pairs, s, first_run, n, &scratch);
+        sum_row(j->pairs, s, first_run, n, &scratch);
+        row_sort(&scratch);
+        row_take(&scratch);
         if (j->change || worth_min)
             s->evicted += filter_row(j, term, worth_min, &scratch);
         run_append(&merged, &scratch, hash_pair(seed, term));
@@ -231,7 +235,7 @@ static uint32_t worth_to_stay(const job *j, const shard *s, row scratch)
 {
     uint32_t tenths[WORTH_LEVELS] = {0};
     for (uint32_t n = 0; n < s->row_count; n++) {
-        read_row(j->pairs, s, 0, n, &scratch);
+        pairs_row(j->pairs, s->terms[n], &scratch);
         for (size_t i = 0; i < scratch.size; i++)
             tenths[worth_of(j, s->terms[n], &scratch, i)] += run_entry_tenths(scratch.counts[i]);
     }

@@ -28,7 +28,7 @@ void pairs_add(pairs *p, const windows *w, float *added, pool *threads);
 uint64_t pairs_settle(pairs *p, size_t memory_bytes, pool *threads);
 void pairs_renumber(pairs *p, const renumbering *change, pool *threads);
 
-/* Leaves a term's row in `out`. Any number of threads may read. */
+/* Leaves a term's row in `out`, unsorted. Any number of threads may read. */
 void pairs_row(const pairs *p, uint32_t term, row *out);
 /* Each row's total, evicted entries included. */
 const float *pairs_totals(const pairs *p);

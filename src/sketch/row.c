@@ -2,17 +2,18 @@
 
 #include "base/memory.h"
 
-#include <string.h>
+enum { STRIDE = 4 };
 
 row row_new(uint32_t column_count)
 {
-    size_t groups = (column_count / 512 + 1) * 8; /* Whole words of eight groups. */
-    return (row){.columns = NEW(uint32_t, column_count + 1),
-                 .counts = NEW(float, column_count + 1),
-                 .sums = NEW(float, groups * 64),
-                 .bits = NEW(uint64_t, groups),
-                 .groups = NEW(uint8_t, groups),
-                 .group_count = groups};
+    size_t words = column_count / (64 * 64) + 1;
+    return (row){.columns = NEW(uint32_t, column_count + STRIDE),
+                 .counts = NEW(float, column_count + STRIDE),
+                 .sums = NEW(float, column_count),
+                 .bits = NEW(uint64_t, words * 64),
+                 .groups = NEW(uint64_t, words),
+                 .group_list = NEW(uint32_t, words * 64 + STRIDE),
+                 .group_words = words};
 }
 
 void row_free(row *r)
@@ -22,28 +23,50 @@ void row_free(row *r)
     free(r->sums);
     free(r->bits);
     free(r->groups);
+    free(r->group_list);
+}
+
+/* Appends the places of the bits in words[at] to a list, and clears them. Most words have only a few, so they
+ * go in strides with no branch, and what is written past the last one is not counted. */
+static inline uint32_t *list_bits(uint64_t *words, uint32_t at, uint32_t *end)
+{
+    uint64_t bits = words[at];
+    words[at] = 0;
+    do {
+        for (int i = 0; i < STRIDE; i++) {
+            *end = at * 64 + (uint32_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
+            end += bits != 0;
+            bits &= bits - 1;
+        }
+    } while (bits);
+    return end;
+}
+
+void row_sort(row *r)
+{
+    uint64_t *bits = r->bits, *groups = r->groups;
+    uint32_t *columns = r->columns, *list_end = r->group_list;
+    for (const uint32_t *column = columns, *end = columns + r->touched; column < end; column++) {
+        bits[*column / 64] |= (uint64_t)1 << *column % 64;
+        groups[*column / (64 * 64)] |= (uint64_t)1 << *column / 64 % 64;
+    }
+    for (uint32_t word = 0; word < r->group_words; word++)
+        list_end = list_bits(groups, word, list_end);
+    for (const uint32_t *group = r->group_list; group < list_end; group++)
+        columns = list_bits(bits, *group, columns);
 }
 
 void row_take(row *r)
 {
     size_t size = 0;
-    for (size_t first = 0; first < r->group_count; first += 8) {
-        uint64_t groups;
-        memcpy(&groups, r->groups + first, sizeof groups);
-        if (groups)
-            memset(r->groups + first, 0, sizeof groups);
-        for (; groups; groups &= groups - 1) {
-            size_t group = first + (size_t)__builtin_ctzll(groups) / 8;
-            for (uint64_t bits = r->bits[group]; bits; bits &= bits - 1) {
-                size_t column = group * 64 + (size_t)__builtin_ctzll(bits);
-                float sum = r->sums[column];
-                r->sums[column] = 0;
-                r->columns[size] = (uint32_t)column;
-                r->counts[size] = sum;
-                size += sum > 0;
-            }
-            r->bits[group] = 0;
-        }
+    for (size_t i = 0; i < r->touched; i++) {
+        uint32_t column = r->columns[i];
+        float sum = r->sums[column];
+        r->sums[column] = 0;
+        r->columns[size] = column;
+        r->counts[size] = sum;
+        size += sum > 0;
     }
     r->size = size;
+    r->touched = 0;
 }

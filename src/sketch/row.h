@@ -5,26 +5,32 @@
 #include <stdint.h>
 
 typedef struct {
-    /* What row_take gave, in rising order of column. Each array has room for every column and one more. */
+    /* What row_take gave. Each array has room for every column and a few more. */
     uint32_t *columns;
     float *counts;
     size_t size;
-    /* The sums so far, a bit for each that is not zero, and a byte for each word of bits that is not. */
+    /* The sums so far. Until they are taken, `columns` lists the `touched` ones that are above zero. */
     float *sums;
-    uint64_t *bits;
-    uint8_t *groups;
-    size_t group_count;
+    size_t touched;
+    /* For sorting: a bit for each column, and a bit for each word of those. */
+    uint64_t *bits, *groups;
+    uint32_t *group_list;
+    size_t group_words;
 } row;
 
 row row_new(uint32_t column_count);
 void row_free(row *r);
 
+/* The count is not negative. */
 static inline void row_add(row *r, uint32_t column, float count)
 {
-    r->sums[column] += count;
-    r->bits[column / 64] |= (uint64_t)1 << column % 64;
-    r->groups[column / 64] = 1;
+    float before = r->sums[column];
+    r->sums[column] = before + count;
+    r->columns[r->touched] = column;
+    r->touched += (before <= 0) & (count > 0);
 }
 
+/* Makes the next row_take give rising columns. */
+void row_sort(row *r);
 /* Moves the sums that are above zero to `columns` and `counts`, and starts again from nothing. */
 void row_take(row *r);

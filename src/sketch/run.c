@@ -70,6 +70,7 @@ void run_read(const run *r, uint32_t row_number, float scale, row *to)
         }
         row_add(&sums, column, (float)count * scale);
     }
+    to->touched = sums.touched;
 }
 
 void run_save(const run *r, sink *s)

@@ -24,7 +24,8 @@ size_t run_bytes(const run *r);
 /* What an entry with this count usually takes, in tenths of a byte. */
 uint32_t run_entry_tenths(float count);
 
-/* Appends a row, rounding each count down after adding a random fraction, which keeps its expected value. */
+/* Appends a sorted row, rounding each count down after adding a random fraction, which keeps its expected
+ * value. */
 void run_append(run *r, const row *from, uint64_t seed);
 /* Gives back spare room, once the last row is in. */
 void run_trim(run *r);

@@ -7,7 +7,7 @@
 enum { WAYS = 8, COUNT_BITS = 20, COUNT_MAX = (1 << COUNT_BITS) - 1 };
 
 struct waiting {
-    uint64_t *slots;
+    uint64_t *storage, *slots; /* The slots begin at a cache line. */
     size_t bucket_count;
 };
 
@@ -15,20 +15,31 @@ waiting *waiting_new(size_t memory_bytes)
 {
     waiting *w = NEW(waiting, 1);
     w->bucket_count = MAX(memory_bytes / (WAYS * sizeof *w->slots), 1);
-    w->slots = NEW(uint64_t, w->bucket_count * WAYS);
+    w->storage = NEW(uint64_t, (w->bucket_count + 1) * WAYS);
+    w->slots = w->storage + -(uintptr_t)w->storage / sizeof *w->slots % WAYS;
     return w;
 }
 
 void waiting_free(waiting *w)
 {
     if (w)
-        free(w->slots);
+        free(w->storage);
     free(w);
+}
+
+static size_t bucket_number(const waiting *w, uint64_t hash)
+{
+    return (hash >> 32) * w->bucket_count >> 32;
 }
 
 static uint64_t *bucket_of(const waiting *w, uint64_t hash)
 {
-    return w->slots + ((hash >> 32) * w->bucket_count >> 32) * WAYS;
+    return w->slots + bucket_number(w, hash) * WAYS;
+}
+
+size_t waiting_part(const waiting *w, uint64_t hash, size_t part_count)
+{
+    return bucket_number(w, hash) % 256 * part_count / 256;
 }
 
 /* The hash's slot, else the first empty one, else WAYS. */
@@ -54,7 +65,6 @@ static void empty_slot(uint64_t *bucket, size_t way)
 void waiting_prefetch(const waiting *w, uint64_t hash)
 {
     __builtin_prefetch(bucket_of(w, hash));
-    __builtin_prefetch(bucket_of(w, hash) + WAYS - 1);
 }
 
 uint32_t waiting_count(const waiting *w, uint64_t hash)

@@ -14,6 +14,8 @@ void waiting_free(waiting *w);
 uint32_t waiting_count(const waiting *w, uint64_t hash);
 void waiting_add(waiting *w, uint64_t hash, uint32_t count);
 void waiting_remove(waiting *w, uint64_t hash);
+/* Which of so many parts holds a hash. Threads may work on different parts at once. */
+size_t waiting_part(const waiting *w, uint64_t hash, size_t part_count);
 /* Says that this hash is about to be asked for. */
 void waiting_prefetch(const waiting *w, uint64_t hash);
 /* Multiplies every count by a factor below 1, rounding at random. */

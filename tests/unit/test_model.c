@@ -116,6 +116,19 @@ static void a_word_used_once_a_round_gets_in(void)
     model_free(m);
 }
 
+static void a_word_enters_with_the_contexts_of_its_earlier_uses(void)
+{
+    model *m = model_with(1000, NULL);
+    for (int round = 0; round < 4; round++) {
+        story_tell(m, START_S, "t3w11 t3w12 t3w13 t3w14 slowcomer t3w15 t3w16 t3w17 t3w18");
+        model_learn(m);
+    }
+    CU_ASSERT_EQUAL(count_of(look(m), "slowcomer"), 0);
+    story_tell(m, START_S, "slowcomer");
+    CU_ASSERT(cosine(look(m), "slowcomer", "t3w1") > 0.2f);
+    model_free(m);
+}
+
 static void a_new_word_gets_in_after_a_million_one_off_tokens(void)
 {
     model *m = model_with(0, NULL);
@@ -235,7 +248,8 @@ static void bytes_cut_short_are_refused(void)
 }
 
 SUITE(CASE(a_word_of_two_topics_has_an_atom_of_each), CASE(threads_previews_and_restarts_leave_no_trace),
-      CASE(a_word_used_once_a_round_gets_in), CASE(a_new_word_gets_in_after_a_million_one_off_tokens),
+      CASE(a_word_used_once_a_round_gets_in), CASE(a_word_enters_with_the_contexts_of_its_earlier_uses),
+      CASE(a_new_word_gets_in_after_a_million_one_off_tokens),
       CASE(five_words_repeated_for_ten_million_tokens_stay_finite),
       CASE(after_a_long_silence_old_words_leave_and_new_ones_inherit_nothing),
       CASE(the_end_of_a_long_line_is_counted), CASE(a_stray_date_decays_nothing_but_a_real_gap_does),

@@ -1,4 +1,4 @@
-/* Pair counts against an exact matrix, and the embedding's gradient against finite differences over it. */
+/* Pair counts against an exact matrix, and the embedding's steps against finite differences over it. */
 #include "base/hash.h"
 #include "base/memory.h"
 #include "embed/embedding.h"
@@ -44,7 +44,7 @@ static uint64_t add_round(fixture *f, size_t memory_bytes)
         words[i] = i % 100 < 2 ? 300 + i % 100 : rng_below(&f->random, rng_below(&f->random, WORDS) + 1);
         phrases[i] = TERM_NONE;
         for (size_t gap = 1; gap <= MIN(i, WINDOW); gap++) {
-            float weight = words[i] == words[i - gap] ? 0 : (float)(WINDOW + 1 - gap);
+            float weight = words[i] == words[i - gap] ? 0 : WINDOW_WEIGHTS[gap - 1];
             f->exact[words[i]][words[i - gap]] += weight;
             f->exact[words[i - gap]][words[i]] += weight;
         }
@@ -57,7 +57,7 @@ static uint64_t add_round(fixture *f, size_t memory_bytes)
                   1,
                   1,
                   ROUND_TOKENS};
-    windows w = windows_new(&text, &f->terms, ROUND_TOKENS, 1);
+    windows w = windows_new(&text, (past_uses){0}, &f->terms, ROUND_TOKENS, 1);
     pairs_add(f->counts, &w, added, NULL);
     windows_free(&w);
     return pairs_settle(f->counts, memory_bytes, NULL);
@@ -157,8 +157,9 @@ static void a_run_keeps_wide_gaps_and_large_counts(void)
     static const uint32_t columns[] = {0, 2047, 2048, 4096, 6145, 200000};
     static const float counts[] = {1, 30, 31, 32, 65536, 3e9f};
     row r = row_new(200001);
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
+    for (size_t i = COUNT_OF(columns); i-- > 0;)
         row_add(&r, columns[i], counts[i]);
+    row_sort(&r);
     row_take(&r);
     run packed_row = {0};
     run_append(&packed_row, &r, 1);
@@ -181,15 +182,32 @@ static double objective(const fixture *f, const embedding *e, uint32_t i, const 
     for (uint32_t j = 0; j < WORDS; j++) {
         double product = vector_dot_half(v, e->vectors + (size_t)j * DIMENSIONS, DIMENSIONS);
         double pmi =
-            f->exact[i][j] > 0 ? fmax(log(1.4 * f->exact[i][j] * total / totals[i] / totals[j]), 0) : 0;
-        double weight =
-            (pmi > 0 ? sqrt((double)f->exact[i][j] / WINDOW) : 0) + (double)e->weights[i] * e->weights[j];
+            f->exact[i][j] > 0 ? fmax(log(1.8 * f->exact[i][j] * total / totals[i] / totals[j]), 0) : 0;
+        double weight = (pmi > 0 ? sqrt((double)f->exact[i][j] / WHOLE_COUNT) : 0) +
+                        (double)e->weights[i] * e->weights[j];
         loss += weight * (product - pmi) * (product - pmi);
     }
     return loss;
 }
 
-static void the_gradient_matches_finite_differences_and_steps_descend(void)
+/* The length of the objective's gradient at a word's vector, by finite differences. */
+static double slope_at(const fixture *f, const embedding *e, uint32_t word)
+{
+    float v[DIMENSIONS];
+    vector_from_half(v, e->vectors + (size_t)word * DIMENSIONS, DIMENSIONS);
+    double squares = 0;
+    for (size_t d = 0; d < DIMENSIONS; d++) {
+        float at = v[d];
+        v[d] = at - 0.01f;
+        double lower = objective(f, e, word, v);
+        v[d] = at + 0.01f;
+        squares += pow((objective(f, e, word, v) - lower) / 0.02, 2);
+        v[d] = at;
+    }
+    return sqrt(squares);
+}
+
+static void steps_take_a_word_to_where_the_objective_is_flat(void)
 {
     enum { WORD = 20 };
     fixture f = fixture_new();
@@ -201,26 +219,10 @@ static void the_gradient_matches_finite_differences_and_steps_descend(void)
     for (uint32_t term = 0; term < WORDS; term++)
         all[term] = term;
     CU_ASSERT_EQUAL(embedding_step(&e, &f.terms, f.counts, all, WORDS, NULL), 0);
-
-    float v[DIMENSIONS], descent[DIMENSIONS];
-    vector_from_half(v, e.vectors + WORD * DIMENSIONS, DIMENSIONS);
-    embedding_descent(&e, &f.terms, f.counts, WORD, descent);
-    double miss = 0, size = 0, before = objective(&f, &e, WORD, v);
-    for (size_t d = 0; d < DIMENSIONS; d++) {
-        float at = v[d];
-        v[d] = at - 0.01f;
-        double lower = objective(&f, &e, WORD, v);
-        v[d] = at + 0.01f;
-        double slope = (lower - objective(&f, &e, WORD, v)) / 0.02 / 2;
-        v[d] = at;
-        miss += (slope - descent[d]) * (slope - descent[d]);
-        size += slope * slope;
-    }
-    CU_ASSERT(sqrt(miss / size) < 0.03); /* Contexts are read at 8 bits. */
-
-    embedding_step(&e, &f.terms, f.counts, all + WORD, 1, NULL);
-    vector_from_half(v, e.vectors + WORD * DIMENSIONS, DIMENSIONS);
-    CU_ASSERT(objective(&f, &e, WORD, v) < before);
+    double before = slope_at(&f, &e, WORD);
+    for (int step = 0; step < 10; step++)
+        embedding_step(&e, &f.terms, f.counts, all + WORD, 1, NULL);
+    CU_ASSERT(slope_at(&f, &e, WORD) < 0.12 * before); /* Vectors have 16 bits, and contexts 8. */
     embedding_free(&e);
     fixture_free(&f);
 }
@@ -256,5 +258,4 @@ static void the_best_pull_matches_the_plain_one(void)
 SUITE(CASE(counts_are_exact_within_the_budget), CASE(decayed_counts_are_unbiased),
       CASE(a_tight_budget_holds_and_keeps_the_strong_pairs),
       CASE(renumbering_drops_the_rows_and_columns_of_leavers), CASE(a_run_keeps_wide_gaps_and_large_counts),
-      CASE(the_gradient_matches_finite_differences_and_steps_descend),
-      CASE(the_best_pull_matches_the_plain_one));
+      CASE(steps_take_a_word_to_where_the_objective_is_flat), CASE(the_best_pull_matches_the_plain_one));
