@@ -7,6 +7,7 @@
 #include <math.h>
 
 enum { BLOCK = 32, BATCH = 2048, SLICES = 8 };
+static const float STEP = 0.6f;
 static const float ANCHOR_COSINE_MIN = 0.6f;
 static const float NURSING_MEMORY = 0.2f;
 static const float USAGE_AT_BIRTH = 0.3f; /* About one word's worth. */
@@ -102,7 +103,7 @@ static void update_slice(void *context, size_t slice, unsigned thread)
             if (pass == 0)
                 d->usage[atom] += weight * weight;
             else
-                vector_add(d->atoms + atom * d->dimensions, weight / d->usage[atom],
+                vector_add(d->atoms + atom * d->dimensions, STEP * weight / d->usage[atom],
                            c->residuals + i / CODE_SIZE * d->dimensions, d->dimensions);
         }
     }

@@ -1,10 +1,11 @@
 /* Online dictionary learning, after Mairal et al. (2010). A mini-batch is coded, and each atom then takes a
  * step of block coordinate descent:
  *
- *     h_j += Σ α_j²        A_j += Σ α_j · residual / h_j        A_j /= |A_j|
+ *     h_j += Σ α_j²        A_j += 0.6 · Σ α_j · residual / h_j        A_j /= |A_j|
  *
- * The paper keeps the whole matrix Σ ααᵀ; codes this sparse leave little off its diagonal h. Since the
- * vectors move too, h forgets, which also keeps the steps from shrinking for ever. */
+ * The paper keeps the whole matrix Σ ααᵀ; codes this sparse leave little off its diagonal h. The step is
+ * shortened, because all the atoms of a code take up the same residual at once. Since the vectors move too, h
+ * forgets, which also keeps the steps from shrinking for ever. */
 #pragma once
 
 #include "atoms/coder.h"

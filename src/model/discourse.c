@@ -5,7 +5,6 @@
 #include <math.h>
 
 enum {
-    NURSING_SWEEPS = 2,
     POLISHING_SWEEPS = 3,
     TEACHERS_MAX = 30000,
     TEACHERS_PER_ATOM = 14,
@@ -14,9 +13,9 @@ enum {
 };
 /* The share of its usage that an atom keeps over one sweep of the teachers. More is steadier, less fits
  * better. */
-static const float SWEEP_MEMORY = 0.55f;
+static const float SWEEP_MEMORY = 0.25f;
 static const float POLISH_COSINE_MIN = 0.9f;
-static const float USAGE_DEAD = 0.15f; /* Less than half a word's worth. */
+static const float USAGE_DEAD = 0.25f; /* Less than one word's worth. */
 
 /* Atoms are learned from teachers: the most frequent words. Rarer ones have noisy vectors, and would spend
  * the atoms on the names of single stories. */
@@ -170,22 +169,20 @@ static uint32_t atoms_wanted(uint32_t teacher_count)
     return MIN(MAX(teacher_count / (uint32_t)TEACHERS_PER_ATOM, MIN((teacher_count + 5) / 6, 48)), ATOMS_MAX);
 }
 
-/* Of a few teachers drawn at random, the one that the atoms explain least. */
+/* Of a few teachers drawn at random, the one whose heaviest atom is busiest. Seeds at badly coded words would
+ * give atoms that serve little but their seeds. */
 static uint32_t draw_seed(const lesson *l, uint32_t *teachers, size_t *count)
 {
     enum { DRAWS = 3 };
-    size_t worst = 0;
-    float worst_fit = INFINITY;
+    ranked busiest = {0};
+    ranking best = {&busiest, 1, 0};
     for (int draw = 0; draw < DRAWS; draw++) {
-        size_t i = rng_below(l->in.random, (uint32_t)*count);
-        float fit = l->view.code_weights[(size_t)teachers[i] * CODE_SIZE];
-        if (draw == 0 || fit < worst_fit) {
-            worst = i;
-            worst_fit = fit;
-        }
+        uint32_t i = rng_below(l->in.random, (uint32_t)*count);
+        uint16_t atom = l->view.code_atoms[(size_t)teachers[i] * CODE_SIZE];
+        ranking_offer(&best, i, atom == ATOM_NONE ? 0 : l->discourse->dictionary.usage[atom]);
     }
-    uint32_t term = teachers[worst];
-    teachers[worst] = teachers[--*count];
+    uint32_t term = teachers[busiest.id];
+    teachers[busiest.id] = teachers[--*count];
     teachers[*count] = term;
     return term;
 }
@@ -197,7 +194,7 @@ static bool is_dead(const lesson *l, uint32_t atom)
     return d->usage[atom] < USAGE_DEAD && d->count <= 2 * atoms_wanted(l->teacher_count);
 }
 
-/* Planting is saved up, since seedlings need sweeps of their own before they are worth an id. */
+/* Planting is saved up, since seedlings need a sweep of their own before they are worth an id. */
 static bool planting_is_due(const lesson *l)
 {
     uint32_t count = l->discourse->dictionary.count,
@@ -241,8 +238,7 @@ static uint32_t plant_atoms(const lesson *l)
             near_seed[code[k]] = true;
     }
     count = keep_near(l, near_seed, teachers, count);
-    for (int sweep = 0; sweep < NURSING_SWEEPS; sweep++)
-        dictionary_nurse(d, l->samples, teachers, teachers_first(l, teachers, count), l->in.threads);
+    dictionary_nurse(d, l->samples, teachers, teachers_first(l, teachers, count), l->in.threads);
     free(teachers);
     return dead;
 }
@@ -299,7 +295,7 @@ void discourse_polish(discourse *d, discourse_input in)
     uint32_t *list = all_terms(&l);
     /* Forgetting most of their usage lets the atoms catch up with the vectors; the rein keeps their meaning.
      */
-    vector_scale(atoms->usage, 0.1f, atoms->count);
+    vector_scale(atoms->usage, 0.2f, atoms->count);
     for (int sweep = 0; sweep < POLISHING_SWEEPS; sweep++) {
         learn_from(&l, list, teachers_first(&l, list, d->term_count));
         dictionary_rein(atoms, before, POLISH_COSINE_MIN);
