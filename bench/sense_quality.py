@@ -17,6 +17,7 @@ from processes import Json, lines
 from snapshots import frequent_words, read_snapshot
 
 WORDS, AMONG_COMMONEST, LASTING_WORDS = 50, 10_000, 100
+DRAW = b"3"  # Change it, and judge afresh, once the method has been tuned with these words in view.
 MATCHED_WORDS = 6  # A verdict lists so many words, and holds for a sense that has half of them.
 
 
@@ -24,9 +25,9 @@ def random_words(folder: Path, count: int) -> list[str]:
     """Drawn by hash, so that another model of the same text gives nearly the same ones."""
     model = read_snapshot(folder)
     common = [model.terms[row] for row in frequent_words(model)[:AMONG_COMMONEST]]
-    return sorted(filter(str.isalpha, common), key=lambda word: hashlib.sha256(word.encode()).digest())[
-        :count
-    ]
+    return sorted(
+        filter(str.isalpha, common), key=lambda word: hashlib.sha256(DRAW + word.encode()).digest()
+    )[:count]
 
 
 def senses_of(folder: Path, word: str) -> list[Json]:

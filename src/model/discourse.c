@@ -77,6 +77,7 @@ lexicon discourse_view(const discourse *d, const vocabulary *terms, const half *
                      .centre = d->centre,
                      .atom_count = d->dictionary.count,
                      .atoms = d->dictionary.atoms,
+                     .atom_anchors = d->dictionary.anchors,
                      .atom_ids = d->dictionary.ids,
                      .atom_parents = d->dictionary.parents,
                      .code_atoms = d->code_atoms,

@@ -27,20 +27,21 @@ void lexicon_direction(const lexicon *lex, uint32_t term, float *out)
 
 /* The arrays in their stored order, each padded to ALIGNMENT. Vectors come first, after a head as long as
  * one of them, so that one that did not change lies where it did before, and stays out of the delta. */
-#define EACH_ARRAY(DO, lex, spelling_bytes)                           \
-    DO((lex)->vectors, (size_t)(lex)->term_count *(lex)->dimensions); \
-    DO((lex)->centre, (lex)->dimensions);                             \
-    DO((lex)->atoms, (size_t)(lex)->atom_count *(lex)->dimensions);   \
-    DO((lex)->atom_ids, (lex)->atom_count);                           \
-    DO((lex)->atom_parents, (lex)->atom_count);                       \
-    DO((lex)->code_atoms, (size_t)(lex)->term_count *CODE_SIZE);      \
-    DO((lex)->code_weights, (size_t)(lex)->term_count *CODE_SIZE);    \
-    DO((lex)->counts, (lex)->term_count);                             \
-    DO((lex)->capitals, (lex)->term_count);                           \
-    DO((lex)->kinds, (lex)->term_count);                              \
-    DO((lex)->hashes, (lex)->term_count);                             \
-    DO((lex)->index, (lex)->index_size);                              \
-    DO((lex)->spelling_at, (size_t)(lex)->term_count + 1);            \
+#define EACH_ARRAY(DO, lex, spelling_bytes)                                \
+    DO((lex)->vectors, (size_t)(lex)->term_count *(lex)->dimensions);      \
+    DO((lex)->centre, (lex)->dimensions);                                  \
+    DO((lex)->atoms, (size_t)(lex)->atom_count *(lex)->dimensions);        \
+    DO((lex)->atom_anchors, (size_t)(lex)->atom_count *(lex)->dimensions); \
+    DO((lex)->atom_ids, (lex)->atom_count);                                \
+    DO((lex)->atom_parents, (lex)->atom_count);                            \
+    DO((lex)->code_atoms, (size_t)(lex)->term_count *CODE_SIZE);           \
+    DO((lex)->code_weights, (size_t)(lex)->term_count *CODE_SIZE);         \
+    DO((lex)->counts, (lex)->term_count);                                  \
+    DO((lex)->capitals, (lex)->term_count);                                \
+    DO((lex)->kinds, (lex)->term_count);                                   \
+    DO((lex)->hashes, (lex)->term_count);                                  \
+    DO((lex)->index, (lex)->index_size);                                   \
+    DO((lex)->spelling_at, (size_t)(lex)->term_count + 1);                 \
     DO((lex)->spellings, spelling_bytes)
 
 static void put_padded(sink *s, const void *data, size_t size)

@@ -35,6 +35,7 @@ typedef struct {
     const float *centre;
     uint32_t atom_count;
     const float *atoms;           /* Unit rows. */
+    const float *atom_anchors;    /* Where each stood when it got its id. */
     const uint64_t *atom_ids;     /* Lasting, never reused, never 0. */
     const uint64_t *atom_parents; /* The id of the retired atom that this one succeeds, or 0. */
     const uint16_t *code_atoms; /* CODE_SIZE rows of `atoms` for each term, heaviest first, then ATOM_NONE. */

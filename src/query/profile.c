@@ -3,8 +3,9 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "query/words.h"
+#include "senses/forms.h"
 
-enum { STORIES_WANTED = 50, WIDENING_DAYS_MAX = 365 };
+enum { STORIES_WANTED = 50, WIDENING_DAYS_MAX = 365, OWN_USES_PER_BORROWED = 2 };
 /* How long a sense may have been in use before the first use that drift knows of. */
 enum { UNNOTICED_DAYS_MAX = 90 };
 
@@ -31,13 +32,32 @@ static void take_birth(void *state, const born_record *born)
     b->first_s[place] = born->first_s;
 }
 
-static void find_senses(const query *q, profile *p, const births *b)
+/* Reads uses of the term's plural, which may have plenty of a sense that is rare in the singular. Free the
+ * result in either case. */
+static status borrow_uses(query *q, const profile *p, evidence *out, error *err)
 {
-    size_t born_count = MIN(b->total, SENSES_MAX);
-    context *contexts = NEW(context, p->sample.count);
-    for (size_t i = 0; i < p->sample.count; i++)
-        contexts[i] = p->sample.items[i].context;
-    p->senses = senses_find(q->lex, p->term, contexts, p->sample.count, b->senses, born_count);
+    *out = (evidence){0};
+    uint32_t plural = forms_plural(q->lex, p->term);
+    size_t limit = p->sample.count / OWN_USES_PER_BORROWED;
+    if (plural == TERM_NONE || !limit)
+        return OK;
+    term_uses uses;
+    status st = quotes_find(q->quotes, q->lex->hashes[plural], &uses, err);
+    if (st == OK)
+        st = evidence_read(q, plural, &uses, ALL_TIME, limit, out, err);
+    term_uses_free(&uses);
+    return st;
+}
+
+static void find_senses(const query *q, profile *p, const evidence *borrowed, const births *b)
+{
+    size_t born_count = MIN(b->total, SENSES_MAX), own = p->sample.count, count = own + borrowed->count;
+    context *contexts = NEW(context, count);
+    for (size_t i = 0; i < count; i++) {
+        contexts[i] = (i < own ? p->sample.items[i] : borrowed->items[i - own]).context;
+        contexts[i].borrowed = i >= own;
+    }
+    p->senses = senses_find(q->lex, p->term, contexts, count, b->senses, born_count);
     free(contexts);
     p->count = senses_count(p->senses);
     for (size_t i = 0; i < p->count; i++) {
@@ -61,7 +81,12 @@ status profile_read(query *q, span typed, json_object *result, profile *out, err
     if (q->events)
         TRY(events_born_senses(q->events, lexicon_spelling(q->lex, out->term), take_birth, &born, err));
     TRY(evidence_read(q, out->term, &out->uses, ALL_TIME, SAMPLE_TERM_USES, &out->sample, err));
-    find_senses(q, out, &born);
+    evidence borrowed;
+    status st = borrow_uses(q, out, &borrowed, err);
+    if (st == OK)
+        find_senses(q, out, &borrowed, &born);
+    evidence_free(&borrowed);
+    TRY(st);
     evidence_tag(&out->sample, out->senses);
     return names_read(q, out->term, out->senses, &out->names, err);
 }

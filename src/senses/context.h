@@ -19,7 +19,8 @@ typedef struct {
     uint32_t word_count;
     uint32_t token_count; /* Of the whole text. */
     casing typed;
-    bool found; /* Whether the text has the term, or a form of it. */
+    bool found;    /* Whether the text has the term, or a form of it. */
+    bool borrowed; /* It is a use of the term's plural, and only helps to tell senses apart. */
 } context;
 
 /* The context of the term's first use in the text, or failing that of an inflected form's. If there is

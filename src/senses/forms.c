@@ -1,8 +1,10 @@
 #include "senses/forms.h"
 
 #include "base/memory.h"
+#include "base/scan.h"
 
 enum { STEM_BYTES_MIN = 3, WORD_BYTES_MAX = 160, ENDING_BYTES_MAX = 4 };
+static const float PLURAL_COSINE_MIN = 0.25f; /* Below it lie pairs such as new and news. */
 
 /* An ending takes the place of the word's last letters, or follows its last letter doubled. */
 typedef struct {
@@ -43,6 +45,17 @@ size_t forms_find(const lexicon *lex, uint32_t term, uint32_t *out)
         count += out[count] != TERM_NONE;
     }
     return count;
+}
+
+uint32_t forms_plural(const lexicon *lex, uint32_t term)
+{
+    uint32_t forms[FORMS_MAX];
+    if (!forms_find(lex, term, forms) || !span_ends(lexicon_spelling(lex, forms[0]), "s"))
+        return TERM_NONE;
+    float own[DIMENSIONS_MAX], other[DIMENSIONS_MAX];
+    lexicon_direction(lex, term, own);
+    lexicon_direction(lex, forms[0], other);
+    return vector_dot(own, other, lex->dimensions) >= PLURAL_COSINE_MIN ? forms[0] : TERM_NONE;
 }
 
 bool forms_related(span a, span b)

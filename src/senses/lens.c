@@ -5,7 +5,8 @@
 #include <math.h>
 
 enum { BACKGROUND_SAMPLE = 6000 };
-static const float ATTENTION = 10; /* A word at cosine 0.1 with the term counts twice. */
+static const float ATTENTION = 5; /* A word at cosine 0.2 with the term counts twice. */
+static const float OWN_PART_REMOVED = 0.4f;
 static const float VAGUE_FREQUENCY = 3e-5f;
 static const float VAGUE_LENGTH = 0.92f; /* Of the usual. */
 static const float NUMBER_WEIGHT = 0.3f;
@@ -70,6 +71,7 @@ void lens_embed(const lens *l, const context *c, float *out)
         told += telling(l->lex, c->words[i]);
     }
     vector_add(out, -total, l->background, n);
+    vector_add(out, -OWN_PART_REMOVED * vector_dot(out, l->direction, n), l->direction, n);
     vector_normalise(out, n);
     vector_scale(out, fminf(told, 1), n);
 }

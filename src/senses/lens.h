@@ -1,7 +1,8 @@
 /* Contexts as one term sees them. A context's vector is the smooth inverse frequency sum of its words (Arora,
- * Liang and Ma, ICLR 2017), with two departures: a word counts for more the nearer it stands to the term, and
- * the more it has to do with the term. The second makes uses gather by what the term means in them rather
- * than by the subject of the article. */
+ * Liang and Ma, ICLR 2017), with three departures. A word counts for more the nearer it stands to the term,
+ * and the more it has to do with the term, which makes uses gather by what the term means in them rather than
+ * by the subject of the article. And the part along the term's own direction is shortened, since all its
+ * senses share that. */
 #pragma once
 
 #include "senses/context.h"

@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <math.h>
 
-static const float TETHER_USES = 4;
+static const float TETHER_USES = 6;
 static const float CONCENTRATION = 25;
 static const float SIZE_POWER =
     0.7f; /* Below 1, since the text to tag may favour other senses than the sample. */
@@ -15,12 +15,15 @@ static const float CASING_NOISE = 0.12f; /* Names in lower case, and plain words
 mixture mixture_new(const lens *l, const context *uses, size_t use_count)
 {
     size_t n = l->lex->dimensions, capital = 0, known = 0;
-    mixture m = {n, use_count, .vectors = NEW(float, use_count *n), .casings = NEW(casing, use_count)};
+    mixture m = {n, use_count, .uses = uses, .vectors = NEW(float, use_count *n),
+                 .flanks = NEW(flanks, use_count)};
+    collocates_gather(&m.beside, l->lex, uses, use_count);
     for (size_t i = 0; i < use_count; i++) {
         lens_embed(l, &uses[i], m.vectors + i * n);
-        m.casings[i] = uses[i].typed;
+        m.flanks[i] = collocates_find(&m.beside, &uses[i]);
         capital += uses[i].typed == CASING_CAPITAL;
         known += uses[i].typed != CASING_UNKNOWN;
+        m.own_count += !uses[i].borrowed;
     }
     m.capitals = ((float)capital + 0.5f) / (float)(known + 1);
     return m;
@@ -31,7 +34,7 @@ void mixture_free(mixture *m)
     while (m->count)
         mixture_remove(m, m->count - 1);
     free(m->vectors);
-    free(m->casings);
+    free(m->flanks);
     *m = (mixture){0};
 }
 
@@ -41,15 +44,19 @@ static void estimate(const mixture *m, cluster *c)
     prototype *p = &c->model;
     float capital = 2 * m->capitals, known = 2;
     memcpy(p->direction, c->tether, m->dimensions * sizeof *c->tether);
-    p->size = 0;
+    memset(c->collocations, 0, sizeof c->collocations);
+    p->size = c->own_size = 0;
     for (size_t i = 0; i < m->use_count; i++) {
         float part = c->members[i];
         if (part < 1e-3f)
             continue;
         vector_add(p->direction, part, mixture_use(m, i), m->dimensions);
         p->size += part;
-        capital += m->casings[i] == CASING_CAPITAL ? part : 0;
-        known += m->casings[i] != CASING_UNKNOWN ? part : 0;
+        c->own_size += m->uses[i].borrowed ? 0 : part;
+        for (size_t side = 0; part > 0.5f && side < 2; side++)
+            c->collocations[m->flanks[i].sides[side]]++;
+        capital += m->uses[i].typed == CASING_CAPITAL ? part : 0;
+        known += m->uses[i].typed != CASING_UNKNOWN ? part : 0;
     }
     c->length = vector_normalise(p->direction, m->dimensions);
     p->capitals = capital / known;
@@ -112,7 +119,7 @@ void mixture_fit(mixture *m, unsigned steps)
             float scores[CLUSTERS_MAX + 1];
             for (size_t k = 0; k < m->count; k++)
                 scores[k] = prototype_score(&m->clusters[k]->model, cosine_apart(m, m->clusters[k], i),
-                                            m->casings[i]);
+                                            m->uses[i].typed);
             scores[m->count] = CONCENTRATION * OUTSIDE_COSINE;
             scores_to_chances(scores, m->count + 1);
             for (size_t k = 0; k < m->count; k++)

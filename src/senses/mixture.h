@@ -4,6 +4,7 @@
  * given. */
 #pragma once
 
+#include "senses/collocates.h"
 #include "senses/lens.h"
 
 enum { CLUSTERS_MAX = 32 };
@@ -20,19 +21,24 @@ typedef struct {
     prototype model;
     float tether[DIMENSIONS_MAX];
     float length;   /* Of the sum of its uses and tether, whose direction the model has. */
+    float own_size; /* The part of its size that is not borrowed. */
     float *members; /* How far each use belongs to it. */
     uint64_t born;  /* The number of the born sense that it stands for, or 0. */
+    float collocations[COLLOCATES_MAX + 1]; /* The uses with each collocate, and the sides with none. */
 } cluster;
 
 typedef struct {
     size_t dimensions, use_count, count;
+    size_t own_count; /* The uses that are not borrowed. */
+    const context *uses;
     float *vectors; /* A row for each use. */
-    casing *casings;
+    flanks *flanks; /* For each use. */
+    collocates beside;
     float capitals; /* Over all uses. */
     cluster *clusters[CLUSTERS_MAX];
 } mixture;
 
-/* Starts with no cluster. */
+/* Starts with no cluster. Borrows the uses. */
 mixture mixture_new(const lens *l, const context *uses, size_t use_count);
 void mixture_free(mixture *m);
 

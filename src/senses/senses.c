@@ -12,15 +12,15 @@ enum { BORN_MAX = 8 };
 _Static_assert(BORN_MAX + SEEDS_MAX <= CLUSTERS_MAX && BORN_MAX + 1 <= SENSES_MAX,
                "every cluster needs a place");
 
-static const float GIST_IN_TAGGING = 0.3f; /* Beside the mean of a sense's uses, which may be few. */
+static const float GIST_IN_TAGGING = 0.7f; /* Beside the mean of a sense's uses, which may be few. */
 static const float DOUBT = 0.6f;           /* Tempers the mixture's chances into a fair confidence. */
 static const float FIT_SHARPNESS = 20;
 
-/* A use has no sense if it fits less than half as well as the worst 4% of the sample do, within these bounds.
+/* A use has no sense if it fits less than half as well as the worst 4% of the sample do, and clearly worse.
  */
 static const float MISFITS_MAX = 0.04f;
-static const float MISFIT_PART = 0.5f;
-static const float FIT_MIN_LOW = 0.03f, FIT_MIN_HIGH = 0.25f, FIT_MIN_UNSEEN = 0.06f;
+static const float MISFIT_PART = 0.5f, MISFIT_MARGIN = 0.03f;
+static const float FIT_MIN_HIGH = 0.25f, FIT_MIN_UNSEEN = 0.06f;
 
 static const float BORN_ATOM_COSINE =
     0.45f; /* An atom that is further from a born sense has not caught up. */
@@ -36,7 +36,6 @@ struct senses {
 
 /* What senses_find works with. */
 typedef struct {
-    const context *uses;
     mixture mixture;
     circle around;
     leanings near;
@@ -66,8 +65,8 @@ static ranked owner_of(const mixture *m, const float *atom)
     return owner;
 }
 
-/* The atom nearest to both the sense and the term gives the id. The runners-up are listed too, since one of
- * them may have given it before. */
+/* Lists the atoms nearest to both the sense and the term. The first gives the id, and is chosen among them by
+ * where they were first published: atoms move, and near twins would otherwise take turns. */
 static void list_atoms(sense *out, const lens *l, const workings *w, size_t index)
 {
     const lexicon *lex = l->lex;
@@ -78,8 +77,17 @@ static void list_atoms(sense *out, const lens *l, const workings *w, size_t inde
         if (owner.id == index && (!out->born || owner.score >= BORN_ATOM_COSINE))
             ranking_offer(&best, atom->id, owner.score + atom->score);
     }
-    for (size_t i = 0; i < best.count && own[i].score >= RUNNER_UP_PART * own[0].score; i++)
-        out->atoms[out->atom_count++] = lex->atom_ids[own[i].id];
+    const float *centre = w->mixture.clusters[index]->model.direction;
+    while (out->atom_count < best.count && own[out->atom_count].score >= RUNNER_UP_PART * own[0].score)
+        out->atom_count++;
+    for (ranked *atom = own; atom < own + out->atom_count; atom++) {
+        const float *anchor = lex->atom_anchors + (size_t)atom->id * lex->dimensions;
+        atom->score =
+            vector_dot(anchor, centre, lex->dimensions) + vector_dot(anchor, l->direction, lex->dimensions);
+    }
+    ranked_sort(own, out->atom_count);
+    for (size_t i = 0; i < out->atom_count; i++)
+        out->atoms[i] = lex->atom_ids[own[i].id];
 }
 
 static void name_sense(sense *s, const lens *l)
@@ -101,7 +109,7 @@ static void adopt(senses *s, const workings *w, size_t index)
     if (!item.born && !item.atom_count)
         return;
     item.word_count =
-        (uint32_t)wording_choose(&s->lens, &w->around, &w->mixture, w->uses, index, item.words, SENSE_WORDS);
+        (uint32_t)wording_choose(&s->lens, &w->around, &w->mixture, index, item.words, SENSE_WORDS);
     name_sense(&item, &s->lens);
 
     prototype *model = &s->models[s->count];
@@ -126,10 +134,11 @@ static tagging tag_vector(const senses *s, const float *v, casing typed)
     size_t best = vector_argmax(t.chances, s->count);
     t.fit = fits[vector_argmax(fits, s->count)];
     float some_fits = 1 / (1 + expf(FIT_SHARPNESS * (s->fit_min - t.fit)));
+    if (!(vector_dot(v, v, n) > 0))
+        return t;
     if (t.fit > s->fit_min)
         t.index = (int)best;
-    if (vector_dot(v, v, n) > 0)
-        t.confidence = t.index == SENSE_NONE ? 1 - some_fits : some_fits * t.chances[best];
+    t.confidence = t.index == SENSE_NONE ? 1 - some_fits : some_fits * t.chances[best];
     return t;
 }
 
@@ -139,13 +148,15 @@ static void set_fit_min(senses *s, const mixture *m)
     size_t misfits = (size_t)(MISFITS_MAX * (float)m->use_count) + 1;
     ranking worst = {NEW(ranked, misfits), misfits, 0};
     for (uint32_t i = 0; i < m->use_count; i++) {
-        float fit = tag_vector(s, mixture_use(m, i), m->casings[i]).fit;
+        float fit = tag_vector(s, mixture_use(m, i), m->uses[i].typed).fit;
         if (fit != 0)
             ranking_offer(&worst, i, -fit);
     }
-    s->fit_min = m->use_count >= USES_ENOUGH && worst.count
-                     ? CLAMP(-MISFIT_PART * worst.items[worst.count - 1].score, FIT_MIN_LOW, FIT_MIN_HIGH)
-                     : FIT_MIN_UNSEEN;
+    s->fit_min = FIT_MIN_UNSEEN;
+    if (m->use_count >= USES_ENOUGH && worst.count) {
+        float poor = -worst.items[worst.count - 1].score;
+        s->fit_min = fminf(fminf(MISFIT_PART * poor, poor - MISFIT_MARGIN), FIT_MIN_HIGH);
+    }
     free(worst.items);
 }
 
@@ -153,14 +164,14 @@ static void count_shares(senses *s, const mixture *m)
 {
     float total = 0;
     for (size_t i = 0; i < m->use_count; i++) {
-        int index = tag_vector(s, mixture_use(m, i), m->casings[i]).index;
-        if (index != SENSE_NONE)
+        int index = tag_vector(s, mixture_use(m, i), m->uses[i].typed).index;
+        if (index != SENSE_NONE && !m->uses[i].borrowed)
             s->items[index].uses++;
     }
     for (sense *item = s->items; item < s->items + s->count; item++)
-        total += item->share = m->use_count ? (float)item->uses : item->weight * item->weight;
+        total += item->share = m->own_count ? (float)item->uses : item->weight * item->weight;
     for (sense *item = s->items; item < s->items + s->count && total > 0; item++)
-        item->share /= m->use_count ? (float)m->use_count : total;
+        item->share /= m->own_count ? (float)m->own_count : total;
 }
 
 static void sort_by_share(senses *s)
@@ -186,7 +197,6 @@ senses *senses_find(const lexicon *lex, uint32_t term, const context *uses, size
     senses *s = NEW(senses, 1);
     lens_focus(&s->lens, lex, term);
     workings *w = NEW(workings, 1);
-    w->uses = uses;
     w->mixture = mixture_new(&s->lens, uses, use_count);
     w->around = circle_gather(&s->lens, uses, use_count);
     w->near = leanings_of(&s->lens);

@@ -27,7 +27,7 @@ typedef struct {
     uint64_t atoms[SENSE_ATOMS_MAX];
     uint32_t atom_count;
     float weight; /* How much of the term's direction lies along it. */
-    float share;  /* Of the uses that it was found from. With none, an estimate from the weights. */
+    float share;  /* Of the term's own uses. With none, an estimate from the weights. */
     uint32_t uses;
     uint32_t words[SENSE_WORDS]; /* Terms that describe it, best first. Fewer only in a tiny vocabulary. */
     uint32_t word_count;
@@ -35,9 +35,9 @@ typedef struct {
 
 typedef struct senses senses;
 
-/* `uses` is a fair sample of the term's uses, a few hundred if there are so many, and may be empty. The
- * result borrows the lexicon alone, and any number of threads may read it. It has no sense only if the
- * lexicon has no atom for the term. */
+/* `uses` is a fair sample of the term's uses, a few hundred if there are so many, and may be empty. Borrowed
+ * ones may be among them. The result borrows the lexicon alone, and any number of threads may read it. It has
+ * no sense only if the lexicon has no atom for the term. */
 senses *senses_find(const lexicon *lex, uint32_t term, const context *uses, size_t use_count,
                     const born_sense *born, size_t born_count);
 void senses_free(senses *s); /* NULL is fine. */

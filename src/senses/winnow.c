@@ -1,27 +1,25 @@
 #include "senses/winnow.h"
 
 #include "base/memory.h"
+#include "senses/likeness.h"
 
 #include <math.h>
 
-enum { FIRST_STEPS = 4, LATER_STEPS = 2, ROUNDS = 2, WEIGHING_SWEEPS = 30, LEADING_WORDS = 3 };
+enum { FIRST_STEPS = 4, LATER_STEPS = 2, ROUNDS = 2, WEIGHING_SWEEPS = 30 };
 
-/* A gist word scores its cosine with the cluster, times these powers of its cosine with the term and of its
- * count. Rarer words are more particular about the sense. */
-static const float KINSHIP_POWER = 0.7f;
-static const float COUNT_POWER = -0.05f;
-
-static const float LIKENESS_MIN = 0.45f;
-static const float GIST_PART = 0.8f;
-static const float GIST_LEAD_MAX = 0.12f; /* Over the cosine of the uses, which a main sense cannot colour. */
-static const float SHARED_WORD_BONUS = 0.17f;
-static const float BARE_ATOM_BONUS = 0.2f; /* Atoms are learned to differ, even where they mean the same. */
+static const float MERGING_ODDS = 1.7f; /* A logarithm, as all odds here are. */
 static const float CAUGHT_UP_COSINE = 0.6f;
 
 static const float EMPTY_SHARE = 0.006f;
 static const float USES_MIN = 4;
-static const float CLARITY_MIN = 0.35f;
-static const float VAGUENESS_MAX = 0.45f; /* More marks a manner of speaking, not a meaning. */
+static const float DOUBTFUL_SHARE = 0.06f; /* Needed at even odds of being a larger cluster's meaning. */
+static const float ECHO_ODDS_MIN = -2;
+static const float DOUBT_POWER = 1.2f;
+static const float DOMINANCE_ODDS = 3;
+static const float MURK_ODDS = 10;
+static const float CLARITY_FULL = 0.5f;
+static const float CLARITY_MIN = 0.3f;
+static const float VAGUENESS_MAX = 0.25f; /* More marks a manner of speaking, not a meaning. */
 static const float WEIGHT_MIN = 0.15f;
 static const float SHARE_IN_WEIGHT = 0.3f; /* Times the root of the share. */
 static const float BARE_WEIGHT_MIN = 0.22f;
@@ -31,54 +29,34 @@ typedef struct {
     const lens *lens;
     const circle *around;
     gist *gists;    /* Beside the clusters. */
-    float *appeals; /* For each term of the circle, what its cosine with a cluster is multiplied by. */
+    float *appeals; /* Beside the circle. */
+    float prior_odds;
+    float (*odds)[CLUSTERS_MAX]; /* For each two clusters, that they are one meaning. */
 } sieve;
 
-static float *find_appeals(const lens *l, const circle *around)
+/* Finds a cluster's gist, and its odds with each of the first `others` clusters. */
+static void study(const sieve *s, size_t index, size_t others)
 {
-    const lexicon *lex = l->lex;
-    float *appeals = NEW(float, around->count);
-    for (size_t i = 0; i < around->count; i++) {
-        ranked word = around->terms[i];
-        if (word.score > 0 && !(lex->kinds[word.id] & ~lex->kinds[l->term]))
-            appeals[i] = powf(word.score, KINSHIP_POWER) * powf(1 + lex->counts[word.id], COUNT_POWER);
-    }
-    return appeals;
+    const mixture *m = s->mixture;
+    gist_find(&s->gists[index], s->lens, s->around, s->appeals, m->clusters[index]->model.direction);
+    for (size_t k = 0; k < others; k++)
+        s->odds[k][index] = s->odds[index][k] = s->prior_odds + likeness_of(m, s->gists, k, index);
 }
 
-static void find_gist(const sieve *s, size_t index)
-{
-    size_t n = s->mixture->dimensions;
-    const float *centre = s->mixture->clusters[index]->model.direction;
-    gist *g = &s->gists[index];
-    ranking best = {g->words, GIST_WORDS, 0};
-    for (uint32_t i = 0; i < s->around->count; i++) {
-        float cosine = s->appeals[i] > 0 ? vector_dot(s->around->directions + i * n, centre, n) : 0;
-        if (cosine > 0)
-            ranking_offer(&best, i, s->appeals[i] * cosine);
-    }
-    g->word_count = best.count;
-    g->clarity = g->vagueness = 0;
-    memset(g->direction, 0, n * sizeof *g->direction);
-    for (const ranked *word = g->words; word < g->words + g->word_count; word++) {
-        vector_add(g->direction, word->score, s->around->directions + word->id * n, n);
-        g->clarity += word->score / s->appeals[word->id] / (float)g->word_count;
-        g->vagueness += lens_finds_vague(s->lens, s->around->terms[word->id].id) / (float)g->word_count;
-    }
-    if (!(vector_normalise(g->direction, n) > 0))
-        memcpy(g->direction, centre, n * sizeof *centre);
-}
-
-static void find_gists(const sieve *s)
+static void study_all(const sieve *s)
 {
     for (size_t k = 0; k < s->mixture->count; k++)
-        find_gist(s, k);
+        study(s, k, k);
 }
 
 /* For a cluster that has just left the mixture. */
-static void forget_gist(const sieve *s, size_t index)
+static void forget(const sieve *s, size_t index)
 {
-    memmove(&s->gists[index], &s->gists[index + 1], (s->mixture->count - index) * sizeof *s->gists);
+    size_t later = s->mixture->count - index;
+    memmove(&s->gists[index], &s->gists[index + 1], later * sizeof *s->gists);
+    memmove(&s->odds[index], &s->odds[index + 1], later * sizeof *s->odds);
+    for (size_t k = 0; k < s->mixture->count; k++)
+        memmove(&s->odds[k][index], &s->odds[k][index + 1], later * sizeof **s->odds);
 }
 
 static float cluster_cosine(const mixture *m, size_t a, size_t b)
@@ -86,39 +64,22 @@ static float cluster_cosine(const mixture *m, size_t a, size_t b)
     return vector_dot(m->clusters[a]->model.direction, m->clusters[b]->model.direction, m->dimensions);
 }
 
-/* Two clusters are one sense if the same words could stand for the term in both, as another season's name
- * does for a season whether the subject is weather or war. */
-static float likeness(const sieve *s, size_t a, size_t b)
-{
-    const gist *g = &s->gists[a], *h = &s->gists[b];
-    float uses = cluster_cosine(s->mixture, a, b);
-    float alike =
-        GIST_PART * vector_dot(g->direction, h->direction, s->mixture->dimensions) + (1 - GIST_PART) * uses;
-    alike =
-        s->mixture->use_count < USES_ENOUGH ? alike + BARE_ATOM_BONUS : fminf(alike, uses + GIST_LEAD_MAX);
-    for (size_t i = 0; i < MIN(g->word_count, LEADING_WORDS); i++)
-        for (size_t j = 0; j < MIN(h->word_count, LEADING_WORDS); j++)
-            if (g->words[i].id == h->words[j].id)
-                alike += SHARED_WORD_BONUS / sqrtf((float)((i + 1) * (j + 1)));
-    return alike;
-}
-
 /* Merges the likest two clusters that are not born, for as long as they are alike enough. */
 static void merge_alike(const sieve *s)
 {
     for (mixture *m = s->mixture;;) {
-        ranked pair = {0, LIKENESS_MIN};
+        ranked pair = {0, MERGING_ODDS};
         ranking best = {&pair, 1, 1};
         for (uint32_t b = 1; b < m->count; b++)
             for (uint32_t a = 0; a < b; a++)
                 if (!m->clusters[a]->born && !m->clusters[b]->born)
-                    ranking_offer(&best, a * CLUSTERS_MAX + b, likeness(s, a, b));
+                    ranking_offer(&best, a * CLUSTERS_MAX + b, s->odds[a][b]);
         if (pair.id == 0)
             return;
         size_t into = pair.id / CLUSTERS_MAX, from = pair.id % CLUSTERS_MAX;
         mixture_merge(m, into, from);
-        forget_gist(s, from);
-        find_gist(s, into);
+        forget(s, from);
+        study(s, into, m->count);
     }
 }
 
@@ -158,18 +119,21 @@ static void weigh(const sieve *s)
     free(parts);
 }
 
-/* A sense unlike any other needs 1% of the uses. It needs several times as many if it resembles a heavier
- * one, or if one sense explains most of the term, since it is then more likely to be a mere subject of that
- * sense. */
+/* A sense needs more of the uses the likelier it is to be a mere subject of a larger one, the more of the
+ * term one sense explains, and the less clear it is: the main sense's odds and ends gather into large, murky
+ * clusters. */
 static float share_needed(const sieve *s, size_t index)
 {
-    float echo = 0.1f, heaviest = 0;
-    for (size_t k = 0; k < s->mixture->count; k++) {
+    const mixture *m = s->mixture;
+    float echo = ECHO_ODDS_MIN, heaviest = 0;
+    for (size_t k = 0; k < m->count; k++) {
         heaviest = fmaxf(heaviest, s->gists[k].weight);
-        if (s->gists[k].weight > s->gists[index].weight)
-            echo = fmaxf(echo, likeness(s, k, index));
+        if (m->clusters[k]->model.size > m->clusters[index]->model.size)
+            echo = fmaxf(echo, s->odds[k][index]);
     }
-    return 0.01f * expf(6 * (echo - 0.2f) + 3 * (heaviest - 0.5f));
+    float murk = fmaxf(CLARITY_FULL - s->gists[index].clarity, 0);
+    return DOUBTFUL_SHARE *
+           expf(DOUBT_POWER * (echo + DOMINANCE_ODDS * (heaviest - 0.5f) + MURK_ODDS * murk));
 }
 
 /* How a cluster does in the test that it does worst in. At least 1 passes. */
@@ -182,7 +146,7 @@ static float support(const sieve *s, size_t index)
         return INFINITY;
     if (uses < USES_ENOUGH)
         return fminf(clear, g->weight / BARE_WEIGHT_MIN);
-    float attested = c->model.size / fmaxf(USES_MIN, share_needed(s, index) * uses);
+    float attested = fminf(c->own_size / USES_MIN, c->model.size / (share_needed(s, index) * uses));
     float heavy = (g->weight + SHARE_IN_WEIGHT * sqrtf(c->model.size / uses)) / WEIGHT_MIN;
     float vivid = (1 - g->vagueness) / (1 - VAGUENESS_MAX);
     return fminf(fminf(clear, vivid), fminf(attested, heavy));
@@ -195,7 +159,7 @@ static void drop_weak(const sieve *s, size_t limit)
         float standing[CLUSTERS_MAX], weakness[CLUSTERS_MAX];
         weigh(s);
         for (size_t k = 0; k < m->count; k++) {
-            standing[k] = m->clusters[k]->model.size + s->gists[k].weight;
+            standing[k] = m->clusters[k]->own_size + s->gists[k].weight;
             weakness[k] = -support(s, k);
         }
         weakness[vector_argmax(standing, m->count)] = -INFINITY;
@@ -203,7 +167,7 @@ static void drop_weak(const sieve *s, size_t limit)
         if (m->count <= limit && weakness[weakest] <= -1)
             return;
         mixture_remove(m, weakest);
-        forget_gist(s, weakest);
+        forget(s, weakest);
     }
 }
 
@@ -222,12 +186,13 @@ static void drop_empty(mixture *m)
 
 void winnow(mixture *m, const lens *l, const circle *around, size_t limit, gist *gists)
 {
-    sieve s = {m, l, around, gists, find_appeals(l, around)};
     mixture_fit(m, FIRST_STEPS);
     drop_empty(m);
+    float odds[CLUSTERS_MAX][CLUSTERS_MAX];
+    sieve s = {m, l, around, gists, gist_appeals(l, around), likeness_prior(l, around, m), odds};
     for (int round = 0; round <= ROUNDS; round++) {
         feed_born(m);
-        find_gists(&s);
+        study_all(&s);
         merge_alike(&s);
         drop_weak(&s, limit);
         if (round < ROUNDS)

@@ -17,12 +17,12 @@ static const float CASING_MISMATCH = 0.25f, PHRASE_PART = 0.8f, NUMBER_PART = 0.
 static const float COMPANY_BONUS = 0.15f;
 
 /* For each term, in how many of the cluster's uses it stands. */
-static float *count_company(const lexicon *lex, const mixture *m, const context *uses, const cluster *c)
+static float *count_company(const lexicon *lex, const mixture *m, const cluster *c)
 {
     float *company = NEW(float, lex->term_count);
     for (size_t i = 0; i < m->use_count; i++)
-        for (uint32_t at = 0; c->members[i] > 0.5f && at < uses[i].word_count; at++)
-            company[uses[i].words[at]]++;
+        for (uint32_t at = 0; c->members[i] > 0.5f && at < m->uses[i].word_count; at++)
+            company[m->uses[i].words[at]]++;
     return company;
 }
 
@@ -70,11 +70,11 @@ static bool repeats(const lens *l, const uint32_t *chosen, size_t count, uint32_
     return false;
 }
 
-size_t wording_choose(const lens *l, const circle *around, const mixture *m, const context *uses,
-                      size_t index, uint32_t *out, size_t limit)
+size_t wording_choose(const lens *l, const circle *around, const mixture *m, size_t index, uint32_t *out,
+                      size_t limit)
 {
     const cluster *c = m->clusters[index];
-    float *company = count_company(l->lex, m, uses, c);
+    float *company = count_company(l->lex, m, c);
     ranking best = {NEW(ranked, SPARE_WORDS * limit), SPARE_WORDS * limit, 0};
     for (size_t i = 0; i < around->count; i++) {
         ranked word = around->terms[i];

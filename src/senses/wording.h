@@ -5,7 +5,6 @@
 #include "senses/mixture.h"
 
 /* Writes up to `limit` terms for one cluster, best first, and returns how many. They are near both the
- * cluster and the term, suit no other cluster better, and say different things. `uses` are those of the
- * mixture. */
-size_t wording_choose(const lens *l, const circle *around, const mixture *m, const context *uses,
-                      size_t index, uint32_t *out, size_t limit);
+ * cluster and the term, suit no other cluster better, and say different things. */
+size_t wording_choose(const lens *l, const circle *around, const mixture *m, size_t index, uint32_t *out,
+                      size_t limit);

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "model/foreign.h"
 #include "senses/atlas.h"
+#include "senses/collocates.h"
 #include "senses/forms.h"
 #include "senses/lineup.h"
 #include "senses/neighbours.h"
@@ -13,7 +14,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { SIZE = 128, FILLERS = 40, USES = 200, NO_TOPIC = 99 };
+enum { SIZE = 128, FILLERS = 40, USES = 200, NO_TOPIC = 99, SYNONYMS = 12 };
 
 static float topics[STORY_TOPICS][SIZE];
 
@@ -55,6 +56,11 @@ static const lexicon *planted(void)
     plant(f, &random, "seal", (float[STORY_TOPICS]){[3] = 1, [4] = 0.25f}, 0.3f);
     plant(f, &random, "comet", (float[STORY_TOPICS]){[2] = 1}, 0.3f);
     plant(f, &random, "west_bank", (float[STORY_TOPICS]){[6] = 1}, 0.3f);
+    plant(f, &random, "west_banks", (float[STORY_TOPICS]){[5] = 1}, 0.3f);
+    for (unsigned i = 0; i < SYNONYMS; i++) {
+        snprintf(word, sizeof word, "season%u", i);
+        plant(f, &random, word, (float[STORY_TOPICS]){[10] = 1, [11] = 1}, 0.3f);
+    }
     return lex = foreign_learn(f, 1, NULL);
 }
 
@@ -143,6 +149,55 @@ static void one_meaning_gives_one_sense_though_its_topic_has_twin_atoms(void)
     }
 }
 
+static void two_subjects_are_one_sense_if_the_same_words_serve_in_both(void)
+{
+    senses *s = senses_from("season0", 10, 11, 80, NULL);
+    REQUIRE(senses_count(s) == 1);
+    CU_ASSERT(senses_get(s, 0)->share > 0.95f);
+    senses_free(s);
+}
+
+/* The word is mostly used in topic 0, and its plural only in topic 1. */
+static senses *senses_with_plural(size_t own_minor_count)
+{
+    enum { BORROWED = USES / 2 };
+    rng random = {4};
+    context *uses = NEW(context, USES + BORROWED);
+    for (size_t i = 0; i < USES + BORROWED; i++) {
+        uses[i] = use_in(&random, i < USES ? "bank" : "banks", i >= USES - own_minor_count);
+        uses[i].borrowed = i >= USES;
+    }
+    senses *s = senses_find(planted(), term_of("bank"), uses, USES + BORROWED, NULL, 0);
+    free(uses);
+    return s;
+}
+
+static void the_plural_lends_evidence_but_no_share_and_no_sense_of_its_own(void)
+{
+    senses *rare = senses_with_plural(6), *absent = senses_with_plural(0);
+    REQUIRE(senses_count(rare) == 2);
+    CU_ASSERT(is_about(senses_get(rare, 1), 1) && senses_get(rare, 1)->uses == 6);
+    CU_ASSERT_DOUBLE_EQUAL(senses_get(rare, 0)->share, 0.97, 0.01);
+    CU_ASSERT(senses_count(absent) == 1);
+    CU_ASSERT(forms_plural(planted(), term_of("bank")) == term_of("banks"));
+    CU_ASSERT(forms_plural(planted(), term_of("west_bank")) == TERM_NONE);
+    senses_free(rare);
+    senses_free(absent);
+}
+
+static void collocates_are_repeated_neighbours_on_one_side(void)
+{
+    context uses[] = {read_use("bank", "t0w1 bank t0w2"), read_use("bank", "t0w1 bank t0w3"),
+                      read_use("bank", "t0w2 bank t0w1"), read_use("bank", "t0w1 unknown bank")};
+    collocates table;
+    collocates_gather(&table, planted(), uses, COUNT_OF(uses));
+    CU_ASSERT(table.count == 1);
+    for (size_t i = 0; i < COUNT_OF(uses); i++) {
+        flanks found = collocates_find(&table, &uses[i]);
+        CU_ASSERT(found.sides[0] == (i < 2 ? 0 : COLLOCATE_NONE) && found.sides[1] == COLLOCATE_NONE);
+    }
+}
+
 static void a_rare_sense_is_found_and_an_unused_one_is_dropped(void)
 {
     senses *rare = senses_from("seal", 3, 4, 8, NULL), *unused = senses_from("bank", 0, 1, 0, NULL);
@@ -171,6 +226,27 @@ static void ids_outlast_a_change_in_the_uses(void)
     CU_ASSERT_STRING_EQUAL(senses_get(before, 1)->id, senses_get(after, 0)->id);
     senses_free(before);
     senses_free(after);
+}
+
+static void an_id_stays_when_twin_atoms_change_places(void)
+{
+    lexicon lex = *planted();
+    senses *before = senses_find(&lex, term_of("comet"), NULL, 0, NULL, 0);
+    const sense *old = senses_get(before, 0);
+    REQUIRE(old->atom_count >= 2);
+    uint32_t rows[2] = {0};
+    for (size_t i = 0; i < 2; i++)
+        while (lex.atom_ids[rows[i]] != old->atoms[i])
+            rows[i]++;
+    float *atoms = COPY(lex.atoms, (size_t)lex.atom_count * SIZE);
+    for (size_t i = 0; i < 2; i++)
+        memcpy(atoms + (size_t)rows[i] * SIZE, lexicon_atom(&lex, rows[1 - i]), SIZE * sizeof *atoms);
+    lex.atoms = atoms;
+    senses *after = senses_find(&lex, term_of("comet"), NULL, 0, NULL, 0);
+    CU_ASSERT_STRING_EQUAL(senses_get(after, 0)->id, old->id);
+    senses_free(before);
+    senses_free(after);
+    free(atoms);
 }
 
 static void tagging_is_sure_of_clear_uses_and_names_none_for_others(void)
@@ -265,9 +341,12 @@ static void neighbours_share_the_topic(void)
 
 static void an_atom_page_matches_the_plain_formula(void)
 {
-    const lexicon *lex = planted();
-    uint32_t atoms[] = {lex->code_atoms[term_of("t8w3") * CODE_SIZE],
-                        lex->code_atoms[term_of("f5") * CODE_SIZE]};
+    lexicon two = *planted(), *lex = &two;
+    float rows[2][SIZE];
+    memcpy(rows[0], lexicon_atom(lex, lex->code_atoms[term_of("t8w3") * CODE_SIZE]), sizeof rows[0]);
+    lexicon_direction(lex, term_of("f5"), rows[1]);
+    two.atoms = rows[0];
+    uint32_t atoms[] = {0, 1};
     atom_page pages[2];
     atlas_describe(lex, atoms, 2, pages);
     double total = 0, top = 0;
@@ -354,6 +433,9 @@ static void the_lineup_uses_forms_and_company(void)
 
 SUITE(CASE(two_meanings_give_two_senses_with_their_shares),
       CASE(one_meaning_gives_one_sense_though_its_topic_has_twin_atoms),
+      CASE(two_subjects_are_one_sense_if_the_same_words_serve_in_both),
+      CASE(the_plural_lends_evidence_but_no_share_and_no_sense_of_its_own),
+      CASE(collocates_are_repeated_neighbours_on_one_side), CASE(an_id_stays_when_twin_atoms_change_places),
       CASE(a_rare_sense_is_found_and_an_unused_one_is_dropped), CASE(vectors_alone_give_the_senses),
       CASE(ids_outlast_a_change_in_the_uses), CASE(tagging_is_sure_of_clear_uses_and_names_none_for_others),
       CASE(a_born_sense_is_shown_and_takes_the_atom_that_catches_up),

@@ -57,6 +57,7 @@ class Snapshot:
         self.vectors: NDArray[np.float16] = take("<f2", terms, dims)
         self.centre: NDArray[np.float32] = take("<f4", dims)
         self.atoms: NDArray[np.float32] = take("<f4", atoms, dims)
+        self.atom_anchors: NDArray[np.float32] = take("<f4", atoms, dims)
         self.atom_ids: NDArray[np.uint64] = take("<u8", atoms)
         self.atom_parents: NDArray[np.uint64] = take("<u8", atoms)
         self.code_atoms: NDArray[np.uint16] = take("<u2", terms, code)

@@ -1,0 +1,13 @@
+/* Whether two clusters of a term's uses are two meanings, or one meaning in two subjects. It is a linear
+ * score in log odds, fitted to model-labelled clusters of random words. docs/senses.md has the evidence that
+ * it weighs. */
+#pragma once
+
+#include "senses/gist.h"
+#include "senses/mixture.h"
+
+/* The part of the log odds that is the same for every two clusters of the term. The mixture has been fitted.
+ */
+float likeness_prior(const lens *l, const circle *around, const mixture *m);
+/* The rest of the log odds that clusters `a` and `b` are one meaning. `gists` are beside the clusters. */
+float likeness_of(const mixture *m, const gist *gists, size_t a, size_t b);
