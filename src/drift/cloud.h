@@ -1,20 +1,12 @@
-/* A trail's uses as points. A point is its context's unit vector followed by its form: the words that touch
- * it and its capital, hashed. The context tells subjects apart, and the form ties a sense's stories together.
- */
+/* A trail's uses as points: the unit vectors of their contexts. */
 #pragma once
 
 #include "drift/space.h"
 #include "drift/trail.h"
 
-enum {
-    FORM_DIMENSIONS = 32,
-    POINT_DIMENSIONS = SPACE_DIMENSIONS + FORM_DIMENSIONS,
-};
-
 typedef struct {
     const trail *trail;
-    float points[TRAIL_USES_MAX][POINT_DIMENSIONS];
-    float squares[TRAIL_USES_MAX]; /* Their squared lengths. */
+    float points[TRAIL_USES_MAX][SPACE_DIMENSIONS];
 } cloud;
 
 /* The trail is borrowed. */

@@ -134,6 +134,28 @@ float dossiers_burst(const dossiers *d, const dossier *file, uint32_t place)
                             (portion){earlier, MAX(all - recent, earlier)});
 }
 
+float dossiers_growth(const dossiers *d, const dossier *file, const sighting *first)
+{
+    const trail *t = &file->trail;
+    uint32_t split = trail_find_day(t, first->day), year = trail_find_day(t, first->day - 365);
+    uint32_t ordinal = split < t->count ? t->items[split].ordinal : t->stories;
+    sighting start = {.story = d->first_story, .ordinal = -(uint32_t)UNSEEN_USES};
+    if (year > 0 || (file->has_gap && t->count > 0))
+        start = t->items[MAX(year, 1) - 1];
+    float rate = numbers_between(start.ordinal, ordinal) / (numbers_between(start.story, first->story) + 1);
+    return logf((numbers_between(ordinal, t->stories) + 1) /
+                (rate * numbers_between(first->story, d->last_story) + 1));
+}
+
+void dossiers_drop_trends(dossiers *d)
+{
+    for (uint32_t term = 0; term < d->term_count; term++)
+        if (d->terms[term]) {
+            free(d->terms[term]->trend);
+            d->terms[term]->trend = NULL;
+        }
+}
+
 static size_t dossier_bytes(const dossier *file)
 {
     return sizeof *file + file->trail.capacity * sizeof(sighting) + roster_bytes(&file->senses) +
@@ -237,7 +259,6 @@ void dossiers_put(sink *s, const dossiers *d)
         if (!file)
             continue;
         trail_put(s, &file->trail);
-
         roster_put(s, &file->senses);
         put_day(s, file->changed_day);
         put_day(s, file->alerted_day);
@@ -252,7 +273,6 @@ static dossier *get_dossier(source *s, uint32_t term_count)
 {
     dossier *file = NEW(dossier, 1);
     file->trail = trail_get(s, term_count);
-
     file->senses = roster_get(s, term_count);
     file->changed_day = get_day(s);
     file->alerted_day = get_day(s);

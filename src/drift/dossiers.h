@@ -46,6 +46,11 @@ dossier *dossiers_open(dossiers *d, uint32_t term);
 /* The evidence, as a log likelihood ratio, that a term's rate of use rose at this place in its trail. It is 0
  * unless the trail holds all of its uses. */
 float dossiers_burst(const dossiers *d, const dossier *file, uint32_t place);
+/* The log of how much more of the stream has used a term since a sighting, of any term, than the year before.
+ */
+float dossiers_growth(const dossiers *d, const dossier *file, const sighting *first);
+/* Drops every term's trend. */
+void dossiers_drop_trends(dossiers *d);
 /* Thins the trails, and if that is not enough forgets the rarest terms that are not watched. */
 void dossiers_fit(dossiers *d, size_t memory_bytes, const lexicon *lex, const wishes *asked, pool *threads);
 size_t dossiers_bytes(const dossiers *d);

@@ -5,8 +5,8 @@
 
 enum {
     STATE_VERSION = 1,
-    EFFORT_A_DAY = 3000, /* The work of testing is bounded by the time and the text that a round spans. */
-    TOKENS_AN_EFFORT = 8,
+    EFFORT_A_DAY = 5800, /* The work of testing is bounded by the time and the text that a round spans. */
+    TOKENS_AN_EFFORT = 20,
     TESTED_DAYS_MAX = 31,
     TERM_BYTES = 24,       /* Of the arrays that a round makes, */
     TOKEN_BYTES = 32,      /* and of the uses that it takes in. */
@@ -21,10 +21,10 @@ struct drift {
     pool *threads;
     dossiers *files;
     editor editor;
+    space space;
     uint64_t births;
 
     /* The latest round's. */
-    space space;
     survey survey;
     const finding **new_words;
     birth *born;
@@ -149,7 +149,7 @@ static bool is_readable(const chunk *text)
 
 static void survey_round(drift *d, const round_view *round, const wishes *asked, int32_t last_day)
 {
-    harvest crop = harvest_take(d->files, round, d->space.weights, asked);
+    harvest crop = harvest_take(d->files, round, &d->space, asked);
     size_t days = MIN(d->files->today - last_day, TESTED_DAYS_MAX);
     survey_plan plan = {.files = d->files,
                         .space = &d->space,
@@ -182,7 +182,8 @@ drift_report drift_round(drift *d, const round_view *round, const wishes *asked)
     drift_report report = {.time_s = d->files->now_s};
     if (!is_readable(round->text))
         return report;
-    space_update(&d->space, lex, d->threads);
+    if (space_update(&d->space, lex, round->text->token_count, d->threads))
+        dossiers_drop_trends(d->files);
     survey_round(d, round, asked, last_day);
     report.turns = d->survey.turns;
     report.turn_count = d->survey.turn_count;
@@ -207,6 +208,7 @@ void drift_save(const drift *d, sink *s)
     put_u32(s, STATE_VERSION);
     put_u64(s, d->births);
     editor_put(s, &d->editor);
+    space_put(s, &d->space);
     dossiers_put(s, d->files);
 }
 
@@ -217,6 +219,7 @@ drift *drift_load(const drift_config *config, pool *threads, source *s)
     source_require(s, get_u32(s) == STATE_VERSION);
     d->births = get_u64(s);
     editor_get(s, &d->editor);
+    d->space = space_get(s);
     d->files = dossiers_get(s, config->seed);
     if (!s->failed)
         return d;

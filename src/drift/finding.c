@@ -1,6 +1,7 @@
 #include "drift/finding.h"
 
 #include "base/memory.h"
+#include "drift/company.h"
 #include "drift/verdict.h"
 #include "drift/wording.h"
 
@@ -8,10 +9,10 @@
 
 enum {
     RECENT_DAYS = 180, /* How far back a change may lie, and so how long thin evidence may gather. */
+    STRANGERS_DAYS = 56,
     PAST_USES_MIN = 3,
     NEW_USES_MIN = 4,
     NEAREST = 3,
-    RATE_USES = 48,
 };
 #define EVIDENCE_MIN 5.f
 #define COHERENCE_FLOOR 0.02f /* Below this it is noise, and no fit divisor. */
@@ -19,37 +20,63 @@ enum {
 #define TIDE_LENIENCY 0.7f
 
 typedef struct {
-    float sum[SPACE_DIMENSIONS];
-    float coherence;
-} group_mean;
+    group uses;
+    float direction[SPACE_DIMENSIONS]; /* Of their mean, */
+    float length;                      /* and its length. */
+    float coherence;                   /* The mean cosine of two of them. */
+} party;
 
-static void take_mean(const cloud *c, const group *g, group_mean *out)
+/* The uses that a cluster compares. */
+typedef struct {
+    const cloud *cloud;
+    party fresh; /* Its later members. */
+    party old;   /* All the earlier uses, */
+    party other; /* and those of them that are no members. */
+} parties;
+
+static void take_mean(const cloud *c, party *p)
 {
-    memset(out->sum, 0, sizeof out->sum);
-    for (uint32_t i = 0; i < g->count; i++)
-        vector_add(out->sum, 1, c->points[g->places[i]], SPACE_DIMENSIONS);
-    float count = (float)g->count;
-    out->coherence = count > 1 ? (space_dot(out->sum, out->sum) - count) / (count * (count - 1)) : 0;
+    for (uint32_t i = 0; i < p->uses.count; i++)
+        vector_add(p->direction, 1, c->points[p->uses.places[i]], SPACE_DIMENSIONS);
+    float count = (float)p->uses.count, length = vector_normalise(p->direction, SPACE_DIMENSIONS);
+    p->length = length / MAX(count, 1);
+    p->coherence = count > 1 ? (length * length - count) / (count * (count - 1)) : 0;
 }
 
-/* The mean product of the few uses in the group that come nearest to a direction. */
-static float nearest_uses(const cloud *c, const group *g, const float *direction, ranking *best)
+static void join(party *p, uint32_t place)
+{
+    p->uses.places[p->uses.count++] = (uint16_t)place;
+}
+
+static parties parties_of(const cloud *c, const cluster *k)
+{
+    party none = {.uses.trail = c->trail};
+    parties p = {c, none, none, none};
+    for (uint32_t i = 0; i < c->trail->count; i++) {
+        bool is_old = i < k->before.all;
+        if (is_old || k->members[i])
+            join(is_old ? &p.old : &p.fresh, i);
+        if (is_old && !k->members[i])
+            join(&p.other, i);
+    }
+    take_mean(c, &p.fresh);
+    take_mean(c, &p.old);
+    take_mean(c, &p.other);
+    return p;
+}
+
+static void rank_uses(const cloud *c, const group *g, const float *direction, ranking *best)
 {
     for (uint32_t i = 0; i < g->count; i++)
         ranking_offer(best, g->places[i], space_dot(c->points[g->places[i]], direction));
-    size_t count = MIN(best->count, NEAREST);
-    float sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += best->items[i].score;
-    return count ? sum / (float)count : 0;
 }
 
 /* Typical uses, from different days and from the text rather than the title where there is a choice. */
-static void choose_examples(const cloud *c, const group *g, const float *mean, example_list *out)
+static void choose_examples(const cloud *c, const party *p, example_list *out)
 {
     ranked items[4 * EXAMPLES_MAX];
     ranking best = {items, COUNT_OF(items), 0};
-    nearest_uses(c, g, mean, &best);
+    rank_uses(c, &p->uses, p->direction, &best);
     for (int is_choosy = 1; is_choosy >= 0; is_choosy--)
         for (size_t i = 0; i < best.count && out->count < EXAMPLES_MAX; i++) {
             const sighting *u = &c->trail->items[items[i].id];
@@ -61,26 +88,57 @@ static void choose_examples(const cloud *c, const group *g, const float *mean, e
         }
 }
 
-/* `other` is the old uses that are not like the new ones. */
-static void measure_distance(const cloud *c, const group *fresh, const group *old, const group *other,
-                             finding *f)
+static void measure_distance(const parties *p, finding *f)
 {
-    group_mean now, then, rest;
-    take_mean(c, fresh, &now);
-    take_mean(c, old, &then);
-    take_mean(c, other, &rest);
-    f->coherence = now.coherence;
-    f->old_coherence = rest.coherence;
-    choose_examples(c, fresh, now.sum, &f->new_examples);
-    choose_examples(c, other, rest.sum, &f->old_examples);
-    if (old->count == 0)
-        return;
-    float tightness = MAX(now.coherence, COHERENCE_FLOOR);
-    float across = space_dot(now.sum, then.sum) / (float)(fresh->count * old->count);
-    f->kinship = across / sqrtf(tightness * MAX(then.coherence, COHERENCE_FLOOR));
+    float tightness = MAX(p->fresh.coherence, COHERENCE_FLOOR);
+    float across = space_dot(p->fresh.direction, p->old.direction) * p->fresh.length * p->old.length;
+    f->kinship = across / sqrtf(tightness * MAX(p->old.coherence, COHERENCE_FLOOR));
+    f->old_coherence = p->other.coherence;
     ranked items[NEAREST];
-    f->closeness =
-        nearest_uses(c, other, now.sum, &(ranking){items, NEAREST, 0}) / (float)fresh->count / tightness;
+    ranking nearest = {items, NEAREST, 0};
+    rank_uses(p->cloud, &p->other.uses, p->fresh.direction, &nearest);
+    for (size_t i = 0; i < nearest.count; i++)
+        f->closeness += items[i].score / (float)nearest.count * p->fresh.length / tightness;
+}
+
+static float measure_stir(const dossiers *files, const cue_list *cues, const sighting *first)
+{
+    float sum = 0, mass = 0;
+    for (const ranked *cue = cues->items; cue < cues->items + MIN(cues->count, CUES_MAX / 2); cue++)
+        if (files->terms[cue->id]) {
+            sum += cue->score * dossiers_growth(files, files->terms[cue->id], first);
+            mass += cue->score;
+        }
+    return mass > 0 ? sum / mass : 0;
+}
+
+static void measure_spread(const dossiers *files, const group *fresh, finding *f)
+{
+    const sighting *first = group_use(fresh, 0);
+    f->since_day = first->day;
+    f->age_days = (uint32_t)MAX(files->today - first->day, 0);
+    f->latest = *group_use(fresh, fresh->count - 1);
+    f->growth = dossiers_growth(files, files->terms[f->term], first);
+    for (uint32_t i = 0; i < fresh->count; i++) {
+        const sighting *u = group_use(fresh, i);
+        bool is_new_source = true;
+        for (uint32_t j = 0; j < i && is_new_source; j++)
+            is_new_source = group_use(fresh, j)->source != u->source;
+        f->sources += is_new_source;
+        f->days += i == 0 || group_use(fresh, i - 1)->day != u->day;
+        f->surged += (float)outlets_surged(&files->outlets, u->source) / (float)fresh->count;
+    }
+}
+
+static void list_stories(const dossiers *files, const group *fresh, story_list *out)
+{
+    ranked lowest[FINDING_STORIES_MAX];
+    ranking best = {lowest, FINDING_STORIES_MAX, 0};
+    for (uint32_t i = 0; i < fresh->count; i++)
+        ranking_offer(&best, group_use(fresh, i)->story,
+                      -trail_rank(group_use(fresh, i)->story, files->seed));
+    for (size_t i = 0; i < best.count; i++)
+        out->items[out->count++] = lowest[i].id;
 }
 
 static void measure_tide(const inquiry *q, const float *direction, finding *f)
@@ -96,57 +154,14 @@ static void measure_tide(const inquiry *q, const float *direction, finding *f)
     f->tide = portion_share(tides[1]);
 }
 
-/* The log of the term's stories since a day over those that its earlier rate would give. */
-static float growth_of(const dossiers *files, const trail *t, const sighting *first)
-{
-    uint32_t split = trail_find_day(t, first->day), back = MIN(split, RATE_USES);
-    uint32_t from = back < RATE_USES ? files->first_story : t->items[split - back].story;
-    float past = (float)(first->story - from) + 1, recent = (float)(files->last_story - first->story) + 1;
-    return logf(((float)(t->count - split) + 1) / ((float)back * recent / past + 1));
-}
-
-static float measure_stir(const dossiers *files, const cue_list *cues, const sighting *first)
-{
-    float sum = 0, mass = 0;
-    for (const ranked *cue = cues->items; cue < cues->items + MIN(cues->count, CUES_MAX / 2); cue++)
-        if (files->terms[cue->id]) {
-            sum += cue->score * growth_of(files, &files->terms[cue->id]->trail, first);
-            mass += cue->score;
-        }
-    return mass > 0 ? sum / mass : 0;
-}
-
-static void count_spread(const dossiers *files, const group *fresh, finding *f)
-{
-    for (uint32_t i = 0; i < fresh->count; i++) {
-        const sighting *u = group_use(fresh, i);
-        bool is_new_source = true;
-        for (uint32_t j = 0; j < i; j++)
-            is_new_source &= group_use(fresh, j)->source != u->source;
-        f->sources += is_new_source;
-        f->days += i == 0 || group_use(fresh, i - 1)->day != u->day;
-        f->surged += (float)outlets_surged(&files->outlets, u->source) / (float)fresh->count;
-    }
-    ranked lowest[FINDING_STORIES_MAX];
-    ranking best = {lowest, FINDING_STORIES_MAX, 0};
-    for (uint32_t i = 0; i < fresh->count; i++)
-        ranking_offer(&best, group_use(fresh, i)->story,
-                      -trail_rank(group_use(fresh, i)->story, files->seed));
-    for (size_t i = 0; i < best.count; i++)
-        f->stories.items[f->stories.count++] = lowest[i].id;
-}
-
 /* The threshold lies between the mean cosines with the cues of the old uses and the new, nearer the new. */
-static void place_among_senses(const inquiry *q, const cloud *c, const group *fresh, const group *old,
-                               finding *f)
+static void place_among_senses(const inquiry *q, const parties *p, finding *f)
 {
-    float direction[SPACE_DIMENSIONS], means[2] = {0};
+    float direction[SPACE_DIMENSIONS];
     space_embed_cues(q->space, f->cues.items, f->cues.count, direction);
-    const group *groups[] = {old, fresh};
-    for (size_t g = 0; g < 2; g++)
-        for (uint32_t i = 0; i < groups[g]->count; i++)
-            means[g] += space_dot(c->points[groups[g]->places[i]], direction) / (float)groups[g]->count;
-    f->threshold = MAX(0.3f * means[0] + 0.7f * means[1], 0.2f);
+    float then = space_dot(p->other.direction, direction) * p->other.length,
+          now = space_dot(p->fresh.direction, direction) * p->fresh.length;
+    f->threshold = MAX(0.3f * then + 0.7f * now, 0.2f);
     measure_tide(q, direction, f);
     const followed_sense *kin =
         roster_nearest(&q->files->terms[f->term]->senses, q->space, direction, f->since_day, &f->kin_cosine);
@@ -154,7 +169,55 @@ static void place_among_senses(const inquiry *q, const cloud *c, const group *fr
         f->kin = kin->key;
 }
 
-/* A term without a past is one cluster. */
+/* The measures that every hopeful finding gets. */
+static void measure(const inquiry *q, const parties *p, finding *f)
+{
+    measure_spread(q->files, &p->fresh.uses, f);
+    measure_distance(p, f);
+    wording_compare(q, &p->fresh.uses, &p->old.uses, f);
+    f->stir = measure_stir(q->files, &f->cues, group_use(&p->fresh.uses, 0));
+}
+
+/* Those that only one which may be reported needs. None of them can raise its score. */
+static void complete(const inquiry *q, const parties *p, finding *f)
+{
+    list_stories(q->files, &p->fresh.uses, &f->stories);
+    choose_examples(p->cloud, &p->fresh, &f->new_examples);
+    choose_examples(p->cloud, &p->other, &f->old_examples);
+    place_among_senses(q, p, f);
+    if (!f->unheard)
+        f->company =
+            company_kept(q->files, q->space, f->term, p->other.direction, p->fresh.direction, f->since_day);
+}
+
+/* Puts the cluster's finding in the place of `best` if it is the better one. */
+static void consider(const inquiry *q, const cloud *c, const cluster *k, finding *best)
+{
+    finding f = {.term = best->term,
+                 .watched = best->watched,
+                 .unheard = k->evidence == 0,
+                 .before = k->before,
+                 .after = k->after,
+                 .evidence = k->evidence,
+                 .estrangement = k->estrangement,
+                 .burst = dossiers_burst(q->files, q->files->terms[best->term], k->before.all),
+                 .weight = q->space->weights[best->term],
+                 .subject = k->subject,
+                 .form = k->form};
+    if (!verdict_is_hopeful(&f))
+        return;
+    parties p = parties_of(c, k);
+    measure(q, &p, &f);
+    verdict_give(&f);
+    if (verdict_is_notable(&f)) {
+        complete(q, &p, &f);
+        verdict_give(&f);
+    }
+    if (verdict_is_notable(&f) != verdict_is_notable(best) ? verdict_is_notable(&f) : f.score > best->score)
+        *best = f;
+}
+
+/* A term without a past is one cluster, with no evidence. */
 static bool find_unheard(const cloud *c, uint32_t earliest, cluster *k)
 {
     uint32_t count = c->trail->count;
@@ -168,60 +231,37 @@ static bool find_unheard(const cloud *c, uint32_t earliest, cluster *k)
 /* Against the whole past, a change that was reported goes on looking new. It must have grown since. */
 static bool is_old_news(const dossier *file, const cluster *k)
 {
+    if (file->alerted_day == DAY_FIRST)
+        return false;
     portion since = {0};
     for (uint32_t i = trail_find_day(&file->trail, file->changed_day); i < k->before.all; i++) {
         since.all++;
         since.in += k->members[i];
     }
-    return file->alerted_day != DAY_FIRST && since.in >= NEW_USES_MIN &&
-           portion_evidence(k->after, since) < EVIDENCE_MIN;
+    return since.in >= NEW_USES_MIN && portion_evidence(k->after, since) < EVIDENCE_MIN;
 }
 
-static void join(group *g, uint32_t place)
+static bool is_change(const dossier *file, const cluster *k)
 {
-    g->places[g->count++] = (uint16_t)place;
+    return k->evidence >= EVIDENCE_MIN && k->after.in >= NEW_USES_MIN && !is_old_news(file, k);
 }
 
-static void measure(const inquiry *q, const cloud *c, const cluster *k, finding *f)
-{
-    group fresh = {.trail = c->trail}, old = fresh, other = fresh;
-    for (uint32_t i = 0; i < c->trail->count; i++) {
-        bool is_old = i < k->before.all;
-        if (is_old || k->members[i])
-            join(is_old ? &old : &fresh, i);
-        if (is_old && !k->members[i])
-            join(&other, i);
-    }
-    f->since_day = group_use(&fresh, 0)->day;
-    f->latest = *group_use(&fresh, fresh.count - 1);
-    count_spread(q->files, &fresh, f);
-    measure_distance(c, &fresh, &old, &other, f);
-    wording_compare(q, &fresh, &old, f);
-    f->stir = measure_stir(q->files, &f->cues, group_use(&fresh, 0));
-    place_among_senses(q, c, &fresh, &other, f);
-}
-
-bool finding_seek(const inquiry *q, uint32_t term, bool watched, const cloud *c, finding *out)
+finding finding_seek(const inquiry *q, uint32_t term, bool watched, const cloud *c)
 {
     const dossier *file = q->files->terms[term];
     const trail *t = &file->trail;
     uint32_t earliest = trail_find_day(t, MAX(q->files->today - RECENT_DAYS, file->alerted_day + 1));
-    cluster k;
-    bool changed = cluster_find(c, MAX(earliest, PAST_USES_MIN), &k) && k.evidence >= EVIDENCE_MIN &&
-                   k.after.in >= NEW_USES_MIN && !is_old_news(file, &k);
-    if (!changed && (file->introduced || !find_unheard(c, earliest, &k)))
-        return false;
-
-    *out = (finding){.term = term,
-                     .watched = watched,
-                     .unheard = !changed,
-                     .before = k.before,
-                     .after = k.after,
-                     .evidence = k.evidence,
-                     .burst = dossiers_burst(q->files, file, k.before.all),
-                     .uses = q->space->lex->counts[term]};
-    if (!verdict_is_hopeful(out))
-        return false;
-    measure(q, c, &k, out);
-    return true;
+    finding best = {.term = term, .watched = watched};
+    likeness_index index;
+    likeness_prepare(&index, c, q->space->lex);
+    cluster k = cluster_strongest(&index, MAX(earliest, PAST_USES_MIN));
+    if (is_change(file, &k) || (!file->introduced && find_unheard(c, earliest, &k)))
+        consider(q, c, &k, &best);
+    uint32_t split = MAX(trail_find_day(t, q->files->today - STRANGERS_DAYS), earliest);
+    if (split >= PAST_USES_MIN && split != k.before.all) {
+        k = cluster_strangest(&index, split);
+        if (is_change(file, &k))
+            consider(q, c, &k, &best);
+    }
+    return best;
 }

@@ -24,18 +24,22 @@ typedef struct {
 
     /* How sure. */
     portion before, after; /* The new uses among all, on each side of the change. */
+    float evidence;        /* That their share rose, as a log likelihood ratio. */
+    float estrangement;    /* That more uses are unlike the past. */
+    float burst;           /* That the term's rate rose. Known only while its trail is complete. */
+
+    /* How wide. */
     int32_t since_day;
-    float evidence; /* That their share rose, as a log likelihood ratio. */
-    float burst;    /* That the term's rate rose. Known only while its trail is complete. */
-    uint32_t days, sources;
-    float uses; /* The term's decayed count. */
+    uint32_t age_days, days, sources;
+    float growth; /* The log of how much commoner the term has become. */
+    float weight; /* How much the term tells. */
 
     /* How far from the old meaning. */
-    float kinship;   /* The cosine of the new and old mean contexts, freed of sampling noise. */
-    float closeness; /* How near any other old uses come to the new mean; 1 is as near as the new. */
-    float coherence, old_coherence; /* The mean cosine of two new contexts, and of two old ones. */
-    float surprise;   /* How much better the new uses predict their neighbours than the old, in nats. */
-    uint32_t partner; /* The word that most marks the new uses by touching them, or TERM_NONE. */
+    float subject, form; /* How like the old uses the new ones are; see likeness.h. */
+    float kinship;       /* The cosine of the new and old mean contexts, freed of sampling noise. */
+    float closeness;     /* How near any other old uses come to the new mean; 1 is as near as the new. */
+    float old_coherence; /* The mean cosine of two old contexts. */
+    uint32_t partner;    /* The word that most marks the new uses by touching them, or TERM_NONE. */
     unsigned partner_side;
     float partner_share, old_partner_share;
     bool partner_is_common; /* It is a number, or at times has no capital. */
@@ -46,6 +50,7 @@ typedef struct {
     float tide, old_tide;         /* The share of the whole stream that is like the new uses. */
     float echo;                   /* The share of new uses that reword an earlier one. */
     float stir;                   /* The log of how much commoner the cues have become. */
+    float company;                /* How like the new uses those of its old associates are. */
     float surged;                 /* The share of new uses from sources that have just grown. */
     sense_key kin;                /* The followed sense that is nearest, if any. */
     float kin_cosine;
@@ -73,6 +78,6 @@ typedef struct {
     const cloud *stream; /* Of files->stream. */
 } inquiry;
 
-/* Tests a term whose trail is in the cloud. False if there is no sign of a change. Leaves the last three
- * fields to verdict_give. Any number of threads may test at once. */
-bool finding_seek(const inquiry *q, uint32_t term, bool watched, const cloud *c, finding *out);
+/* Tests a term whose trail is in the cloud. With no sign of a change, the score is 0. Any number of threads
+ * may test at once. */
+finding finding_seek(const inquiry *q, uint32_t term, bool watched, const cloud *c);

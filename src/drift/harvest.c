@@ -17,6 +17,7 @@ typedef struct {
     dossiers *files;
     const harvest *harvest;
     const wishes *asked;
+    float weight_min;
     gate *gates;
     uint32_t visit;
     float rank; /* Of the story being visited. */
@@ -30,9 +31,9 @@ static trail_room room_for(reaper *r, uint32_t term)
     if (term == files->term_count)
         return trail_room_left(&files->stream, files->today);
     uint64_t hash = r->harvest->round->lexicon->hashes[term];
-    if (r->harvest->weights[term] == 0 && !hash_set_has(r->asked->watched, hash))
+    /* The contexts of a word such as "the" are the whole stream's. */
+    if (r->harvest->weights[term] < r->weight_min && !hash_set_has(r->asked->watched, hash))
         return (trail_room){0};
-
     return trail_room_left(&dossiers_open(files, term)->trail, files->today);
 }
 
@@ -44,6 +45,7 @@ static void meet(reaper *r, uint32_t term, spot at)
     if (g->met_in == 0)
         g->room = room_for(r, term);
     g->met_in = r->visit;
+    r->harvest->stories[term]++;
     if (g->room.uses == 0 || r->rank > g->room.rank_max)
         return;
     g->room.uses--;
@@ -114,11 +116,11 @@ static void sort_by_term(const reaper *r, size_t lists, harvest *h)
         h->spots[h->starts[r->picks[i].term + 1]++] = r->picks[i].spot;
 }
 
-harvest harvest_take(dossiers *files, const round_view *round, const float *weights, const wishes *asked)
+harvest harvest_take(dossiers *files, const round_view *round, const space *s, const wishes *asked)
 {
     size_t lists = (size_t)files->term_count + 1;
-    harvest h = {.round = round, .weights = weights};
-    reaper r = {files, &h, asked, .gates = NEW(gate, lists)};
+    harvest h = {round, s->weights, scene_new(round->text, s), .stories = NEW(uint32_t, lists)};
+    reaper r = {files, &h, asked, s->telling_weight / 2, .gates = NEW(gate, lists)};
     visit_stories(&r, round->text);
     sort_by_term(&r, lists, &h);
     free(r.picks);
@@ -128,6 +130,8 @@ harvest harvest_take(dossiers *files, const round_view *round, const float *weig
 
 void harvest_free(harvest *h)
 {
+    scene_free(&h->scene);
+    free(h->stories);
     free(h->starts);
     free(h->spots);
     *h = (harvest){0};
@@ -136,16 +140,16 @@ void harvest_free(harvest *h)
 uint32_t harvest_store(const harvest *h, uint32_t term, trail *t, int32_t today,
                        sighting added[TRAIL_INTAKE_MAX])
 {
-    const chunk *text = h->round->text;
     const lexicon *lex = h->round->lexicon;
     bool is_phrase = term < lex->term_count && lex->kinds[term] & TERM_PHRASE;
+    enum { AHEAD = 4 };
+    const spot *last = h->spots + h->starts[lex->term_count + 1] - 1;
     uint32_t count = 0;
     for (const spot *at = h->spots + h->starts[term]; at < h->spots + h->starts[term + 1]; at++) {
-        sighting_place place = {text, &text->stories[at->story], &text->sentences[at->sentence], at->token,
-                                is_phrase ? 2 : 1};
-        added[count] = sighting_at(&place, h->weights);
+        scene_prefetch(&h->scene, at[MIN(AHEAD, last - at)]);
+        added[count] = scene_sighting(&h->scene, *at, is_phrase ? 2 : 1);
         added[count].day = MIN(added[count].day, today);
         count += added[count].context[0] != TERM_NONE;
     }
-    return trail_add(t, added, count, today);
+    return trail_add(t, added, count, h->stories[term], today);
 }

@@ -2,27 +2,22 @@
 #pragma once
 
 #include "drift/dossiers.h"
+#include "drift/scene.h"
 
-typedef struct {
-    uint32_t story, sentence, token; /* Places in the chunk. */
-} spot;
-
+/* Its arrays have a place for each term, and one more for the stream at large. */
 typedef struct {
     const round_view *round;
     const float *weights;
-    uint32_t *starts; /* Into `spots`: for each term, then for the stream at large, then the end. */
+    scene scene;
+    uint32_t *stories; /* How many used it. */
+    uint32_t *starts;  /* Into `spots`, and then the end. */
     spot *spots;
 } harvest;
 
 /* Finds the uses of every word that has a weight and of the watched terms, outside muted sources. Opens a
  * dossier for a term that has none, and counts the stories for their sources. */
-harvest harvest_take(dossiers *files, const round_view *round, const float *weights, const wishes *asked);
+harvest harvest_take(dossiers *files, const round_view *round, const space *s, const wishes *asked);
 void harvest_free(harvest *h);
-
-static inline uint32_t harvest_count(const harvest *h, uint32_t term)
-{
-    return h->starts[term + 1] - h->starts[term];
-}
 
 /* Adds a term's uses to its trail; the term after the last stands for the stream. Those that were added are
  * also written to `added`, in order of date, and their number is returned. Threads may store different terms.

@@ -15,7 +15,7 @@ enum {
 };
 #define ATOM_WEIGHT_MIN 0.2f
 #define ATOM_THRESHOLD 0.3f
-#define MERGE_COSINE 0.85f
+#define MERGE_COSINE (SAME_SENSE_COSINE + 0.05f)
 #define TURN_EVIDENCE 10.f
 #define TURN_SHARE 0.25f
 
@@ -32,12 +32,10 @@ static bool find_bearing(const followed_sense *sense, const space *s, float *out
         space_embed_cues(s, sense->cues.items, sense->cues.count, out);
         return true;
     }
-    for (uint32_t atom = 0; atom < lex->atom_count; atom++)
-        if (lex->atom_ids[atom] == sense->key.number) {
-            space_embed_atom(s, atom, out);
-            return true;
-        }
-    return false;
+    if (sense->atom >= lex->atom_count || lex->atom_ids[sense->atom] != sense->key.number)
+        return false;
+    memcpy(out, s->atoms[sense->atom], sizeof *s->atoms);
+    return true;
 }
 
 static void drop_sense(roster *r, uint32_t place)
@@ -210,11 +208,11 @@ void roster_adopt_atoms(roster *r, const space *s, uint32_t term, const cloud *c
         uint16_t atom = lex->code_atoms[at];
         if (atom == ATOM_NONE || lex->code_weights[at] < ATOM_WEIGHT_MIN || r->count >= ROSTER_MAX / 2)
             break;
-        space_embed_atom(s, atom, b.rows[r->count]);
+        memcpy(b.rows[r->count], s->atoms[atom], sizeof s->atoms[atom]);
         if (is_covered(r, &b, b.rows[r->count]))
             continue;
-
         append_sense(r, &(followed_sense){.key = {lex->atom_ids[atom], false},
+                                          .atom = atom,
                                           .threshold = ATOM_THRESHOLD,
                                           .adopted_day = c->trail->items[c->trail->count - 1].day,
                                           .latest.day = DAY_FIRST});
@@ -310,7 +308,7 @@ void roster_put(sink *s, const roster *r)
     for (uint32_t i = 0; i < r->count; i++) {
         const followed_sense *sense = &r->items[i];
         put_u64(s, sense->key.number);
-        put_u32(s, sense->key.born | sense->dormant << 1);
+        put_u32(s, sense->key.born | sense->dormant << 1 | (uint32_t)sense->atom << 16);
         put_f32(s, sense->threshold);
         put_portion(s, sense->level);
         put_portion(s, sense->window);
@@ -332,6 +330,7 @@ static followed_sense get_sense(source *s, uint32_t term_count)
     uint32_t flags = get_u32(s);
     sense.key.born = flags & 1;
     sense.dormant = flags & 2;
+    sense.atom = flags >> 16;
     sense.threshold = get_f32(s);
     sense.level = get_portion(s);
     sense.window = get_portion(s);

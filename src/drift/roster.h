@@ -27,6 +27,7 @@ typedef struct {
     int32_t first_day;     /* Of the uses counted in `matches`. */
     sighting latest;
     bool dormant;
+    uint16_t atom; /* Its row in the lexicon, which an atom keeps for life. */
 } followed_sense;
 
 /* Start from {0}. */

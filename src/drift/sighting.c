@@ -1,76 +1,13 @@
 #include "drift/sighting.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
-#include "text/reading.h"
 
-enum { REACH = 12 }; /* Tokens on each side that may join the context. */
-
-typedef struct {
-    const sighting_place *place;
-    const float *weights;
-    uint32_t *words, count;
-    uint32_t spares[CONTEXT_SIZE], spare_count;
-} context_draft;
-
-static void offer(context_draft *c, uint32_t at)
+uint16_t sighting_print(const sighting *u)
 {
-    const uint32_t *text = c->place->text->words, *own = text + c->place->token;
-    uint32_t word = text[at];
-    if (word == TERM_NONE || word == own[0] || word == own[c->place->width - 1] || c->count == CONTEXT_SIZE)
-        return;
-    if (c->weights[word] >= TELLING_WEIGHT)
-        c->words[c->count++] = word;
-    else if (c->weights[word] > 0 && c->spare_count < CONTEXT_SIZE)
-        c->spares[c->spare_count++] = word;
-}
-
-/* The nearest telling words. The sentence after a headline may draw on the headline too. */
-static void choose_context(const sighting_place *place, const float *weights, uint32_t *context)
-{
-    context_draft c = {place, weights, context, .count = 0};
-    uint32_t first = place->sentence->first_token, end = first + place->sentence->token_count;
-    uint32_t last = place->token + place->width - 1;
-    for (uint32_t distance = 1; distance <= REACH && c.count < CONTEXT_SIZE; distance++) {
-        if (place->token >= first + distance)
-            offer(&c, place->token - distance);
-        if (last + distance < end)
-            offer(&c, last + distance);
-    }
-    const chunk_sentence *opening = &place->text->sentences[place->story->first_sentence];
-    if (place->sentence == opening + 1 && opening->flags & SENTENCE_TITLE)
-        for (uint32_t i = 0; i < MIN(opening->token_count, REACH); i++)
-            offer(&c, opening->first_token + i);
-    for (uint32_t i = 0; c.count < CONTEXT_SIZE; i++)
-        context[c.count++] = i < c.spare_count ? c.spares[i] : TERM_NONE;
-}
-
-sighting sighting_at(const sighting_place *place, const float *weights)
-{
-    const chunk *text = place->text;
-    const chunk_sentence *in = place->sentence;
-    uint32_t at = place->token, next = at + place->width;
-    sighting u = {.neighbours = {TERM_NONE, TERM_NONE},
-                  .story = (uint32_t)place->story->number,
-                  .day = day_of(place->story->time_s),
-                  .typed_at = in->typed_at,
-                  .typed_size = (uint16_t)MIN(in->typed_size, UINT16_MAX),
-                  .source = (uint16_t)place->story->source};
-    if (in->flags & SENTENCE_TITLE)
-        u.flags |= SIGHTING_TITLE;
-    else if (at > in->first_token)
-        u.flags |= SIGHTING_CASED;
-    if (text->flags[at] & TOKEN_CAPITAL)
-        u.flags |= SIGHTING_CAPITAL;
-    if (at > in->first_token && text->flags[at] & TOKEN_JOINED) {
-        u.neighbours[SIDE_LEFT] = text->words[at - 1];
-        u.flags |= text->flags[at - 1] & TOKEN_CAPITAL ? SIGHTING_CAPITAL_LEFT : 0;
-    }
-    if (next < in->first_token + in->token_count && text->flags[next] & TOKEN_JOINED) {
-        u.neighbours[SIDE_RIGHT] = text->words[next];
-        u.flags |= text->flags[next] & TOKEN_CAPITAL ? SIGHTING_CAPITAL_RIGHT : 0;
-    }
-    choose_context(place, weights, u.context);
-    return u;
+    uint64_t sides = (uint64_t)u->neighbours[SIDE_LEFT] << 32 | u->neighbours[SIDE_RIGHT];
+    uint64_t nearest = (uint64_t)u->context[0] << 32 | u->context[1];
+    return (uint16_t)hash_pair(hash_pair(sides, nearest), (uint64_t)u->context[2] << 32 | u->context[3]);
 }
 
 void sighting_renumber(sighting *u, const uint32_t *renumbered)
@@ -86,7 +23,7 @@ void sighting_renumber(sighting *u, const uint32_t *renumbered)
         u->context[kept++] = TERM_NONE;
 }
 
-enum { HEAD_FIELDS = 4, FIELDS = HEAD_FIELDS + SIDE_COUNT + CONTEXT_SIZE, BATCH = 128 };
+enum { HEAD_FIELDS = 5, FIELDS = HEAD_FIELDS + SIDE_COUNT + CONTEXT_SIZE, BATCH = 128 };
 
 static void pack(const sighting *u, uint32_t *fields)
 {
@@ -94,6 +31,7 @@ static void pack(const sighting *u, uint32_t *fields)
     fields[1] = (uint32_t)u->day;
     fields[2] = u->typed_at | (uint32_t)u->flags << 24;
     fields[3] = u->typed_size | (uint32_t)u->source << 16;
+    fields[4] = u->ordinal;
     memcpy(fields + HEAD_FIELDS, u->neighbours, sizeof u->neighbours);
     memcpy(fields + HEAD_FIELDS + SIDE_COUNT, u->context, sizeof u->context);
 }
@@ -114,6 +52,7 @@ sighting sighting_get(source *s, uint32_t term_count)
     uint32_t fields[FIELDS];
     GET_ARRAY(s, fields, COUNT_OF(fields));
     sighting u = {.story = fields[0],
+                  .ordinal = fields[4],
                   .day = (int32_t)fields[1],
                   .typed_at = fields[2] & 0xffffff,
                   .flags = fields[2] >> 24,

@@ -1,49 +1,22 @@
 #include "drift/space.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 #include <math.h>
 
 #define SMOOTHING 1e-3f  /* The relative frequency at which a word tells half. */
 #define TRUSTED_USES 5.f /* The count at which its vector is half trusted. */
+#define TELLING_WEIGHT 0.3f
 #define BYTE_SCALE 300.f /* Few coordinates of a unit vector pass 127 / 300. */
+#define LANDMARK_SHARE 3e-6f
+#define LANDMARK_COUNT_MIN 20.f
+#define RENEWED_MAX 0.5f
 
-enum { N = SPACE_DIMENSIONS, BLOCKS = 16, CACHE_LINE_BYTES = 64 };
+enum { N = SPACE_DIMENSIONS, BLOCKS = 16, CACHE_LINE_BYTES = 64, CENTRE_TERMS = 4096 };
 
-/* Adds up the runs of N values. This keeps products, but for a little noise. */
-static void fold_vector(const float *v, size_t dimensions, float *out)
-{
-    memset(out, 0, N * sizeof *out);
-    for (size_t at = 0; at < dimensions; at += N)
-        vector_add(out, 1, v + at, MIN(N, dimensions - at));
-}
-
-typedef struct {
-    space *space;
-    float sums[BLOCKS][N]; /* Of the terms' rows, as often as each stands in a context. */
-} rounding;
-
-static void round_block(void *context, size_t block, unsigned thread)
-{
-    (void)thread;
-    rounding *job = context;
-    const space *s = job->space;
-    const lexicon *lex = s->lex;
-    for (size_t t = lex->term_count * block / BLOCKS; t < lex->term_count * (block + 1) / BLOCKS; t++) {
-        float whole[DIMENSIONS_MAX], v[N], weight = s->weights[t];
-        if (weight == 0)
-            continue;
-        vector_from_half(whole, lexicon_vector(lex, t), lex->dimensions);
-        fold_vector(whole, lex->dimensions, v);
-        float length = sqrtf(space_dot(v, v)), scale = length > 0 ? weight / length : 0;
-        vector_add(job->sums[block], lex->counts[t] * weight * scale, v, N);
-        int8_t *row = s->rows[s->row_of[t]];
-        for (size_t d = 0; d < N; d++) {
-            int16_t value = (int16_t)(v[d] * scale * BYTE_SCALE + copysignf(0.5f, v[d]));
-            row[d] = (int8_t)CLAMP(value, -INT8_MAX, INT8_MAX);
-        }
-    }
-}
+/* 1 / √rank, on a scale that keeps a sum of rows within 16 bits. */
+static const float NEARNESS[CONTEXT_SIZE] = {70, 49, 40, 35, 31, 29};
 
 static float weight_of(const lexicon *lex, uint32_t term)
 {
@@ -53,51 +26,129 @@ static float weight_of(const lexicon *lex, uint32_t term)
     return SMOOTHING / (SMOOTHING + count / (float)lex->tokens) * count / (count + TRUSTED_USES);
 }
 
-void space_update(space *s, const lexicon *lex, pool *threads)
+/* Returns each term's part in the mean context, for the caller to free. */
+static float *weigh_terms(space *s)
 {
-    s->lex = lex;
+    const lexicon *lex = s->lex;
+    float *masses = NEW(float, lex->term_count);
+    double weighed = 0, uses = 0;
     RESIZE(s->weights, lex->term_count);
-    RESIZE(s->row_of, lex->term_count);
-    double mass = 0;
-    s->row_count = 1;
     for (uint32_t t = 0; t < lex->term_count; t++) {
         float weight = s->weights[t] = weight_of(lex, t);
-        s->row_of[t] = weight > 0 ? s->row_count++ : 0;
-        mass += lex->counts[t] * weight * weight;
+        masses[t] = lex->counts[t] * weight * weight;
+        weighed += lex->counts[t] * weight;
+        uses += weight > 0 ? lex->counts[t] : 0;
     }
-    RESIZE(s->storage, (size_t)s->row_count * N + CACHE_LINE_BYTES);
-    s->rows = (void *)(s->storage + -(uintptr_t)s->storage % CACHE_LINE_BYTES);
-    memset(s->rows[0], 0, N);
-    rounding job = {.space = s};
-    pool_run(threads, BLOCKS, round_block, &job);
-    memset(s->centre, 0, sizeof s->centre);
-    for (size_t block = 0; block < BLOCKS && mass > 0; block++)
-        vector_add(s->centre, (float)(BYTE_SCALE / mass), job.sums[block], N);
+    /* In a small vocabulary every word is frequent. */
+    s->telling_weight = CLAMP((float)(0.7 * weighed / MAX(uses, 1)), 1e-6f, TELLING_WEIGHT);
+    return masses;
+}
+
+static void list_landmarks(space *s)
+{
+    RESIZE(s->landmarks, s->lex->term_count + 1);
+    s->landmark_count = 0;
+    float count_min = MAX((float)s->lex->tokens * LANDMARK_SHARE, LANDMARK_COUNT_MIN);
+    for (uint32_t t = 0; t < s->lex->term_count; t++) {
+        s->landmarks[s->landmark_count] = t;
+        s->landmark_count += (s->lex->counts[t] >= count_min) & (s->weights[t] >= s->telling_weight);
+    }
+}
+
+static void drop_rows(space *s)
+{
+    free(s->rows);
+    free(s->row_prints);
+    s->row_capacity = s->lex->term_count + s->lex->term_count / 8;
+    s->rows = memory_for_random_reads(s->row_capacity, sizeof *s->rows);
+    s->row_prints = NEW(uint64_t, s->row_capacity);
+}
+
+static void refresh_rows(void *context, size_t block, unsigned thread)
+{
+    (void)thread;
+    const space *s = context;
+    const lexicon *lex = s->lex;
+    for (size_t t = lex->term_count * block / BLOCKS; t < lex->term_count * (block + 1) / BLOCKS; t++) {
+        span vector = {(const char *)lexicon_vector(lex, t), lex->dimensions * sizeof(half)};
+        uint64_t print = s->weights[t] > 0 ? hash_bytes(vector) | 1 : 2;
+        if (print == s->row_prints[t])
+            continue;
+        float v[N] = {0};
+        if (s->weights[t] > 0)
+            basis_place_term(&s->basis, lex, t, v);
+        vector_to_bytes(s->rows[t], BYTE_SCALE, v, N);
+        s->row_prints[t] = print;
+    }
+}
+
+/* From a sample of the terms, drawn by their masses. */
+static void find_centre(space *s, const float *masses)
+{
+    double mass = 0, step, passed = 0;
+    for (uint32_t t = 0; t < s->lex->term_count; t++)
+        mass += masses[t];
+    step = mass / CENTRE_TERMS;
+    int32_t sum[N] = {0};
+    for (uint32_t t = 0; t < s->lex->term_count && step > 0; t++)
+        for (passed += masses[t]; passed >= step; passed -= step)
+            for (size_t d = 0; d < N; d++)
+                sum[d] += s->rows[t][d];
+    for (size_t d = 0; d < N; d++)
+        s->centre[d] = (float)sum[d] / CENTRE_TERMS;
+}
+
+bool space_update(space *s, const lexicon *lex, uint32_t new_tokens, pool *threads)
+{
+    s->lex = lex;
+    float *masses = weigh_terms(s);
+    s->renewed += (float)(new_tokens / MAX(lex->tokens, 1));
+    bool is_stale = s->renewed >= RENEWED_MAX || s->basis.dimensions != lex->dimensions;
+    if (is_stale) {
+        basis_fit(&s->basis, lex, masses);
+        s->renewed = 0;
+    }
+    if (is_stale || lex->term_count > s->row_capacity)
+        drop_rows(s);
+    pool_run(threads, BLOCKS, refresh_rows, s);
+    find_centre(s, masses);
+    list_landmarks(s);
+    RESIZE(s->atoms, lex->atom_count);
+    basis_place_atoms(&s->basis, lex, s->atoms[0]);
+    free(masses);
+    return is_stale;
 }
 
 void space_free(space *s)
 {
+    basis_free(&s->basis);
     free(s->weights);
-    free(s->row_of);
-    free(s->storage);
+    free(s->rows);
+    free(s->row_prints);
+    free(s->atoms);
+    free(s->landmarks);
     *s = (space){0};
 }
 
 size_t space_bytes(const space *s)
 {
-    return s->lex->term_count * (sizeof *s->weights + sizeof *s->row_of) + s->row_count * sizeof *s->rows;
+    size_t term_bytes = sizeof *s->weights + sizeof *s->landmarks + sizeof *s->row_prints + sizeof *s->rows;
+    return s->lex->term_count * term_bytes / 8 * 9 + s->lex->atom_count * sizeof *s->atoms;
 }
 
-__attribute__((always_inline)) static inline void embed_plain(const space *s, const sighting *u,
-                                                              float *restrict out)
+/* These two are compiled twice: plain, and for the compiler to widen to AVX2. */
+#define KERNEL __attribute__((always_inline)) static inline
+
+KERNEL void embed_plain(const space *s, const sighting *u, float *restrict out)
 {
     int16_t sum[N] = {0};
     float weight = 0;
     for (size_t i = 0; i < CONTEXT_SIZE && u->context[i] != TERM_NONE; i++) {
-        const int8_t *row = s->rows[s->row_of[u->context[i]]];
+        const int8_t *row = s->rows[u->context[i]];
+        int16_t share = (int16_t)(NEARNESS[i] * s->weights[u->context[i]] + 0.9f);
         for (size_t d = 0; d < N; d++)
-            sum[d] = (int16_t)(sum[d] + row[d]);
-        weight += s->weights[u->context[i]];
+            sum[d] = (int16_t)(sum[d] + share * row[d]);
+        weight += (float)share;
     }
     for (size_t d = 0; d < N; d++)
         out[d] = (float)sum[d] - weight * s->centre[d];
@@ -106,48 +157,70 @@ __attribute__((always_inline)) static inline void embed_plain(const space *s, co
         out[d] *= scale;
 }
 
+KERNEL void find_nearest_plain(const space *s, const float *direction, ranking *best)
+{
+    int16_t aim[N];
+    for (size_t d = 0; d < N; d++)
+        aim[d] = (int16_t)(direction[d] * INT16_MAX);
+    for (const uint32_t *term = s->landmarks; term < s->landmarks + s->landmark_count; term++) {
+        int32_t product = 0;
+        for (size_t d = 0; d < N; d++)
+            product += aim[d] * (int16_t)s->rows[*term][d];
+        ranking_offer(best, *term, (float)product);
+    }
+}
+
 #if HAVE_AVX2
-/* The same code, which the compiler may now widen. */
 AVX2 static void embed_avx2(const space *s, const sighting *u, float *restrict out)
 {
     embed_plain(s, u, out);
 }
+
+AVX2 static void find_nearest_avx2(const space *s, const float *direction, ranking *best)
+{
+    find_nearest_plain(s, direction, best);
+}
+#define BEST(kernel) (vector_best() == &vector_avx2 ? kernel##_avx2 : kernel##_plain)
+#else
+#define BEST(kernel) kernel##_plain
 #endif
 
 void space_embed(const space *s, const sighting *u, float *out)
 {
-#if HAVE_AVX2
-    if (vector_best() == &vector_avx2) {
-        embed_avx2(s, u, out);
-        return;
-    }
-#endif
-    embed_plain(s, u, out);
+    BEST(embed)(s, u, out);
+}
+
+void space_find_nearest(const space *s, const float *direction, ranking *best)
+{
+    BEST(find_nearest)(s, direction, best);
 }
 
 void space_prefetch(const space *s, const sighting *u)
 {
     for (size_t i = 0; i < CONTEXT_SIZE && u->context[i] != TERM_NONE; i++)
         for (size_t at = 0; at < N; at += CACHE_LINE_BYTES)
-            __builtin_prefetch(s->rows[s->row_of[u->context[i]]] + at);
+            __builtin_prefetch(s->rows[u->context[i]] + at);
 }
 
 void space_embed_cues(const space *s, const ranked *cues, size_t count, float *out)
 {
     memset(out, 0, N * sizeof *out);
-    for (const ranked *cue = cues; cue < cues + count; cue++) {
-        if (s->weights[cue->id] == 0)
-            continue;
-        const int8_t *row = s->rows[s->row_of[cue->id]];
-        float scale = cue->score / s->weights[cue->id];
+    for (const ranked *cue = cues; cue < cues + count; cue++)
         for (size_t d = 0; d < N; d++)
-            out[d] += scale * (float)row[d] - cue->score * s->centre[d];
-    }
+            out[d] += cue->score * ((float)s->rows[cue->id][d] - s->centre[d]);
     vector_normalise(out, N);
 }
 
-void space_embed_atom(const space *s, uint32_t atom, float *out)
+void space_put(sink *out, const space *s)
 {
-    fold_vector(lexicon_atom(s->lex, atom), s->lex->dimensions, out);
-    vector_normalise(out, N);
+    basis_put(out, &s->basis);
+    put_f32(out, s->renewed);
+}
+
+space space_get(source *in)
+{
+    space s = {.basis = basis_get(in)};
+    s.renewed = get_f32(in);
+    source_require(in, s.renewed >= 0);
+    return s;
 }

@@ -1,27 +1,33 @@
 /* Contexts as unit vectors under one round's model: the smooth inverse frequency mean of their words (Arora,
- * Liang and Ma, ICLR 2017), less the mean context of the stream. Millions of contexts are embedded, so the
- * model's vectors are first folded to fewer dimensions and rounded to bytes, which lets them stay in cache.
+ * Liang and Ma, ICLR 2017), with the nearest words counting most, less the mean context of the stream.
+ * Millions of contexts are embedded, so the words' vectors are rounded to bytes, which keeps them in cache.
  */
 #pragma once
 
 #include "base/pool.h"
+#include "drift/basis.h"
 #include "drift/sighting.h"
-
-enum { SPACE_DIMENSIONS = 128 };
 
 /* Start from {0}. Any number of threads may read one. */
 typedef struct {
+    basis basis;
+    float renewed; /* The share of the model's text that has come since the basis was fitted. */
+
+    /* The rest follows from those and the lexicon. */
     const lexicon *lex;
-    float *weights;   /* How much each term tells: near 0 for "the", and 0 for numbers and phrases. */
-    uint32_t *row_of; /* Terms without a weight share row 0. */
-    int8_t (*rows)[SPACE_DIMENSIONS]; /* Its unit vector, times its weight. */
-    uint32_t row_count;
-    int8_t *storage; /* Holds the rows, from its first whole cache line. */
+    float *weights;       /* How much each term tells: near 0 for "the", and 0 for numbers and phrases. */
+    float telling_weight; /* Lighter words are left out of contexts. */
+    int8_t (*rows)[SPACE_DIMENSIONS]; /* Each term's unit vector. */
+    uint64_t *row_prints;             /* The hash of the model's vector that a row was made from. */
+    uint32_t row_capacity;
+    uint32_t *landmarks, landmark_count; /* The telling words that are common enough to rely on. */
     float centre[SPACE_DIMENSIONS];
+    float (*atoms)[SPACE_DIMENSIONS];
 } space;
 
-/* The lexicon is borrowed until the next call. */
-void space_update(space *s, const lexicon *lex, pool *threads);
+/* The lexicon, which has just learned so many tokens, is borrowed until the next call. Returns whether the
+ * axes have changed, which makes all earlier vectors meaningless. */
+bool space_update(space *s, const lexicon *lex, uint32_t new_tokens, pool *threads);
 void space_free(space *s);
 size_t space_bytes(const space *s);
 
@@ -29,7 +35,9 @@ size_t space_bytes(const space *s);
 void space_embed(const space *s, const sighting *u, float *out);
 /* The same for words with weights of their own. */
 void space_embed_cues(const space *s, const ranked *cues, size_t count, float *out);
-void space_embed_atom(const space *s, uint32_t atom, float *out);
+
+/* Offers every landmark, scored by how near it is to a unit vector. */
+void space_find_nearest(const space *s, const float *direction, ranking *best);
 
 /* Starts to fetch what space_embed will read. */
 void space_prefetch(const space *s, const sighting *u);
@@ -38,3 +46,6 @@ static inline float space_dot(const float *a, const float *b)
 {
     return vector_dot(a, b, SPACE_DIMENSIONS);
 }
+
+void space_put(sink *out, const space *s);
+space space_get(source *in);

@@ -22,7 +22,7 @@ enum {
 #define BURST_URGE 100.f
 #define IDLE_URGE 0.1f
 
-#define SUSPECT_URGE 1000.f /* A near miss goes before almost any other term. */
+#define SUSPECT_URGE 30.f /* A near miss goes before almost any other term. */
 
 typedef struct {
     const survey_plan *plan;
@@ -52,13 +52,13 @@ static float urge_of(const dossiers *files, dossier *file, const space *s, cloud
 {
     const trail *t = &file->trail;
     if (file->trend)
-        return trend_add(file->trend, c, files->last_story);
+        return trend_add(file->trend, s, c, t, files->last_story);
     if (t->count < TESTABLE_USES)
         return 0;
     if (t->count >= TREND_USES) {
         cloud_fill(c, s, t);
         file->trend = NEW(trend, 1);
-        trend_begin(file->trend, c, files->first_story, files->last_story);
+        return trend_begin(file->trend, s, c, files->last_story);
     }
     return dossiers_burst(files, file, t->count - BURST_USES) >= BURST_EVIDENCE ? BURST_URGE : IDLE_URGE;
 }
@@ -88,14 +88,36 @@ static void follow_term(survey_job *job, uint32_t term, cloud *c, survey *out)
     job->urges[term] = (urge + FLT_EPSILON) * weeks;
 }
 
+/* Dossiers lie all over memory, and a round does little with each. */
+static void prefetch_dossier(const dossier *file)
+{
+    enum { LINE_BYTES = 64 };
+    const trail *t = &file->trail;
+    for (uint32_t i = t->count - MIN(t->count, 1); i < MIN(t->count + 3, t->capacity); i++)
+        __builtin_prefetch(t->items + i);
+    for (size_t at = 0; file->trend && at < sizeof *file->trend; at += LINE_BYTES)
+        __builtin_prefetch((const char *)file->trend + at);
+    for (size_t at = 0; at < roster_bytes(&file->senses); at += LINE_BYTES)
+        __builtin_prefetch((const char *)file->senses.items + at);
+}
+
 static void follow_block(void *context, size_t block, unsigned thread)
 {
     survey_job *job = context;
     const dossiers *files = job->plan->files;
     size_t count = files->term_count;
-    for (size_t term = count * block / BLOCKS; term < count * (block + 1) / BLOCKS; term++)
-        if (files->terms[term] && (job->is_roll_call || harvest_count(job->plan->harvest, term)))
-            follow_term(job, term, &job->clouds[thread], &job->blocks[block]);
+    size_t first = count * block / BLOCKS, end = count * (block + 1) / BLOCKS, due_count = 0;
+    uint32_t *due = NEW(uint32_t, end - first);
+    for (uint32_t term = first; term < end; term++)
+        if (files->terms[term] && (job->is_roll_call || job->plan->harvest->stories[term]))
+            due[due_count++] = term;
+    for (size_t i = 0; i < due_count; i++) {
+        __builtin_prefetch(files->terms[due[MIN(i + 4, due_count - 1)]]);
+        __builtin_prefetch(&files->terms[due[MIN(i + 4, due_count - 1)]]->trend);
+        prefetch_dossier(files->terms[due[MIN(i + 2, due_count - 1)]]);
+        follow_term(job, due[i], &job->clouds[thread], &job->blocks[block]);
+    }
+    free(due);
 }
 
 static bool is_watched(const survey_plan *plan, uint32_t term)
@@ -123,14 +145,13 @@ static void test_term(const survey_job *job, uint32_t term, cloud *c, survey *ou
 {
     const survey_plan *plan = job->plan;
     dossier *file = plan->files->terms[term];
-    finding f;
     cloud_fill(c, plan->space, &file->trail);
-    bool found = finding_seek(&job->inquiry, term, is_watched(plan, term), c, &f);
-    if (found)
-        verdict_give(&f);
-    if (found && f.sure && (f.watched || f.unheard || f.score >= SCORE_TO_JOIN))
+    finding f = finding_seek(&job->inquiry, term, is_watched(plan, term), c);
+    if (verdict_is_notable(&f))
         add_finding(out, &f);
-    file->suspect = found && !f.unheard && f.score >= SCORE_TO_RETEST;
+    file->suspect = !f.unheard && f.score >= SCORE_TO_RETEST;
+    if (file->trend && !file->suspect)
+        trend_calm(file->trend);
     file->tested_day = plan->files->today;
     if (file->trail.count >= ADOPTING_USES)
         roster_adopt_atoms(&file->senses, plan->space, term, c);

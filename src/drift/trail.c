@@ -3,10 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-enum {
-    FRESH_DAYS = 28, /* A sighting of this age weighs half. */
-    REPEAT_REACH = 24,
-};
+enum { FRESH_DAYS = 28 }; /* A sighting of this age weighs half. */
 
 float trail_rank(uint32_t story, uint64_t seed)
 {
@@ -43,20 +40,25 @@ static void insert(sighting *items, uint32_t count, sighting u)
     items[count] = u;
 }
 
-static bool is_repeat(const trail *t, const sighting *u)
+static bool is_repeat(trail *t, const sighting *u)
 {
-    for (uint32_t i = t->count - MIN(t->count, REPEAT_REACH); i < t->count; i++)
-        if (sighting_repeats(u, &t->items[i]))
-            return true;
-    return false;
+    uint16_t print = sighting_print(u), matches = 0;
+    for (size_t i = 0; i < TRAIL_PRINTS; i++)
+        matches += t->prints[i] == print;
+    if (matches == 0)
+        t->prints[t->next_print++ % TRAIL_PRINTS] = print;
+    return matches > 0;
 }
 
-uint32_t trail_add(trail *t, sighting *uses, uint32_t count, int32_t today)
+uint32_t trail_add(trail *t, sighting *uses, uint32_t count, uint32_t stories, int32_t today)
 {
     for (uint32_t i = 1; i < count; i++)
         insert(uses, i, uses[i]);
+    for (uint32_t i = 0; i < count; i++)
+        uses[i].ordinal = t->stories + (uint32_t)((uint64_t)stories * (2 * i + 1) / (2 * (uint64_t)count));
+    t->stories += stories;
     if (t->count + count > t->capacity) {
-        t->capacity = t->count + count + MIN(t->count / 4, TRAIL_INTAKE_MAX / 2);
+        t->capacity = t->count + count + MIN(t->count / 2, TRAIL_INTAKE_MAX);
         RESIZE(t->items, t->capacity);
     }
     uint32_t added = 0;
@@ -70,27 +72,41 @@ uint32_t trail_add(trail *t, sighting *uses, uint32_t count, int32_t today)
     return added;
 }
 
+/* The priority of the best that must go for only `depth` to stay. Positive floats sort as their bits do. */
+static float first_loser(const float *priorities, uint32_t count, uint32_t depth)
+{
+    uint32_t bits = 0;
+    float bar;
+    for (uint32_t bit = 1u << 30; bit; bit >>= 1) {
+        memcpy(&bar, &(uint32_t){bits | bit}, sizeof bar);
+        uint32_t better = 0;
+        for (uint32_t i = 0; i < count; i++)
+            better += !(priorities[i] >= bar);
+        bits |= better <= depth ? bit : 0;
+    }
+    memcpy(&bar, &bits, sizeof bar);
+    return bar;
+}
+
 uint32_t trail_thin(trail *t, uint32_t depth, int32_t today, uint64_t seed)
 {
     if (t->count <= depth + depth / 8)
         return 0;
-    uint32_t surplus = t->count - depth;
-    ranked worst[TRAIL_USES_MAX] = {{0}};
-    ranking losers = {worst, surplus + 1, 0};
+    float priorities[TRAIL_USES_MAX];
     for (uint32_t i = 0; i < t->count; i++)
-        ranking_offer(&losers, i, aged(trail_rank(t->items[i].story, seed), today - t->items[i].day));
-    for (uint32_t i = 0; i < surplus; i++)
-        t->items[worst[i].id].day = PERIOD_NONE;
-    t->priority_max = worst[surplus].score;
+        priorities[i] = aged(trail_rank(t->items[i].story, seed), today - t->items[i].day);
+    t->priority_max = first_loser(priorities, t->count, depth);
     t->thinned_day = today;
 
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < t->count; i++)
-        if (t->items[i].day != PERIOD_NONE)
-            t->items[kept++] = t->items[i];
+    for (uint32_t i = 0; i < t->count; i++) {
+        t->items[kept] = t->items[i];
+        kept += priorities[i] < t->priority_max;
+    }
+    uint32_t surplus = t->count - kept;
     t->count = kept;
     uint32_t needed = kept + kept / 8 + TRAIL_INTAKE_MAX / 2;
-    if (t->capacity > needed + kept / 16) {
+    if (t->capacity > needed + TRAIL_INTAKE_MAX + kept / 16) {
         t->capacity = needed;
         RESIZE(t->items, needed);
     }
@@ -105,9 +121,12 @@ void trail_free(trail *t)
 
 uint32_t trail_find_day(const trail *t, int32_t day)
 {
-    uint32_t place = t->count;
-    while (place > 0 && t->items[place - 1].day >= day)
-        place--;
+    uint32_t place = t->count, step = 1;
+    /* The day is most often near the end. */
+    for (; step <= place && t->items[place - step].day >= day; step *= 2)
+        place -= step;
+    while (step /= 2)
+        place -= step <= place && t->items[place - step].day >= day ? step : 0;
     return place;
 }
 
@@ -119,6 +138,9 @@ void trail_put(sink *s, const trail *t)
     put_day(s, t->thinned_day);
     put_f32(s, t->spent);
     put_day(s, t->spent_day);
+    put_u32(s, t->stories);
+    put_u32(s, t->next_print);
+    PUT_ARRAY(s, t->prints, TRAIL_PRINTS);
     sightings_put(s, t->items, t->count);
 }
 
@@ -131,6 +153,9 @@ trail trail_get(source *s, uint32_t term_count)
     t.thinned_day = get_day(s);
     t.spent = get_f32(s);
     t.spent_day = get_day(s);
+    t.stories = get_u32(s);
+    t.next_print = get_u32(s);
+    GET_ARRAY(s, t.prints, TRAIL_PRINTS);
     if (!source_require(s, t.count <= TRAIL_USES_MAX - TRAIL_INTAKE_MAX && t.capacity >= t.count &&
                                t.capacity <= 2 * TRAIL_USES_MAX && t.spent >= 0))
         return (trail){0};

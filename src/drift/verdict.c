@@ -1,7 +1,7 @@
 /* In news, thousands of words a year change their contexts beyond all chance, and few of them change meaning.
  * So chance is ruled out first, by one bar for the whole vocabulary. Then the finding is held against each of
  * the ways in which a meaning does change, and the best fit gives the score. Each way is a sum of log odds,
- * whose weights were guided by regressions on model-labelled findings and planted shifts; see
+ * whose weights come from regressions on model-labelled findings and planted shifts; see
  * docs/drift-method.md. */
 #include "drift/verdict.h"
 
@@ -9,20 +9,24 @@
 
 #include <math.h>
 
-#define SURE 21.f
-#define SURE_IF_WATCHED 16.f
+#define SURE 25.f
+#define SURE_IF_WATCHED 20.f    /* For what looks like a change of meaning. */
 #define SHARE_EVIDENCE_MIN 6.5f /* A burst alone is no change of meaning. */
-#define SURPRISE_WEIGHT 0.7f
-#define SURPRISE_MAX 8.f
-#define COHERENCE_MIN 0.04f
-#define HOPEFUL 13.f
+#define HOPEFUL 20.f
+#define AMPLE 45.f /* Evidence beyond this tells nothing more about the kind of change. */
 #define NAME_CAPITALS 0.7f
+#define NAMING_CAPITALS 0.4f /* The rise in their share that makes a name of a word. */
+
+static float all_evidence(const finding *f)
+{
+    return f->evidence + f->estrangement + f->burst;
+}
 
 bool verdict_is_hopeful(const finding *f)
 {
     if (f->unheard)
         return f->burst >= SURE;
-    return f->evidence >= SHARE_EVIDENCE_MIN && f->evidence + f->burst >= (f->watched ? 0 : HOPEFUL);
+    return f->evidence >= SHARE_EVIDENCE_MIN && all_evidence(f) >= HOPEFUL;
 }
 
 /* A word that only goes along with the whole stream has not changed. */
@@ -33,57 +37,61 @@ static bool follows_tide(const finding *f)
 
 static bool is_sure(const finding *f)
 {
-    float total = f->evidence + f->burst + SURPRISE_WEIGHT * CLAMP(f->surprise, 0, SURPRISE_MAX);
-    return total >= (f->watched ? SURE_IF_WATCHED : SURE) && f->coherence >= COHERENCE_MIN &&
-           !follows_tide(f);
+    bool is_keen = f->watched && f->score >= SCORE_TO_JOIN;
+    return all_evidence(f) >= (is_keen ? SURE_IF_WATCHED : SURE) && !follows_tide(f);
 }
 
-/* A finding's measures, on the scales that the odds use. Each is near 0 for a middling finding. */
+/* A finding's measures, on the scales that the odds use. */
 typedef struct {
-    float size, kinship, surprise, partner, capitals, days, commonness, burst, evidence;
+    float size, kinship, closeness, company, partner, capitals, days, growth, lightness, doubt;
 } signs;
 
 static signs signs_of(const finding *f)
 {
+    float evidence = f->evidence + f->estrangement + MIN(f->burst, AMPLE / 2);
     return (signs){.size = finding_size(f),
                    .kinship = CLAMP(f->kinship, -0.3f, 1),
-                   .surprise = CLAMP(f->surprise, 0, 12) / 12,
+                   .closeness = MIN(f->closeness, 1.5f),
+                   .company = MAX(f->company, 0),
                    .partner = f->partner_share - f->old_partner_share,
                    .capitals = f->capitals - f->old_capitals,
-                   .days = logf((float)MIN(f->days, 16) / 6),
-                   .commonness = logf(CLAMP(f->uses, 50, 3000) / 300),
-                   .burst = log1pf(MIN(f->burst, 30)),
-                   .evidence = logf(f->evidence / 15)};
+                   .days = logf((float)MIN(f->days, 16) / 8),
+                   .growth = CLAMP(f->growth, -1, 1.5f),
+                   .lightness = 0.9f - CLAMP(f->weight, 0.6f, 0.9f),
+                   .doubt = logf(AMPLE / MIN(evidence, AMPLE))};
 }
 
 /* A common word has become a name. */
-static float odds_of_naming(const signs *s)
+static float odds_of_naming(const finding *f, const signs *s)
 {
-    if (s->capitals < 0.4f)
-        return -INFINITY;
-    return -2.9f + 2 * s->capitals + 1.5f * s->size + 0.8f * s->partner - 1.5f * s->kinship + 0.7f * s->days -
-           0.5f * s->commonness + 0.4f * s->evidence;
+    return -3.9f + 5.2f * f->capitals + 1.4f * s->capitals + 0.5f * s->size + 0.3f * s->days -
+           0.7f * s->closeness - 9 * MIN(f->old_coherence, 0.2f) - 6 * s->company - 1.8f * f->echo -
+           4.7f * s->lightness - 2.5f * s->doubt;
 }
 
 /* A name has passed to something of another kind, which a common word beside it gives away. */
 static float odds_of_renaming(const finding *f, const signs *s)
 {
-    return -2.8f + 2 * s->size - 5 * s->kinship - 3 * f->closeness + 3 * s->partner * f->partner_is_common +
-           s->surprise + 0.5f * s->days;
+    return -3.7f + 2.4f * s->partner * f->partner_is_common + 8 * s->capitals + 2.6f * s->size -
+           2.7f * s->kinship - 18 * s->company - 2 * s->doubt;
 }
 
-/* The word has been taken up in a fixed expression that is far from its old uses. */
-static float odds_of_compound(const finding *f, const signs *s)
+/* One new use, often in a fixed expression, has taken the word over, far from all its old ones. */
+static float odds_of_takeover(const finding *f, const signs *s)
 {
-    return -5 + 2.6f * s->partner + 1.5f * s->size - 3.5f * s->kinship + s->surprise + 0.3f * s->burst +
-           0.8f * s->days - 0.4f * s->commonness + 0.6f * s->evidence - 2 * f->echo;
+    return -1.2f + 1.6f * s->size + 0.9f * s->partner + 0.2f * s->growth + 1.1f * s->days +
+           2.2f * f->capitals - 5.8f * f->subject - 0.8f * s->closeness - 17 * s->company - 1.5f * f->echo -
+           3.3f * s->lightness - 2 * s->doubt;
 }
 
-/* It is used, day after day and in varied words, about a subject that it had nothing to do with. */
+/* Beside its old uses it has gained others, day after day and in varied words, on a subject that is foreign
+ * to it but not new to the stream. */
 static float odds_of_transfer(const finding *f, const signs *s)
 {
-    return -2.2f - 7 * s->kinship + 1.5f * s->surprise + 1.5f * s->days - 0.45f * s->commonness -
-           0.5f * f->stir - 2 * f->echo + 1.2f * s->evidence + 0.25f * s->burst - 1.5f * f->coherence;
+    return 0.3f + 5.8f * logf(f->evidence / 25) - 34 * f->subject - 1.5f * f->form + 2.9f * s->growth -
+           1.7f * f->stir - 6 * MIN(s->size, 0.6f) - 8 * f->echo + 6.2f * s->days -
+           2 * logf((float)MIN(f->after.in, 64) / 16) - 2.1f * logf((float)(f->age_days + 7) / 56) -
+           3 * f->old_capitals - 30 * s->company - 8 * s->lightness;
 }
 
 /* Its old and new uses each have a clear subject, and a gulf lies between them. */
@@ -94,20 +102,20 @@ static float odds_of_gulf(const finding *f, const signs *s)
 }
 
 /* A new word is an event. It is an alert only if it is no name and is soon everywhere. */
-static float odds_of_coinage(const finding *f)
+static float odds_of_coinage(const finding *f, const signs *s)
 {
-    return -3.5f + MIN(f->burst, 100) / 40 + logf((float)f->days / 6) - 2 * f->capitals - 2 * f->echo;
+    return -3.5f + MIN(f->burst, 100) / 40 + s->days - 2 * f->capitals - 2 * f->echo;
 }
 
 static float odds_of(const finding *f)
 {
-    if (f->unheard)
-        return odds_of_coinage(f);
     signs s = signs_of(f);
+    if (f->unheard)
+        return odds_of_coinage(f, &s);
+    float odds = fmaxf(odds_of_transfer(f, &s), odds_of_gulf(f, &s));
     if (f->old_capitals >= NAME_CAPITALS && f->capitals >= NAME_CAPITALS)
-        return fmaxf(odds_of_renaming(f, &s), odds_of_gulf(f, &s) - 1);
-    return fmaxf(fmaxf(odds_of_naming(&s), odds_of_compound(f, &s)),
-                 fmaxf(odds_of_transfer(f, &s), odds_of_gulf(f, &s)));
+        return fmaxf(odds - 1, odds_of_renaming(f, &s));
+    return fmaxf(odds, s.capitals >= NAMING_CAPITALS ? odds_of_naming(f, &s) : odds_of_takeover(f, &s));
 }
 
 static cause cause_of(const finding *f, float score)
@@ -125,7 +133,12 @@ static cause cause_of(const finding *f, float score)
 
 void verdict_give(finding *f)
 {
+    f->score = 1 / (1 + expf(2.3f * f->personal - odds_of(f)));
     f->sure = f->unheard || is_sure(f);
-    f->score = 1 / (1 + expf(2 * f->personal - odds_of(f)));
     f->cause = cause_of(f, f->score);
+}
+
+bool verdict_is_notable(const finding *f)
+{
+    return f->sure && (f->watched || f->unheard || f->score >= SCORE_TO_JOIN);
 }

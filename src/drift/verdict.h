@@ -3,8 +3,8 @@
 
 #include "drift/finding.h"
 
-#define SCORE_TO_LEAD 0.27f   /* An alert, or a new sense. */
-#define SCORE_TO_JOIN 0.1f    /* A place in the alert of the same event. */
+#define SCORE_TO_LEAD 0.5f    /* An alert, or a new sense. */
+#define SCORE_TO_JOIN 0.2f    /* A place in the alert of the same event. */
 #define SCORE_TO_RETEST 0.03f /* Another test as soon as there are more uses. */
 
 /* Whether it could be sure once it is fully measured. This reads only what a finding says under "How sure".
@@ -12,3 +12,5 @@
 bool verdict_is_hopeful(const finding *f);
 /* Sets `sure`, `cause` and `score`. */
 void verdict_give(finding *f);
+/* Whether its verdict allows an event or a place in an alert. */
+bool verdict_is_notable(const finding *f);

@@ -3,13 +3,10 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-#include <math.h>
-
 enum { ECHO_REACH = 8 };
-#define PRIOR_USES 8.f
-#define ALWAYS 0.93f
+#define ALWAYS 0.9f
 
-/* How often each word stands in one role around the new uses and the old. */
+/* How often each word that stands in one role around the new uses does so, and around the old. */
 enum { CENSUS_SLOTS = 4096, SIDE_SLOTS = 512 };
 _Static_assert(CENSUS_SLOTS > TRAIL_USES_MAX * CONTEXT_SIZE && SIDE_SLOTS > (int)TRAIL_USES_MAX,
                "a census must never fill");
@@ -27,7 +24,7 @@ typedef struct {
 static census_row *census_find(census c, uint32_t word)
 {
     size_t slot = hash_mix(word) & (c.size - 1);
-    while (c.rows[slot].word != word && c.rows[slot].fresh + c.rows[slot].old > 0)
+    while (c.rows[slot].word != word && c.rows[slot].fresh > 0)
         slot = (slot + 1) & (c.size - 1);
     c.rows[slot].word = word;
     return &c.rows[slot];
@@ -40,17 +37,23 @@ static float share_of(uint32_t count, const group *g)
 
 static void choose_cues(const space *s, const group *fresh, const group *old, cue_list *out)
 {
-    census_row rows[CENSUS_SLOTS] = {{0}};
-    census c = {rows, CENSUS_SLOTS};
+    census_row rows[CENSUS_SLOTS];
+    census c = {rows, SIDE_SLOTS};
+    while (c.size < CENSUS_SLOTS && c.size < (size_t)4 * fresh->count * CONTEXT_SIZE)
+        c.size *= 2;
+    memset(rows, 0, c.size * sizeof *rows);
     for (uint32_t i = 0; i < fresh->count + old->count; i++) {
         const sighting *u = i < fresh->count ? group_use(fresh, i) : group_use(old, i - fresh->count);
         for (size_t w = 0; w < CONTEXT_SIZE && u->context[w] != TERM_NONE; w++) {
             census_row *row = census_find(c, u->context[w]);
-            ++*(i < fresh->count ? &row->fresh : &row->old);
+            row->fresh += i < fresh->count;
+            row->old += i >= fresh->count && row->fresh > 0;
         }
     }
     ranking best = {out->items, CUES_MAX, 0};
-    for (const census_row *row = rows; row < rows + CENSUS_SLOTS; row++) {
+    for (const census_row *row = rows; row < rows + c.size; row++) {
+        if (row->fresh == 0)
+            continue;
         float gain = share_of(row->fresh, fresh) - share_of(row->old, old);
         if (gain > 0 && s->weights[row->word] > 0)
             ranking_offer(&best, row->word, gain * s->weights[row->word]);
@@ -74,15 +77,6 @@ static bool is_always_capital(const trail *t, uint32_t count)
     return portion_share(capitals) >= ALWAYS;
 }
 
-/* The new uses' own chance of this neighbour leaves one of them out. Both chances lean on the word's
- * frequency. */
-static float surprise_of(const lexicon *lex, const census_row *row, const group *fresh, const group *old)
-{
-    float prior = PRIOR_USES * lex->counts[row->word] / (float)lex->tokens + 1e-9f;
-    float now = ((float)row->fresh - 1 + prior) / ((float)fresh->count - 1 + PRIOR_USES);
-    return logf(now * ((float)old->count + PRIOR_USES) / ((float)row->old + prior));
-}
-
 static void compare_side(const inquiry *q, unsigned side, const group *fresh, const group *old, finding *f)
 {
     const lexicon *lex = q->space->lex;
@@ -90,16 +84,17 @@ static void compare_side(const inquiry *q, unsigned side, const group *fresh, co
     census c = {rows, SIDE_SLOTS};
     for (uint32_t i = 0; i < fresh->count; i++)
         census_find(c, group_use(fresh, i)->neighbours[side])->fresh++;
-    for (uint32_t i = 0; i < old->count; i++)
-        census_find(c, group_use(old, i)->neighbours[side])->old++;
+    for (uint32_t i = 0; i < old->count; i++) {
+        census_row *row = census_find(c, group_use(old, i)->neighbours[side]);
+        row->old += row->fresh > 0;
+    }
     for (const census_row *row = rows; row < rows + SIDE_SLOTS; row++) {
         if (row->fresh == 0 || row->word == TERM_NONE)
             continue;
         float now = share_of(row->fresh, fresh), then = share_of(row->old, old);
         bool is_number = lex->kinds[row->word] & TERM_NUMBER;
-        f->surprise += now * surprise_of(lex, row, fresh, old);
         if (row->fresh == 1 || now - then <= f->partner_share - f->old_partner_share ||
-            (!is_number && q->space->weights[row->word] < TELLING_WEIGHT))
+            (!is_number && q->space->weights[row->word] < q->space->telling_weight))
             continue;
         const dossier *file = q->files->terms[row->word];
         f->partner = row->word;
@@ -160,7 +155,7 @@ static bool is_given_name(const trail *t, uint32_t count)
         if (!is_known)
             surnames[different++] = surname;
     }
-    return different == SURNAMES_MIN && portion_share(full) >= 0.75f && is_always_capital(t, count);
+    return different == SURNAMES_MIN && portion_share(full) >= 0.6f && is_always_capital(t, count);
 }
 
 static float personal_share(const dossiers *files, const group *fresh, const group *old)

@@ -15,5 +15,5 @@ static inline const sighting *group_use(const group *g, uint32_t n)
     return &g->trail->items[g->places[n]];
 }
 
-/* Fills in the finding's cues, partner, familiarity, capitals and personal share. */
+/* Fills in the finding's cues, partner, echo, capitals and personal share. */
 void wording_compare(const inquiry *q, const group *fresh, const group *old, finding *f);

@@ -17,6 +17,7 @@
  * Vectors are written only after a batch, and a batch is cut into the same blocks whatever the number of
  * threads, so results repeat bit for bit. */
 #include "base/memory.h"
+#include "base/quick_log.h"
 #include "base/ranking.h"
 #include "embed/gram.h"
 
@@ -64,18 +65,6 @@ typedef struct {
     half *new_vectors;
     float *new_weights, *gram_changes;
 } sweep;
-
-/* Within 1e-4 for x ≥ 1, and simple enough for the compiler to vectorise. */
-static float quick_log(float x)
-{
-    uint32_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    float exponent = (float)((int32_t)(bits >> 23) - 127), fraction;
-    bits = (bits & 0x7fffff) | 0x3f800000;
-    memcpy(&fraction, &bits, sizeof fraction);
-    float z = (fraction - 1) / (fraction + 1), zz = z * z;
-    return exponent * (float)M_LN2 + z * (2 + zz * (0.6657f + zz * 0.4420f));
-}
 
 static attraction attraction_of(const sweep *s, uint32_t term, float own_weight, desk *d)
 {

@@ -1,0 +1,108 @@
+/* How the drift detector sees single uses. */
+#include "base/memory.h"
+#include "base/quick_log.h"
+#include "drift/likeness.h"
+#include "drift/scene.h"
+#include "support/newsroom.h"
+#include "support/suite.h"
+
+enum { WORD = NEWS_GUEST, GUEST_SEAT = 6, EACH = 20 };
+
+/* A week in which WORD has so many stories of topic 0, then as many of topic 1 with a capital. */
+typedef struct {
+    newsroom *news;
+    round_view round;
+    space space;
+} week;
+
+static week open_week(void)
+{
+    week w = {.news = newsroom_new(1)};
+    newsroom_tell(w.news, (news){.topic = 0, .guests = {WORD}}, EACH);
+    newsroom_tell(w.news, (news){.topic = 1, .guests = {WORD}, .capitals = true}, EACH);
+    w.round = newsroom_close(w.news);
+    CU_ASSERT(space_update(&w.space, w.round.lexicon, 0, NULL));
+    return w;
+}
+
+static void close_week(week *w)
+{
+    space_free(&w->space);
+    newsroom_free(w->news);
+}
+
+static sighting use_in(const chunk *text, const space *s, uint32_t story)
+{
+    scene made = scene_new(text, s);
+    sighting u =
+        scene_sighting(&made, (spot){story, story, text->sentences[story].first_token + GUEST_SEAT}, 1);
+    scene_free(&made);
+    return u;
+}
+
+static void a_context_is_the_nearest_words_first(void)
+{
+    week w = open_week();
+    const uint32_t *at = w.round.text->words + GUEST_SEAT;
+    sighting u = use_in(w.round.text, &w.space, 0);
+    const uint32_t expected[CONTEXT_SIZE] = {at[1], at[-1], at[2], at[-2], at[3], at[-3]};
+    CU_ASSERT(memcmp(u.context, expected, sizeof expected) == 0);
+    CU_ASSERT(u.neighbours[SIDE_LEFT] == at[-1] && u.neighbours[SIDE_RIGHT] == at[1]);
+    close_week(&w);
+}
+
+static void a_capital_in_a_heading_says_nothing(void)
+{
+    week w = open_week();
+    chunk text = *w.round.text;
+    CU_ASSERT(use_in(&text, &w.space, EACH).flags == (SIGHTING_CASED | SIGHTING_CAPITAL));
+    uint8_t *flags = NEW(uint8_t, text.token_count);
+    memset(flags, TOKEN_JOINED | TOKEN_CAPITAL, text.token_count);
+    text.flags = flags;
+    CU_ASSERT(!(use_in(&text, &w.space, EACH).flags & SIGHTING_CASED));
+    free(flags);
+    close_week(&w);
+}
+
+static void uses_are_like_their_own_kind_and_none_vouches_for_itself(void)
+{
+    week w = open_week();
+    sighting uses[2 * EACH];
+    for (uint32_t i = 0; i < COUNT_OF(uses); i++)
+        uses[i] = use_in(w.round.text, &w.space, i);
+    trail t = {uses, .count = COUNT_OF(uses)};
+    cloud *c = NEW(cloud, 1);
+    cloud_fill(c, &w.space, &t);
+    likeness_index index;
+    likeness_prepare(&index, c, w.round.lexicon);
+
+    bool members[TRAIL_USES_MAX] = {0};
+    memset(members, true, EACH + 1); /* One of the other kind has strayed in. */
+    likeness l;
+    likeness_measure(&index, members, &l);
+    for (uint32_t i = 0; i < COUNT_OF(uses); i++)
+        CU_ASSERT(i < EACH ? likeness_of(&l, i) > 2 : likeness_of(&l, i) < 2);
+    CU_ASSERT(likeness_of(&l, EACH) < 0);
+    free(c);
+    close_week(&w);
+}
+
+static void the_axes_last_until_half_of_the_text_is_new(void)
+{
+    week w = open_week();
+    uint32_t third = (uint32_t)w.round.lexicon->tokens / 3;
+    CU_ASSERT(!space_update(&w.space, w.round.lexicon, third, NULL));
+    CU_ASSERT(space_update(&w.space, w.round.lexicon, third, NULL));
+    CU_ASSERT(!space_update(&w.space, w.round.lexicon, third, NULL));
+    close_week(&w);
+}
+
+static void the_quick_logarithm_is_close(void)
+{
+    for (int step = -2000; step <= 2000; step++)
+        CU_ASSERT_DOUBLE_EQUAL(quick_log(expf((float)step / 100)), step / 100.0, 1e-4);
+}
+
+SUITE(CASE(a_context_is_the_nearest_words_first), CASE(a_capital_in_a_heading_says_nothing),
+      CASE(uses_are_like_their_own_kind_and_none_vouches_for_itself),
+      CASE(the_axes_last_until_half_of_the_text_is_new), CASE(the_quick_logarithm_is_close));
