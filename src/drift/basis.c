@@ -49,24 +49,24 @@ static float *scatter_of(const basis *b, const lexicon *lex, const float *masses
     return scatter;
 }
 
-void basis_fit(basis *b, const lexicon *lex, const float *masses)
+basis basis_fit(const lexicon *lex, const float *masses)
 {
     size_t n = lex->dimensions;
-    basis_free(b);
-    *b = (basis){lex->dimensions, NEW(float, N *n), NEW(float, n)};
-    find_mean(b, lex, masses);
+    basis b = {lex->dimensions, NEW(float, N *n), NEW(float, n)};
+    find_mean(&b, lex, masses);
 
     /* Fortran's lower triangle is our upper one. The rows become the components, the weakest first. */
-    float *components = scatter_of(b, lex, masses), variances[DIMENSIONS_MAX], work[4 * DIMENSIONS_MAX];
+    float *components = scatter_of(&b, lex, masses), variances[DIMENSIONS_MAX], work[4 * DIMENSIONS_MAX];
     int size = (int)n, work_size = COUNT_OF(work), info;
     ssyev_("V", "L", &size, components, &size, variances, work, &work_size, &info);
     float floor = 0;
     for (size_t axis = 0; axis < MIN(LEADING, n); axis++)
         floor += VARIANCE_FLOOR * variances[n - 1 - axis] / LEADING;
     for (size_t axis = 0; axis < MIN(N, n) && info == 0 && floor > 0; axis++)
-        vector_add(b->axes + axis * n, sqrtf(floor / (MAX(variances[n - 1 - axis], 0) + floor)),
+        vector_add(b.axes + axis * n, sqrtf(floor / (MAX(variances[n - 1 - axis], 0) + floor)),
                    components + (n - 1 - axis) * n, n);
     free(components);
+    return b;
 }
 
 void basis_free(basis *b)

@@ -15,7 +15,7 @@ typedef struct {
 } basis;
 
 /* `masses` says how much each term counts. */
-void basis_fit(basis *b, const lexicon *lex, const float *masses);
+basis basis_fit(const lexicon *lex, const float *masses);
 void basis_free(basis *b);
 
 /* Both write a unit vector of SPACE_DIMENSIONS values for each term or atom. */

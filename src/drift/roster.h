@@ -40,8 +40,8 @@ typedef enum { TURN_ROSE, TURN_FADED, TURN_DORMANT, TURN_RETURNED, TURN_MERGED }
 
 /* A turn in the fortunes of a sense. */
 typedef struct {
-    turn_kind kind;
     sense_key sense, into; /* `into` is only for TURN_MERGED. */
+    turn_kind kind;
     portion before, after;
     sighting example; /* Its latest use. */
 } turn;

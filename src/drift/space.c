@@ -85,15 +85,16 @@ static void refresh_rows(void *context, size_t block, unsigned thread)
 /* From a sample of the terms, drawn by their masses. */
 static void find_centre(space *s, const float *masses)
 {
-    double mass = 0, step, passed = 0;
+    double mass = 0, passed = 0;
     for (uint32_t t = 0; t < s->lex->term_count; t++)
         mass += masses[t];
-    step = mass / CENTRE_TERMS;
     int32_t sum[N] = {0};
-    for (uint32_t t = 0; t < s->lex->term_count && step > 0; t++)
-        for (passed += masses[t]; passed >= step; passed -= step)
+    for (uint32_t t = 0, drawn = 0; t < s->lex->term_count && mass > 0; t++) {
+        passed += masses[t];
+        for (uint32_t due = (uint32_t)(passed / mass * CENTRE_TERMS); drawn < due; drawn++)
             for (size_t d = 0; d < N; d++)
                 sum[d] += s->rows[t][d];
+    }
     for (size_t d = 0; d < N; d++)
         s->centre[d] = (float)sum[d] / CENTRE_TERMS;
 }
@@ -105,7 +106,8 @@ bool space_update(space *s, const lexicon *lex, uint32_t new_tokens, pool *threa
     s->renewed += (float)(new_tokens / MAX(lex->tokens, 1));
     bool is_stale = s->renewed >= RENEWED_MAX || s->basis.dimensions != lex->dimensions;
     if (is_stale) {
-        basis_fit(&s->basis, lex, masses);
+        basis_free(&s->basis);
+        s->basis = basis_fit(lex, masses);
         s->renewed = 0;
     }
     if (is_stale || lex->term_count > s->row_capacity)

@@ -181,7 +181,7 @@ void trend_put(sink *s, const trend *t)
 {
     PUT_ARRAY(s, t->usual, N);
     PUT_ARRAY(s, t->lately, N);
-    PUT_ARRAY(s, t->neighbours, sizeof t->neighbours);
+    PUT_ARRAY(s, t->neighbours, TREND_FILTER_BITS / 8);
 #define PUT(number) put_f32(s, t->number)
     EACH_NUMBER(PUT);
     put_u32(s, t->last_use);
@@ -193,7 +193,7 @@ trend trend_get(source *s)
     trend t;
     GET_ARRAY(s, t.usual, N);
     GET_ARRAY(s, t.lately, N);
-    GET_ARRAY(s, t.neighbours, sizeof t.neighbours);
+    GET_ARRAY(s, t.neighbours, TREND_FILTER_BITS / 8);
 #define GET(number) source_require(s, isfinite(t.number = get_f32(s)))
     EACH_NUMBER(GET);
     t.last_use = get_u32(s);

@@ -109,8 +109,8 @@ void backlog_load(backlog *b, uint32_t term_count, source *s)
     size_t count = get_count(s, sizeof *b->hashes + sizeof *b->contexts);
     for (size_t i = 0; i < count; i++)
         add_use(b, get_u64(s));
-    for (size_t i = 0; i < count; i++) {
-        uint32_t *contexts = b->contexts[i % b->capacity];
+    for (size_t i = 0, at = 0; i < count; i++, at = at + 1 < b->capacity ? at + 1 : 0) {
+        uint32_t *contexts = b->contexts[at];
         GET_ARRAY(s, contexts, 2 * WINDOW);
         for (size_t k = 0; k < 2 * WINDOW; k++)
             source_require(s, contexts[k] < term_count || contexts[k] == TERM_NONE);
