@@ -36,8 +36,7 @@ typedef struct {
 
 static void take_mean(const cloud *c, party *p)
 {
-    for (uint32_t i = 0; i < p->uses.count; i++)
-        vector_add(p->direction, 1, c->points[p->uses.places[i]], SPACE_DIMENSIONS);
+    cloud_sum(c, &p->uses, p->direction);
     float count = (float)p->uses.count, length = vector_normalise(p->direction, SPACE_DIMENSIONS);
     p->length = length / MAX(count, 1);
     p->coherence = count > 1 ? (length * length - count) / (count * (count - 1)) : 0;
@@ -67,8 +66,10 @@ static parties parties_of(const cloud *c, const cluster *k)
 
 static void rank_uses(const cloud *c, const group *g, const float *direction, ranking *best)
 {
+    float cosines[TRAIL_USES_MAX];
+    cloud_project(c, direction, cosines);
     for (uint32_t i = 0; i < g->count; i++)
-        ranking_offer(best, g->places[i], space_dot(c->points[g->places[i]], direction));
+        ranking_offer(best, g->places[i], cosines[g->places[i]]);
 }
 
 /* Typical uses, from different days and from the text rather than the title where there is a choice. */
@@ -145,10 +146,12 @@ static void measure_tide(const inquiry *q, const float *direction, finding *f)
 {
     portion tides[2] = {{0}};
     const trail *stream = q->stream->trail;
+    float cosines[TRAIL_USES_MAX];
+    cloud_project(q->stream, direction, cosines);
     for (uint32_t i = 0; i < stream->count; i++) {
         portion *t = &tides[stream->items[i].day >= f->since_day];
         t->all++;
-        t->in += space_dot(q->stream->points[i], direction) >= f->threshold * TIDE_LENIENCY;
+        t->in += cosines[i] >= f->threshold * TIDE_LENIENCY;
     }
     f->old_tide = portion_share(tides[0]);
     f->tide = portion_share(tides[1]);

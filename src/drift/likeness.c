@@ -6,8 +6,6 @@
 #include "base/memory.h"
 #include "base/quick_log.h"
 
-#include <cblas.h>
-
 enum { N = SPACE_DIMENSIONS, SLOTS = 1024 };
 _Static_assert(SLOTS > 2 * TRAIL_USES_MAX, "the table must never fill");
 
@@ -41,53 +39,51 @@ void likeness_prepare(likeness_index *index, const cloud *c, const lexicon *lex)
     }
 }
 
-static void measure_subjects(const cloud *c, const bool *members, float *out)
+static void measure_subjects(const cloud *c, const group *g, const bool *members, float *out)
 {
-    uint32_t count = c->trail->count;
-    float sum[N] = {0}, shares[TRAIL_USES_MAX] = {0};
-    for (uint32_t i = 0; i < count; i++)
-        shares[i] = members[i];
-    uint32_t first = 0;
-    while (first < count && !members[first])
-        first++;
-    cblas_sgemv(CblasRowMajor, CblasTrans, (int)(count - first), N, 1, c->points[first], N, shares + first, 1,
-                1, sum, 1);
-    cblas_sgemv(CblasRowMajor, CblasNoTrans, (int)count, N, 1, c->points[0], N, sum, 1, 0, out, 1);
-    float square = space_dot(sum, sum);
-    for (uint32_t i = 0; i < count; i++) {
-        float own = shares[i], others_square = fabsf(square - own * (2 * out[i] - 1));
-        out[i] = (out[i] - own) / sqrtf(others_square + 1e-3f);
+    float sum[N];
+    cloud_sum(c, g, sum);
+    float length = vector_normalise(sum, N);
+    cloud_project(c, sum, out);
+    for (uint32_t i = 0, count = c->trail->count; i < count; i++) {
+        float own = members[i], product = out[i] * length;
+        out[i] = (product - own) / sqrtf(fabsf(length * length - own * (2 * product - 1)) + 1e-3f);
     }
 }
 
-static void multiply_odds(const likeness_index *index, unsigned trait, const bool *members, float *odds)
+static void multiply_odds(const likeness_index *index, unsigned trait, const group *g, const bool *members,
+                          float *odds)
 {
     uint32_t count = index->cloud->trail->count, size = 0;
     const uint16_t *kinds = index->kinds[trait];
     const float *rarities = index->rarities[trait];
-    uint16_t tallies[TRAIL_USES_MAX] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        tallies[kinds[i]] += members[i];
-        size += members[i] & (rarities[i] > 0);
+    uint16_t tallies[TRAIL_USES_MAX] = {0}, alike[TRAIL_USES_MAX];
+    for (const uint16_t *place = g->places; place < g->places + g->count; place++) {
+        tallies[kinds[*place]]++;
+        size += rarities[*place] > 0;
     }
-    float others[TRAIL_USES_MAX];
     for (uint32_t i = 0; i < count; i++)
-        others[i] = (float)(tallies[kinds[i]] - members[i]);
+        alike[i] = tallies[kinds[i]];
     float unit = (1 - LIKENESS_NOVELTY) / (float)(size + 1);
     for (uint32_t i = 0; i < count; i++)
-        odds[i] *= 1 - (1 - LIKENESS_NOVELTY) * (float)(rarities[i] > 0) + others[i] * unit * rarities[i];
+        odds[i] *= 1 - (1 - LIKENESS_NOVELTY) * (float)(rarities[i] > 0) +
+                   (float)(alike[i] - members[i]) * unit * rarities[i];
 }
 
 void likeness_measure(const likeness_index *index, const bool *members, likeness *out)
 {
     uint32_t count = index->cloud->trail->count;
+    group g;
+    g.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        out->subject[i] = 0;
-        out->form[i] = 1;
+        g.places[g.count] = (uint16_t)i;
+        g.count += members[i];
     }
-    measure_subjects(index->cloud, members, out->subject);
+    for (uint32_t i = 0; i < count; i++)
+        out->form[i] = 1;
+    measure_subjects(index->cloud, &g, members, out->subject);
     for (unsigned trait = 0; trait < TRAIT_COUNT; trait++)
-        multiply_odds(index, trait, members, out->form);
+        multiply_odds(index, trait, &g, members, out->form);
     for (uint32_t i = 0; i < count; i++)
         out->form[i] = LIKENESS_FORM_WEIGHT * quick_log(out->form[i]);
 }

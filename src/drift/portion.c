@@ -2,20 +2,20 @@
 
 #include <math.h>
 
-static double x_log_x(uint32_t x)
+static double cell(uint32_t seen, double expected)
 {
-    return x > 1 ? x * log(x) : 0;
+    return seen > 0 ? seen * log(seen / expected) : 0;
 }
 
-static double log_likelihood(portion p)
+static double departure(portion p, double share)
 {
-    return x_log_x(p.in) + x_log_x(p.all - p.in) - x_log_x(p.all);
+    return cell(p.in, p.all * share) + cell(p.all - p.in, p.all * (1 - share));
 }
 
 float portion_evidence(portion high, portion low)
 {
     if ((uint64_t)high.in * low.all <= (uint64_t)low.in * high.all)
         return 0;
-    portion both = {high.in + low.in, high.all + low.all};
-    return (float)(log_likelihood(high) + log_likelihood(low) - log_likelihood(both));
+    double share = ((double)high.in + low.in) / ((double)high.all + low.all);
+    return (float)(departure(high, share) + departure(low, share));
 }

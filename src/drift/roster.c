@@ -60,18 +60,21 @@ static void take_bearings(roster *r, const space *s, bearings *out)
             drop_sense(r, i);
 }
 
-static followed_sense *owner_of(const roster *r, const bearings *b, const float *context)
+/* For each use, the place of the nearest sense that is near enough, or ROSTER_MAX. */
+static void find_owners(const roster *r, const bearings *b, const cloud *c, uint8_t *owners)
 {
-    followed_sense *owner = NULL;
-    float best = 0;
-    for (uint32_t i = 0; i < r->count; i++) {
-        float cosine = space_dot(b->rows[i], context);
-        if (cosine >= r->items[i].threshold && cosine > best) {
-            best = cosine;
-            owner = &r->items[i];
-        }
+    uint32_t count = c->trail->count;
+    float cosines[TRAIL_USES_MAX], best[TRAIL_USES_MAX];
+    memset(best, 0, count * sizeof *best);
+    memset(owners, ROSTER_MAX, count);
+    for (uint32_t i = 0; i < r->count && count > 0; i++) {
+        cloud_project(c, b->rows[i], cosines);
+        for (uint32_t u = 0; u < count; u++)
+            if (cosines[u] >= r->items[i].threshold && cosines[u] > best[u]) {
+                best[u] = cosines[u];
+                owners[u] = (uint8_t)i;
+            }
     }
-    return owner;
 }
 
 static void count_match(followed_sense *sense, const sighting *u)
@@ -162,12 +165,13 @@ size_t roster_follow(roster *r, const space *s, const cloud *fresh, int32_t toda
             take_bearings(r, s, &b);
         }
     }
+    uint8_t owners[TRAIL_USES_MAX];
+    find_owners(r, &b, fresh, owners);
     for (uint32_t u = 0; u < fresh->trail->count; u++) {
         for (uint32_t i = 0; i < r->count; i++)
             r->items[i].window.all++;
-        followed_sense *owner = owner_of(r, &b, fresh->points[u]);
-        if (owner)
-            count_match(owner, &fresh->trail->items[u]);
+        if (owners[u] < r->count)
+            count_match(&r->items[owners[u]], &fresh->trail->items[u]);
     }
     for (uint32_t i = 0; i < r->count; i++)
         turns += judge(&r->items[i], today, &out[turns]);
@@ -184,11 +188,11 @@ static bool is_covered(const roster *r, const bearings *b, const float *atom)
 
 static void count_history(roster *r, uint32_t first_new, const bearings *b, const cloud *c)
 {
-    for (uint32_t u = 0; u < c->trail->count; u++) {
-        followed_sense *owner = owner_of(r, b, c->points[u]);
-        if (owner && owner >= r->items + first_new)
-            count_match(owner, &c->trail->items[u]);
-    }
+    uint8_t owners[TRAIL_USES_MAX];
+    find_owners(r, b, c, owners);
+    for (uint32_t u = 0; u < c->trail->count; u++)
+        if (owners[u] >= first_new && owners[u] < r->count)
+            count_match(&r->items[owners[u]], &c->trail->items[u]);
     for (uint32_t i = r->count; i-- > first_new;) {
         followed_sense *sense = &r->items[i];
         sense->level = (portion){sense->matches, c->trail->count};
@@ -217,7 +221,8 @@ void roster_adopt_atoms(roster *r, const space *s, uint32_t term, const cloud *c
                                           .adopted_day = c->trail->items[c->trail->count - 1].day,
                                           .latest.day = DAY_FIRST});
     }
-    count_history(r, first_new, &b, c);
+    if (r->count > first_new)
+        count_history(r, first_new, &b, c);
     if (first_new == 0 && r->count == 1)
         roster_free(r);
 }

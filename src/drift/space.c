@@ -13,9 +13,9 @@
 #define LANDMARK_COUNT_MIN 20.f
 #define RENEWED_MAX 0.5f
 
-enum { N = SPACE_DIMENSIONS, BLOCKS = 16, CACHE_LINE_BYTES = 64, CENTRE_TERMS = 4096 };
+enum { N = SPACE_DIMENSIONS, BLOCKS = 16, BATCH = 256, CACHE_LINE_BYTES = 64, CENTRE_TERMS = 4096 };
 
-/* 1 / √rank, on a scale that keeps a sum of rows within 16 bits. */
+/* 1 / √rank, on a scale that keeps their sum within a byte. */
 static const float NEARNESS[CONTEXT_SIZE] = {70, 49, 40, 35, 31, 29};
 
 static float weight_of(const lexicon *lex, uint32_t term)
@@ -53,6 +53,9 @@ static void list_landmarks(space *s)
         s->landmarks[s->landmark_count] = t;
         s->landmark_count += (s->lex->counts[t] >= count_min) & (s->weights[t] >= s->telling_weight);
     }
+    RESIZE(s->landmark_rows, s->landmark_count);
+    for (uint32_t i = 0; i < s->landmark_count; i++)
+        memcpy(s->landmark_rows[i], s->rows[s->landmarks[i]], sizeof(point));
 }
 
 static void drop_rows(space *s)
@@ -96,7 +99,7 @@ static void find_centre(space *s, const float *masses)
                 sum[d] += s->rows[t][d];
     }
     for (size_t d = 0; d < N; d++)
-        s->centre[d] = (float)sum[d] / CENTRE_TERMS;
+        s->off_centre[d] = (int8_t)lrintf((float)-sum[d] / CENTRE_TERMS);
 }
 
 bool space_update(space *s, const lexicon *lex, uint32_t new_tokens, pool *threads)
@@ -129,72 +132,40 @@ void space_free(space *s)
     free(s->row_prints);
     free(s->atoms);
     free(s->landmarks);
+    free(s->landmark_rows);
     *s = (space){0};
 }
 
 size_t space_bytes(const space *s)
 {
     size_t term_bytes = sizeof *s->weights + sizeof *s->landmarks + sizeof *s->row_prints + sizeof *s->rows;
-    return s->lex->term_count * term_bytes / 8 * 9 + s->lex->atom_count * sizeof *s->atoms;
+    return s->lex->term_count * term_bytes / 8 * 9 + s->landmark_count * sizeof(point) +
+           s->lex->atom_count * sizeof *s->atoms;
 }
 
-/* These two are compiled twice: plain, and for the compiler to widen to AVX2. */
-#define KERNEL __attribute__((always_inline)) static inline
-
-KERNEL void embed_plain(const space *s, const sighting *u, float *restrict out)
+void space_embed(const space *s, const sighting *u, point out)
 {
-    int16_t sum[N] = {0};
-    float weight = 0;
+    const int8_t *parts[BLEND_PARTS];
+    uint8_t weights[BLEND_PARTS] = {0};
+    for (size_t i = 0; i < BLEND_PARTS; i++)
+        parts[i] = s->off_centre;
     for (size_t i = 0; i < CONTEXT_SIZE && u->context[i] != TERM_NONE; i++) {
-        const int8_t *row = s->rows[u->context[i]];
-        int16_t share = (int16_t)(NEARNESS[i] * s->weights[u->context[i]] + 0.9f);
-        for (size_t d = 0; d < N; d++)
-            sum[d] = (int16_t)(sum[d] + share * row[d]);
-        weight += (float)share;
+        parts[i] = s->rows[u->context[i]];
+        weights[i] = (uint8_t)(NEARNESS[i] * s->weights[u->context[i]] + 0.9f);
+        weights[CONTEXT_SIZE] += weights[i];
     }
-    for (size_t d = 0; d < N; d++)
-        out[d] = (float)sum[d] - weight * s->centre[d];
-    float length = sqrtf(space_dot(out, out)), scale = length > 0 ? 1 / length : 0;
-    for (size_t d = 0; d < N; d++)
-        out[d] *= scale;
-}
-
-KERNEL void find_nearest_plain(const space *s, const float *direction, ranking *best)
-{
-    int16_t aim[N];
-    for (size_t d = 0; d < N; d++)
-        aim[d] = (int16_t)(direction[d] * INT16_MAX);
-    for (const uint32_t *term = s->landmarks; term < s->landmarks + s->landmark_count; term++) {
-        int32_t product = 0;
-        for (size_t d = 0; d < N; d++)
-            product += aim[d] * (int16_t)s->rows[*term][d];
-        ranking_offer(best, *term, (float)product);
-    }
-}
-
-#if HAVE_AVX2
-AVX2 static void embed_avx2(const space *s, const sighting *u, float *restrict out)
-{
-    embed_plain(s, u, out);
-}
-
-AVX2 static void find_nearest_avx2(const space *s, const float *direction, ranking *best)
-{
-    find_nearest_plain(s, direction, best);
-}
-#define BEST(kernel) (vector_best() == &vector_avx2 ? kernel##_avx2 : kernel##_plain)
-#else
-#define BEST(kernel) kernel##_plain
-#endif
-
-void space_embed(const space *s, const sighting *u, float *out)
-{
-    BEST(embed)(s, u, out);
+    points_best()->blend(parts, weights, out);
 }
 
 void space_find_nearest(const space *s, const float *direction, ranking *best)
 {
-    BEST(find_nearest)(s, direction, best);
+    float products[BATCH];
+    for (uint32_t first = 0; first < s->landmark_count; first += BATCH) {
+        uint32_t count = MIN(BATCH, s->landmark_count - first);
+        points_best()->project(s->landmark_rows + first, count, direction, 1, products);
+        for (uint32_t i = 0; i < count; i++)
+            ranking_offer(best, s->landmarks[first + i], products[i]);
+    }
 }
 
 void space_prefetch(const space *s, const sighting *u)
@@ -209,7 +180,7 @@ void space_embed_cues(const space *s, const ranked *cues, size_t count, float *o
     memset(out, 0, N * sizeof *out);
     for (const ranked *cue = cues; cue < cues + count; cue++)
         for (size_t d = 0; d < N; d++)
-            out[d] += cue->score * ((float)s->rows[cue->id][d] - s->centre[d]);
+            out[d] += cue->score * (float)(s->rows[cue->id][d] + s->off_centre[d]);
     vector_normalise(out, N);
 }
 

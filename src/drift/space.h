@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/pool.h"
-#include "drift/basis.h"
+#include "drift/points.h"
 #include "drift/sighting.h"
 
 /* Start from {0}. Any number of threads may read one. */
@@ -17,11 +17,12 @@ typedef struct {
     const lexicon *lex;
     float *weights;       /* How much each term tells: near 0 for "the", and 0 for numbers and phrases. */
     float telling_weight; /* Lighter words are left out of contexts. */
-    int8_t (*rows)[SPACE_DIMENSIONS]; /* Each term's unit vector. */
-    uint64_t *row_prints;             /* The hash of the model's vector that a row was made from. */
+    point *rows;          /* Each term's unit vector. */
+    uint64_t *row_prints; /* The hash of the model's vector that a row was made from. */
     uint32_t row_capacity;
     uint32_t *landmarks, landmark_count; /* The telling words that are common enough to rely on. */
-    float centre[SPACE_DIMENSIONS];
+    point *landmark_rows;
+    point off_centre; /* The mean context, negated. */
     float (*atoms)[SPACE_DIMENSIONS];
 } space;
 
@@ -31,9 +32,9 @@ bool space_update(space *s, const lexicon *lex, uint32_t new_tokens, pool *threa
 void space_free(space *s);
 size_t space_bytes(const space *s);
 
-/* These write SPACE_DIMENSIONS values: zeros if no word is known. */
-void space_embed(const space *s, const sighting *u, float *out);
-/* The same for words with weights of their own. */
+/* Writes zeros if no word is known. */
+void space_embed(const space *s, const sighting *u, point out);
+/* Writes the unit vector of words with weights of their own. */
 void space_embed_cues(const space *s, const ranked *cues, size_t count, float *out);
 
 /* Offers every landmark, scored by how near it is to a unit vector. */

@@ -72,10 +72,11 @@ static void weigh_points(trend *t, const space *s, stretch fresh, const float *u
     const trail *uses = fresh.cloud->trail;
     float share = CLAMP(t->strange, 0.02f, 0.6f), raised = share + SOUGHT_SHARE * (FOREIGN_STRANGE - share);
     float if_strange = logf(raised / share), if_familiar = logf((1 - raised) / (1 - share));
-    float scale = 1 / (sqrtf(space_dot(usual, usual)) + 1e-6f);
+    float subjects[TRAIL_USES_MAX], scale = 1 / (sqrtf(space_dot(usual, usual)) + 1e-6f);
+    cloud_project(fresh.cloud, usual, subjects);
     for (uint32_t i = fresh.first; i < uses->count; i++) {
         const sighting *u = &uses->items[i];
-        float strange = strangeness_of(t, s->lex, u, scale * space_dot(fresh.cloud->points[i], usual));
+        float strange = strangeness_of(t, s->lex, u, scale * subjects[i]);
         float evidence = t->estrangement + strange * if_strange + (1 - strange) * if_familiar;
         t->estrangement = CLAMP(evidence, 0, ESTRANGEMENT_MAX);
         t->new_capitals += capital_excess(t, u);
@@ -88,9 +89,8 @@ static void weigh_points(trend *t, const space *s, stretch fresh, const float *u
 /* Moves both vectors. Returns by how much `lately` is longer than by chance. */
 static float move_vectors(trend *t, stretch fresh, float *usual, float keep)
 {
-    float lately[N], departure[N] = {0}, count = (float)(fresh.cloud->trail->count - fresh.first);
-    for (uint32_t i = fresh.first; i < fresh.cloud->trail->count; i++)
-        vector_add(departure, 1, fresh.cloud->points[i], N);
+    float lately[N], departure[N], count = (float)(fresh.cloud->trail->count - fresh.first);
+    cloud_sum_between(fresh.cloud, fresh.first, fresh.cloud->trail->count, departure);
     float squares = count * (1 + space_dot(usual, usual)) - 2 * space_dot(departure, usual);
     t->chance = t->chance * keep * keep + MAX(squares, 1e-6f);
     vector_add(departure, -count, usual, N);
@@ -145,16 +145,17 @@ float trend_begin(trend *t, const space *s, const cloud *all, uint32_t last_stor
                  .unrest = UNREST_FIRST,
                  .last_use = items[split].ordinal,
                  .last_story = items[split].story};
-    float usual[N] = {0};
+    float usual[N], subjects[TRAIL_USES_MAX];
+    cloud_sum_between(all, 0, middle, usual);
+    vector_normalise(usual, N);
+    cloud_project(all, usual, subjects);
     fill_filter(t, items, middle);
-    for (uint32_t i = 0; i < split; i++) {
-        if (i >= middle) {
-            float subject = space_dot(all->points[i], usual) / (sqrtf(space_dot(usual, usual)) + 1e-6f);
-            t->strange += strangeness_of(t, s->lex, &items[i], subject) / (float)(split - middle);
-        }
-        vector_add(usual, 1 / t->points, all->points[i], N);
+    for (uint32_t i = middle; i < split; i++)
+        t->strange += strangeness_of(t, s->lex, &items[i], subjects[i]) / (float)(split - middle);
+    for (uint32_t i = 0; i < split; i++)
         t->capitals += capital_excess(t, &items[i]) / (float)(i + 1);
-    }
+    cloud_sum_between(all, 0, split, usual);
+    vector_scale(usual, 1 / t->points, N);
     vector_to_half(t->usual, usual, N);
     fill_filter(t, items, split);
     return add_stretch(t, s, (stretch){all, split, all->trail->stories, last_story});

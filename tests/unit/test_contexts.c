@@ -97,6 +97,29 @@ static void the_axes_last_until_half_of_the_text_is_new(void)
     close_week(&w);
 }
 
+static void the_kernels_agree(void)
+{
+    week w = open_week();
+    const point_kernels *both[] = {&points_plain, points_best()};
+    point blends[2][EACH];
+    float sums[2][SPACE_DIMENSIONS], products[2][EACH];
+    for (size_t k = 0; k < 2; k++) {
+        for (size_t i = 0; i < EACH; i++) {
+            const int8_t *parts[BLEND_PARTS];
+            for (size_t part = 0; part < BLEND_PARTS; part++)
+                parts[part] = w.space.rows[i * part];
+            both[k]->blend(parts, (uint8_t[BLEND_PARTS]){70, 49, 0, 35, 1, 29, (uint8_t)i, 9}, blends[k][i]);
+        }
+        both[k]->sum(blends[k], (uint16_t[]){3, 3}, 2, 0.25f / POINT_LENGTH, sums[k]);
+        both[k]->project(blends[k], EACH, sums[k], 2.f / POINT_LENGTH, products[k]);
+        CU_ASSERT_DOUBLE_EQUAL(products[k][3], 1, 0.02);
+    }
+    CU_ASSERT(memcmp(blends[0], blends[1], sizeof blends[0]) == 0);
+    for (size_t i = 0; i < EACH; i++)
+        CU_ASSERT(products[0][i] == products[1][i]);
+    close_week(&w);
+}
+
 static void the_quick_logarithm_is_close(void)
 {
     for (int step = -2000; step <= 2000; step++)
@@ -105,4 +128,5 @@ static void the_quick_logarithm_is_close(void)
 
 SUITE(CASE(a_context_is_the_nearest_words_first), CASE(a_capital_in_a_heading_says_nothing),
       CASE(uses_are_like_their_own_kind_and_none_vouches_for_itself),
-      CASE(the_axes_last_until_half_of_the_text_is_new), CASE(the_quick_logarithm_is_close));
+      CASE(the_axes_last_until_half_of_the_text_is_new), CASE(the_kernels_agree),
+      CASE(the_quick_logarithm_is_close));
