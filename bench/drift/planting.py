@@ -119,7 +119,7 @@ def plant(corpus: Iterable[Record], plants: list[Plant]) -> Iterator[Record]:
     by_donor = {p.donor: p for p in plants}
     owed = dict.fromkeys(by_donor, 1 - 1e-9)
     for document in corpus:
-        day = day_of(document)
+        day, takers = day_of(document), []
         for donor in sorted(by_donor.keys() & map(str.lower, words_of(document))):
             p = by_donor[donor]
             owed[donor] += p.keep if day >= p.onset else 0
@@ -129,6 +129,8 @@ def plant(corpus: Iterable[Record], plants: list[Plant]) -> Iterator[Record]:
             for part in ("title", "text"):
                 for form in (str.lower, str.capitalize):
                     document[part] = re.sub(rf"\b{form(donor)}\b", form(p.target), document[part])
+            takers.append(p)
+        for p in takers:
             if day < p.onset + WINDOW:
                 p.texts.append(f"{document['title']}\n{document['text']}")
         yield document

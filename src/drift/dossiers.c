@@ -263,7 +263,8 @@ void dossiers_put(sink *s, const dossiers *d)
         put_day(s, file->changed_day);
         put_day(s, file->alerted_day);
         put_day(s, file->tested_day);
-        put_u32(s, file->has_gap | file->introduced << 1 | file->suspect << 2 | (file->trend != NULL) << 3);
+        put_f32(s, file->suspicion);
+        put_u32(s, file->has_gap | file->introduced << 1 | (file->trend != NULL) << 2);
         if (file->trend)
             trend_put(s, file->trend);
     }
@@ -277,11 +278,12 @@ static dossier *get_dossier(source *s, uint32_t term_count)
     file->changed_day = get_day(s);
     file->alerted_day = get_day(s);
     file->tested_day = get_day(s);
+    file->suspicion = get_f32(s);
+    source_require(s, file->suspicion >= 0 && file->suspicion <= 1);
     uint32_t flags = get_u32(s);
     file->has_gap = flags & 1;
     file->introduced = flags & 2;
-    file->suspect = flags & 4;
-    if (flags & 8) {
+    if (flags & 4) {
         file->trend = NEW(trend, 1);
         *file->trend = trend_get(s);
     }

@@ -12,10 +12,10 @@ typedef struct {
     trail trail;
     trend *trend; /* NULL while the trail is so short that the full test is cheap. */
     roster senses;
-    int32_t changed_day,
-        alerted_day; /* When the change of its latest alert began, and when that was raised. */
+    int32_t changed_day; /* When the change of its latest alert began, */
+    int32_t alerted_day; /* and when that was raised. */
     int32_t tested_day;
-    bool suspect;    /* Its last test nearly raised an alert. */
+    float suspicion; /* The score of that test. */
     bool has_gap;    /* It was used before its trail began, so its old rate is unknown. */
     bool introduced; /* It has been reported as a new word. */
 } dossier;

@@ -84,7 +84,7 @@ static void raise_alerts(drift *d, const wishes *asked, drift_report *report)
     for (const alert *a = d->alerts; a < d->alerts + report->alert_count; a++)
         for (uint32_t i = 0; i < MIN(a->count, ALERT_WORDS_MAX); i++) {
             dossier *file = d->files->terms[a->findings[i]->term];
-            file->suspect = false;
+            file->suspicion = 0;
             file->changed_day = a->findings[i]->since_day;
             file->alerted_day = d->files->today;
         }
@@ -119,8 +119,10 @@ static void register_findings(drift *d, drift_report *report)
     for (size_t i = 0; i < d->survey.finding_count; i++) {
         finding *f = &d->survey.findings[i];
         if (f->unheard) {
-            d->files->terms[f->term]->introduced = true;
-            d->new_words[report->new_word_count++] = f;
+            bool *introduced = &d->files->terms[f->term]->introduced;
+            if (!*introduced)
+                d->new_words[report->new_word_count++] = f;
+            *introduced = true;
         } else if (is_new_meaning(f) && f->kin_cosine < SAME_SENSE_COSINE &&
                    f->score >= (f->watched ? SCORE_TO_JOIN : SCORE_TO_LEAD)) {
             report->birth_count += give_birth(d, f, &d->born[report->birth_count]);

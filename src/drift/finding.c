@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "drift/company.h"
+#include "drift/frame.h"
 #include "drift/verdict.h"
 #include "drift/wording.h"
 
@@ -94,6 +95,7 @@ static void measure_distance(const parties *p, finding *f)
     float tightness = MAX(p->fresh.coherence, COHERENCE_FLOOR);
     float across = space_dot(p->fresh.direction, p->old.direction) * p->fresh.length * p->old.length;
     f->kinship = across / sqrtf(tightness * MAX(p->old.coherence, COHERENCE_FLOOR));
+    f->coherence = p->fresh.coherence;
     f->old_coherence = p->other.coherence;
     ranked items[NEAREST];
     ranking nearest = {items, NEAREST, 0};
@@ -177,6 +179,10 @@ static void measure(const inquiry *q, const parties *p, finding *f)
 {
     measure_spread(q->files, &p->fresh.uses, f);
     measure_distance(p, f);
+    float own[SPACE_DIMENSIONS];
+    space_embed_cues(q->space, &(ranked){f->term, 1}, 1, own);
+    f->foreseen = space_dot(own, p->fresh.direction);
+    f->frame = frame_overlap(q->space, &p->fresh.uses, &p->other.uses);
     wording_compare(q, &p->fresh.uses, &p->old.uses, f);
     f->stir = measure_stir(q->files, &f->cues, group_use(&p->fresh.uses, 0));
 }
@@ -258,7 +264,7 @@ finding finding_seek(const inquiry *q, uint32_t term, bool watched, const cloud 
     likeness_index index;
     likeness_prepare(&index, c, q->space->lex);
     cluster k = cluster_strongest(&index, MAX(earliest, PAST_USES_MIN));
-    if (is_change(file, &k) || (!file->introduced && find_unheard(c, earliest, &k)))
+    if (is_change(file, &k) || (file->alerted_day == DAY_FIRST && find_unheard(c, earliest, &k)))
         consider(q, c, &k, &best);
     uint32_t split = MAX(trail_find_day(t, q->files->today - STRANGERS_DAYS), earliest);
     if (split >= PAST_USES_MIN && split != k.before.all) {

@@ -38,8 +38,10 @@ typedef struct {
     float subject, form; /* How like the old uses the new ones are; see likeness.h. */
     float kinship;       /* The cosine of the new and old mean contexts, freed of sampling noise. */
     float closeness;     /* How near any other old uses come to the new mean; 1 is as near as the new. */
-    float old_coherence; /* The mean cosine of two old contexts. */
-    uint32_t partner;    /* The word that most marks the new uses by touching them, or TERM_NONE. */
+    float foreseen;      /* The cosine of the new mean with the term's own vector. */
+    float frame;         /* From 0 to 2: how far the same kinds of word stand on its left and its right. */
+    float coherence, old_coherence; /* The mean cosine of two new contexts, and of two old ones. */
+    uint32_t partner; /* The word that most marks the new uses by touching them, or TERM_NONE. */
     unsigned partner_side;
     float partner_share, old_partner_share;
     bool partner_is_common; /* It is a number, or at times has no capital. */

@@ -4,6 +4,7 @@
 #include "drift/verdict.h"
 
 #include <float.h>
+#include <math.h>
 
 enum {
     BLOCKS = 64,
@@ -12,6 +13,7 @@ enum {
     BURST_USES = 5,
     WAITING_DAYS_MAX = 21, /* A term's claim to a test grows while it waits, up to this. */
     LATE_DAYS = 30,
+    NEWCOMER_DAYS = 30,
     ROLL_CALL_DAYS = 14,
     ADOPTING_USES = 24, /* A term needs so many before its atoms are followed. */
 };
@@ -22,7 +24,9 @@ enum {
 #define BURST_URGE 100.f
 #define IDLE_URGE 0.1f
 
-#define SUSPECT_URGE 30.f /* A near miss goes before almost any other term. */
+/* The chance that the next test raises an alert grows with the cube of the last one's score. */
+#define SUSPECT_URGE 400.f
+#define NEWCOMER_SUSPICION 0.3f /* A new word has no past to depart from, but may yet spread. */
 
 typedef struct {
     const survey_plan *plan;
@@ -84,7 +88,7 @@ static void follow_term(survey_job *job, uint32_t term, cloud *c, survey *out)
     if (fresh.count == 0)
         return;
     float weeks = (float)CLAMP(files->today - file->tested_day, 1, WAITING_DAYS_MAX) / 7;
-    float urge = urge_of(files, file, plan->space, c) + (file->suspect ? SUSPECT_URGE : 0);
+    float urge = urge_of(files, file, plan->space, c) + SUSPECT_URGE * powf(file->suspicion, 3);
     job->urges[term] = (urge + FLT_EPSILON) * weeks;
 }
 
@@ -149,8 +153,8 @@ static void test_term(const survey_job *job, uint32_t term, cloud *c, survey *ou
     finding f = finding_seek(&job->inquiry, term, is_watched(plan, term), c);
     if (verdict_is_notable(&f))
         add_finding(out, &f);
-    file->suspect = !f.unheard && f.score >= SCORE_TO_RETEST;
-    if (file->trend && !file->suspect)
+    file->suspicion = f.unheard && f.age_days <= NEWCOMER_DAYS ? MAX(f.score, NEWCOMER_SUSPICION) : f.score;
+    if (file->trend)
         trend_calm(file->trend);
     file->tested_day = plan->files->today;
     if (file->trail.count >= ADOPTING_USES)

@@ -9,24 +9,29 @@
 
 #include <math.h>
 
-#define SURE 25.f
-#define SURE_IF_WATCHED 20.f    /* For what looks like a change of meaning. */
+#define SURE 37.f
+#define SURE_IF_WATCHED 32.f    /* For what looks like a change of meaning. */
 #define SHARE_EVIDENCE_MIN 6.5f /* A burst alone is no change of meaning. */
 #define HOPEFUL 20.f
+#define NEW_WORD_BURST 25.f
 #define AMPLE 45.f /* Evidence beyond this tells nothing more about the kind of change. */
 #define NAME_CAPITALS 0.7f
 #define NAMING_CAPITALS 0.4f /* The rise in their share that makes a name of a word. */
 
-static float all_evidence(const finding *f)
-{
-    return f->evidence + f->estrangement + f->burst;
-}
-
 bool verdict_is_hopeful(const finding *f)
 {
     if (f->unheard)
-        return f->burst >= SURE;
-    return f->evidence >= SHARE_EVIDENCE_MIN && all_evidence(f) >= HOPEFUL;
+        return f->burst >= NEW_WORD_BURST;
+    return f->evidence >= SHARE_EVIDENCE_MIN && f->evidence + f->estrangement + f->burst >= HOPEFUL;
+}
+
+/* The search inflates the evidence of the share. A group that it has found by chance comes with no rise in
+ * the term's rate or in that of its cues, and its members are hardly alike. */
+static float surety_of(const finding *f)
+{
+    float growth = MAX(f->growth, 0), surge = (float)f->after.all * (growth - 1 + expf(-growth));
+    return f->evidence + f->estrangement + 2 * MIN(MAX(f->burst, surge), 15) + 70 * MIN(f->coherence, 0.15f) +
+           10 * CLAMP(f->stir, 0, 0.7f);
 }
 
 /* A word that only goes along with the whole stream has not changed. */
@@ -38,7 +43,7 @@ static bool follows_tide(const finding *f)
 static bool is_sure(const finding *f)
 {
     bool is_keen = f->watched && f->score >= SCORE_TO_JOIN;
-    return all_evidence(f) >= (is_keen ? SURE_IF_WATCHED : SURE) && !follows_tide(f);
+    return surety_of(f) >= (is_keen ? SURE_IF_WATCHED : SURE) && !follows_tide(f);
 }
 
 /* A finding's measures, on the scales that the odds use. */
@@ -64,34 +69,35 @@ static signs signs_of(const finding *f)
 /* A common word has become a name. */
 static float odds_of_naming(const finding *f, const signs *s)
 {
-    return -3.9f + 5.2f * f->capitals + 1.4f * s->capitals + 0.5f * s->size + 0.3f * s->days -
-           0.7f * s->closeness - 9 * MIN(f->old_coherence, 0.2f) - 6 * s->company - 1.8f * f->echo -
-           4.7f * s->lightness - 2.5f * s->doubt;
+    return -1 + 2.6f * f->capitals + 1.9f * s->capitals + 0.3f * s->days - 0.7f * s->closeness -
+           0.4f * f->frame - 7 * MIN(f->old_coherence, 0.2f) - 7.6f * s->company - 0.9f * f->echo -
+           2.4f * s->lightness - 1.8f * s->doubt;
 }
 
 /* A name has passed to something of another kind, which a common word beside it gives away. */
 static float odds_of_renaming(const finding *f, const signs *s)
 {
-    return -3.7f + 2.4f * s->partner * f->partner_is_common + 8 * s->capitals + 2.6f * s->size -
-           2.7f * s->kinship - 18 * s->company - 2 * s->doubt;
+    return 0.7f + 2.2f * s->partner * f->partner_is_common + 4 * s->capitals - 3.1f * f->old_capitals +
+           1.3f * s->size - 2.6f * s->kinship - 10 * s->company - 1.9f * s->doubt;
 }
 
 /* One new use, often in a fixed expression, has taken the word over, far from all its old ones. */
 static float odds_of_takeover(const finding *f, const signs *s)
 {
-    return -1.2f + 1.6f * s->size + 0.9f * s->partner + 0.2f * s->growth + 1.1f * s->days +
-           2.2f * f->capitals - 5.8f * f->subject - 0.8f * s->closeness - 17 * s->company - 1.5f * f->echo -
-           3.3f * s->lightness - 2 * s->doubt;
+    return 0.9f * s->size + 0.8f * s->partner + 0.9f * s->days + 2 * f->capitals - 2.9f * f->subject -
+           0.8f * s->kinship - 0.6f * s->closeness - 0.5f * f->frame - 10 * s->company - 1.2f * f->echo -
+           1.7f * s->lightness - 1.3f * s->doubt;
 }
 
 /* Beside its old uses it has gained others, day after day and in varied words, on a subject that is foreign
  * to it but not new to the stream. */
 static float odds_of_transfer(const finding *f, const signs *s)
 {
-    return 0.3f + 5.8f * logf(f->evidence / 25) - 34 * f->subject - 1.5f * f->form + 2.9f * s->growth -
-           1.7f * f->stir - 6 * MIN(s->size, 0.6f) - 8 * f->echo + 6.2f * s->days -
-           2 * logf((float)MIN(f->after.in, 64) / 16) - 2.1f * logf((float)(f->age_days + 7) / 56) -
-           3 * f->old_capitals - 30 * s->company - 8 * s->lightness;
+    return 3.2f + 4.2f * logf(f->evidence / 25) - 23 * f->subject - 1.1f * f->form - 3.4f * f->foreseen -
+           0.9f * f->frame + 2.3f * s->growth - 1.7f * f->stir - 4.7f * MIN(s->size, 0.7f) - 7 * f->echo +
+           4.3f * s->days - logf((float)MIN(f->after.in, 64) / 16) -
+           1.9f * logf((float)(f->age_days + 7) / 56) - 2.4f * f->old_capitals - 10 * s->company -
+           9 * s->lightness;
 }
 
 /* Its old and new uses each have a clear subject, and a gulf lies between them. */
@@ -104,7 +110,7 @@ static float odds_of_gulf(const finding *f, const signs *s)
 /* A new word is an event. It is an alert only if it is no name and is soon everywhere. */
 static float odds_of_coinage(const finding *f, const signs *s)
 {
-    return -3.5f + MIN(f->burst, 100) / 40 + s->days - 2 * f->capitals - 2 * f->echo;
+    return -3.5f + MIN(f->burst, 160) / 40 + s->days - 2 * f->capitals - 2 * f->echo;
 }
 
 static float odds_of(const finding *f)

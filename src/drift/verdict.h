@@ -3,9 +3,8 @@
 
 #include "drift/finding.h"
 
-#define SCORE_TO_LEAD 0.5f    /* An alert, or a new sense. */
-#define SCORE_TO_JOIN 0.2f    /* A place in the alert of the same event. */
-#define SCORE_TO_RETEST 0.03f /* Another test as soon as there are more uses. */
+#define SCORE_TO_LEAD 0.5f /* An alert, or a new sense. */
+#define SCORE_TO_JOIN 0.2f /* A place in the alert of the same event. */
 
 /* Whether it could be sure once it is fully measured. This reads only what a finding says under "How sure".
  */

@@ -1,6 +1,7 @@
 /* How the drift detector sees single uses. */
 #include "base/memory.h"
 #include "base/quick_log.h"
+#include "drift/frame.h"
 #include "drift/likeness.h"
 #include "drift/scene.h"
 #include "support/newsroom.h"
@@ -87,6 +88,20 @@ static void uses_are_like_their_own_kind_and_none_vouches_for_itself(void)
     close_week(&w);
 }
 
+static void a_frame_is_the_kinds_of_the_neighbours_and_not_their_topic(void)
+{
+    week w = open_week();
+    sighting uses[] = {use_in(w.round.text, &w.space, 0), use_in(w.round.text, &w.space, EACH)};
+    trail t = {uses, .count = COUNT_OF(uses)};
+    group first = {&t, {0}, 1}, second = {&t, {1}, 1};
+    CU_ASSERT(frame_overlap(&w.space, &first, &second) == 2);
+    uses[1].flags |= SIGHTING_CAPITAL_LEFT;
+    CU_ASSERT(frame_overlap(&w.space, &first, &second) == 1);
+    uses[1].neighbours[SIDE_RIGHT] = TERM_NONE;
+    CU_ASSERT(frame_overlap(&w.space, &first, &second) == 0);
+    close_week(&w);
+}
+
 static void the_axes_last_until_half_of_the_text_is_new(void)
 {
     week w = open_week();
@@ -128,5 +143,6 @@ static void the_quick_logarithm_is_close(void)
 
 SUITE(CASE(a_context_is_the_nearest_words_first), CASE(a_capital_in_a_heading_says_nothing),
       CASE(uses_are_like_their_own_kind_and_none_vouches_for_itself),
+      CASE(a_frame_is_the_kinds_of_the_neighbours_and_not_their_topic),
       CASE(the_axes_last_until_half_of_the_text_is_new), CASE(the_kernels_agree),
       CASE(the_quick_logarithm_is_close));
