@@ -202,6 +202,7 @@ static void complete(const inquiry *q, const parties *p, finding *f)
 /* Puts the cluster's finding in the place of `best` if it is the better one. */
 static void consider(const inquiry *q, const cloud *c, const cluster *k, finding *best)
 {
+    const lexicon *lex = q->space->lex;
     finding f = {.term = best->term,
                  .watched = best->watched,
                  .unheard = k->evidence == 0,
@@ -210,6 +211,7 @@ static void consider(const inquiry *q, const cloud *c, const cluster *k, finding
                  .evidence = k->evidence,
                  .estrangement = k->estrangement,
                  .burst = dossiers_burst(q->files, q->files->terms[best->term], k->before.all),
+                 .per_million = (float)(1e6 * MAX(lex->counts[best->term], 1) / lex->tokens),
                  .weight = q->space->weights[best->term],
                  .subject = k->subject,
                  .form = k->form};

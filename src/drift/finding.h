@@ -31,8 +31,9 @@ typedef struct {
     /* How wide. */
     int32_t since_day;
     uint32_t age_days, days, sources;
-    float growth; /* The log of how much commoner the term has become. */
-    float weight; /* How much the term tells. */
+    float growth;      /* The log of how much commoner the term has become. */
+    float per_million; /* Its uses among the tokens. */
+    float weight;      /* How much the term tells. */
 
     /* How far from the old meaning. */
     float subject, form; /* How like the old uses the new ones are; see likeness.h. */

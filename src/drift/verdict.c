@@ -66,34 +66,35 @@ static signs signs_of(const finding *f)
                    .doubt = logf(AMPLE / MIN(evidence, AMPLE))};
 }
 
-/* A common word has become a name. */
+/* A common word has become a name. The commonest are mostly small parts of titles. */
 static float odds_of_naming(const finding *f, const signs *s)
 {
-    return -1 + 2.6f * f->capitals + 1.9f * s->capitals + 0.3f * s->days - 0.7f * s->closeness -
-           0.4f * f->frame - 7 * MIN(f->old_coherence, 0.2f) - 7.6f * s->company - 0.9f * f->echo -
-           2.4f * s->lightness - 1.8f * s->doubt;
+    return -1.05f + 2.6f * f->capitals + 1.6f * s->capitals + 0.3f * s->days - 0.8f * s->closeness -
+           6.8f * MIN(f->old_coherence, 0.2f) - 7.3f * s->company - 1.25f * f->echo - 2.4f * s->lightness -
+           0.17f * logf(f->per_million) - 1.6f * s->doubt;
 }
 
 /* A name has passed to something of another kind, which a common word beside it gives away. */
 static float odds_of_renaming(const finding *f, const signs *s)
 {
-    return 0.7f + 2.2f * s->partner * f->partner_is_common + 4 * s->capitals - 3.1f * f->old_capitals +
-           1.3f * s->size - 2.6f * s->kinship - 10 * s->company - 1.9f * s->doubt;
+    return -0.7f + 2 * s->partner * f->partner_is_common + 4 * s->capitals - 2 * f->old_capitals +
+           1.3f * s->size + 0.25f * s->growth - 1.8f * f->subject - 1.8f * s->kinship - 9 * s->company -
+           1.6f * s->doubt;
 }
 
 /* One new use, often in a fixed expression, has taken the word over, far from all its old ones. */
 static float odds_of_takeover(const finding *f, const signs *s)
 {
-    return 0.9f * s->size + 0.8f * s->partner + 0.9f * s->days + 2 * f->capitals - 2.9f * f->subject -
-           0.8f * s->kinship - 0.6f * s->closeness - 0.5f * f->frame - 10 * s->company - 1.2f * f->echo -
-           1.7f * s->lightness - 1.3f * s->doubt;
+    return -0.3f + 0.8f * s->size + s->partner * (f->partner_is_common ? 1 : 0.5f) + 0.3f * s->growth +
+           0.9f * s->days + 1.7f * f->capitals - 4.2f * f->subject - 0.3f * s->kinship - 0.6f * s->closeness -
+           0.45f * f->frame - 12 * s->company - 1.2f * f->echo - 1.7f * s->lightness - 1.5f * s->doubt;
 }
 
 /* Beside its old uses it has gained others, day after day and in varied words, on a subject that is foreign
  * to it but not new to the stream. */
 static float odds_of_transfer(const finding *f, const signs *s)
 {
-    return 3.2f + 4.2f * logf(f->evidence / 25) - 23 * f->subject - 1.1f * f->form - 3.4f * f->foreseen -
+    return 2.8f + 4.2f * logf(f->evidence / 25) - 23 * f->subject - 1.1f * f->form - 3.4f * f->foreseen -
            0.9f * f->frame + 2.3f * s->growth - 1.7f * f->stir - 4.7f * MIN(s->size, 0.7f) - 7 * f->echo +
            4.3f * s->days - logf((float)MIN(f->after.in, 64) / 16) -
            1.9f * logf((float)(f->age_days + 7) / 56) - 2.4f * f->old_capitals - 10 * s->company -
@@ -110,7 +111,7 @@ static float odds_of_gulf(const finding *f, const signs *s)
 /* A new word is an event. It is an alert only if it is no name and is soon everywhere. */
 static float odds_of_coinage(const finding *f, const signs *s)
 {
-    return -3.5f + MIN(f->burst, 160) / 40 + s->days - 2 * f->capitals - 2 * f->echo;
+    return -3.8f + MIN(f->burst, 160) / 40 + s->days - 2 * f->capitals - 2 * f->echo;
 }
 
 static float odds_of(const finding *f)
@@ -139,7 +140,9 @@ static cause cause_of(const finding *f, float score)
 
 void verdict_give(finding *f)
 {
-    f->score = 1 / (1 + expf(2.3f * f->personal - odds_of(f)));
+    /* A sense that was born here has had its alert. Many, such as a holiday's name, come back every year. */
+    bool is_return = f->kin.born && f->kin_cosine >= SAME_SENSE_COSINE;
+    f->score = 1 / (1 + expf(2.3f * f->personal + (float)is_return - odds_of(f)));
     f->sure = f->unheard || is_sure(f);
     f->cause = cause_of(f, f->score);
 }
