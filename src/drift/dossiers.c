@@ -96,6 +96,7 @@ void dossiers_advance(dossiers *d, const round_view *round)
     if (!d->started) {
         d->started = true;
         d->now_s = now_s;
+        d->first_day = day_of(now_s);
         d->first_story = (uint32_t)text->stories[0].number;
         d->stream.spent_day = DAY_FIRST;
     }
@@ -247,6 +248,7 @@ void dossiers_put(sink *s, const dossiers *d)
     put_u32(s, d->started);
     put_i64(s, d->now_s);
     put_u32(s, d->depth);
+    put_day(s, d->first_day);
     put_u32(s, d->first_story);
     put_u32(s, d->last_story);
     put_u64(s, d->uses_dropped);
@@ -298,6 +300,7 @@ dossiers *dossiers_get(source *s, uint64_t seed)
     d->today = source_require(s, time_is_possible(d->now_s)) ? day_of(d->now_s) : 0;
     d->depth = get_u32(s);
     source_require(s, d->depth >= TRAIL_DEPTH_MIN && d->depth <= TRAIL_DEPTH_MAX);
+    d->first_day = get_day(s);
     d->first_story = get_u32(s);
     d->last_story = get_u32(s);
     d->uses_dropped = get_u64(s);

@@ -30,7 +30,7 @@ typedef struct {
     uint32_t first_story, last_story; /* Of the dated ones. */
     uint64_t seed, uses_dropped;
     int64_t now_s; /* Stream time, brought up to the dates of the latest stories. */
-    int32_t today;
+    int32_t first_day, today;
     bool started;
 } dossiers;
 

@@ -120,6 +120,7 @@ static void measure_spread(const dossiers *files, const group *fresh, finding *f
     const sighting *first = group_use(fresh, 0);
     f->since_day = first->day;
     f->age_days = (uint32_t)MAX(files->today - first->day, 0);
+    f->in_first_year = first->day - files->first_day < 365;
     f->latest = *group_use(fresh, fresh->count - 1);
     f->growth = dossiers_growth(files, files->terms[f->term], first);
     for (uint32_t i = 0; i < fresh->count; i++) {
@@ -170,8 +171,10 @@ static void place_among_senses(const inquiry *q, const parties *p, finding *f)
     measure_tide(q, direction, f);
     const followed_sense *kin =
         roster_nearest(&q->files->terms[f->term]->senses, q->space, direction, f->since_day, &f->kin_cosine);
-    if (kin)
-        f->kin = kin->key;
+    if (!kin)
+        return;
+    f->kin = kin->key;
+    f->is_return = kin->key.born && kin->adopted_day < f->since_day && f->kin_cosine >= SAME_SENSE_COSINE;
 }
 
 /* The measures that every hopeful finding gets. */

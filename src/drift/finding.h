@@ -54,9 +54,11 @@ typedef struct {
     float echo;                   /* The share of new uses that reword an earlier one. */
     float stir;                   /* The log of how much commoner the cues have become. */
     float company;                /* How like the new uses those of its old associates are. */
+    bool in_first_year;           /* Of the stream, when all that comes with a season looks new. */
     float surged;                 /* The share of new uses from sources that have just grown. */
     sense_key kin;                /* The followed sense that is nearest, if any. */
     float kin_cosine;
+    bool is_return; /* It is a sense that was born earlier, as a holiday's name is from its second year. */
 
     cue_list cues;
     float threshold; /* The least cosine with the cues of a context like the new ones. */

@@ -119,10 +119,13 @@ static float odds_of(const finding *f)
     signs s = signs_of(f);
     if (f->unheard)
         return odds_of_coinage(f, &s);
-    float odds = fmaxf(odds_of_transfer(f, &s), odds_of_gulf(f, &s));
+    /* Long odds of a transfer make it surer that the uses differ, but not that the meaning does. */
+    float transfer = odds_of_transfer(f, &s),
+          odds = fmaxf(fminf(transfer, transfer / 3), odds_of_gulf(f, &s));
     if (f->old_capitals >= NAME_CAPITALS && f->capitals >= NAME_CAPITALS)
         return fmaxf(odds - 1, odds_of_renaming(f, &s));
-    return fmaxf(odds, s.capitals >= NAMING_CAPITALS ? odds_of_naming(f, &s) : odds_of_takeover(f, &s));
+    float plain = s.capitals >= NAMING_CAPITALS ? odds_of_naming(f, &s) : odds_of_takeover(f, &s);
+    return fmaxf(odds, plain - (f->in_first_year ? 0.7f : 0));
 }
 
 static cause cause_of(const finding *f, float score)
@@ -140,9 +143,7 @@ static cause cause_of(const finding *f, float score)
 
 void verdict_give(finding *f)
 {
-    /* A sense that was born here has had its alert. Many, such as a holiday's name, come back every year. */
-    bool is_return = f->kin.born && f->kin_cosine >= SAME_SENSE_COSINE;
-    f->score = 1 / (1 + expf(2.3f * f->personal + (float)is_return - odds_of(f)));
+    f->score = 1 / (1 + expf(2.3f * f->personal + (float)f->is_return - odds_of(f)));
     f->sure = f->unheard || is_sure(f);
     f->cause = cause_of(f, f->score);
 }
