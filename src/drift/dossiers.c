@@ -13,7 +13,7 @@ enum {
     AHEAD_DAYS_MAX = 14, /* A date further ahead of the stream is taken for a mistake. */
 };
 
-#define NAME_CAPITALS 0.45f /* Not near 1, as capitals in titles are not counted. */
+#define NAME_COUNTED_CAPITALS 0.45f /* Not near 1, as capitals in titles are not counted. */
 
 dossiers *dossiers_new(uint64_t seed)
 {
@@ -47,12 +47,6 @@ void dossiers_free(dossiers *d)
     free(d);
 }
 
-static void renumber_trail(trail *t, const uint32_t *renumbered)
-{
-    for (uint32_t i = 0; i < t->count; i++)
-        sighting_renumber(&t->items[i], renumbered);
-}
-
 void dossiers_renumber(dossiers *d, const round_view *round)
 {
     dossier **terms = NEW(dossier *, round->lexicon->term_count);
@@ -67,12 +61,14 @@ void dossiers_renumber(dossiers *d, const round_view *round)
         d->first_newcomer++;
         dossier *file = terms[number] = d->terms[term];
         if (file && renumbered) {
-            renumber_trail(&file->trail, renumbered);
+            trail_renumber(&file->trail, renumbered);
             roster_renumber(&file->senses, renumbered);
+            if (file->trend)
+                trend_forget_numbers(file->trend);
         }
     }
     if (renumbered)
-        renumber_trail(&d->stream, renumbered);
+        trail_renumber(&d->stream, renumbered);
     free(d->terms);
     d->terms = terms;
     d->term_count = round->lexicon->term_count;
@@ -98,7 +94,6 @@ void dossiers_advance(dossiers *d, const round_view *round)
         d->now_s = now_s;
         d->first_day = day_of(now_s);
         d->first_story = (uint32_t)text->stories[0].number;
-        d->stream.spent_day = DAY_FIRST;
     }
     now_s = MAX(now_s, d->now_s);
     outlets_age(&d->outlets, day_of(now_s) - day_of(d->now_s));
@@ -111,8 +106,7 @@ dossier *dossiers_open(dossiers *d, uint32_t term)
 {
     if (!d->terms[term]) {
         d->terms[term] = NEW(dossier, 1);
-        *d->terms[term] = (dossier){.trail.spent_day = DAY_FIRST,
-                                    .changed_day = DAY_FIRST,
+        *d->terms[term] = (dossier){.changed_day = DAY_FIRST,
                                     .alerted_day = DAY_FIRST,
                                     .tested_day = d->today,
                                     .has_gap = term < d->first_newcomer};
@@ -179,7 +173,7 @@ static void thin_block(void *context, size_t block, unsigned thread)
     for (size_t term = count * block / BLOCKS; term < count * (block + 1) / BLOCKS; term++) {
         if (!d->terms[term])
             continue;
-        bool is_name = job->lex->capitals[term] > NAME_CAPITALS * job->lex->counts[term];
+        bool is_name = job->lex->capitals[term] > NAME_COUNTED_CAPITALS * job->lex->counts[term];
         uint32_t depth = is_name ? MAX(d->depth / 2, TRAIL_DEPTH_MIN) : d->depth;
         dropped += trail_thin(&d->terms[term]->trail, depth, d->today, d->seed);
         bytes += dossier_bytes(d->terms[term]);
@@ -292,7 +286,7 @@ static dossier *get_dossier(source *s, uint32_t term_count)
     return file;
 }
 
-dossiers *dossiers_get(source *s, uint64_t seed)
+dossiers *dossiers_get(source *s, uint32_t term_count_max, uint64_t seed)
 {
     dossiers *d = dossiers_new(seed);
     d->started = get_u32(s) != 0;
@@ -306,6 +300,7 @@ dossiers *dossiers_get(source *s, uint64_t seed)
     d->uses_dropped = get_u64(s);
     outlets_get(s, &d->outlets);
     d->term_count = get_count(s, sizeof(uint32_t));
+    source_require(s, d->term_count <= term_count_max);
     d->terms = NEW(dossier *, d->term_count);
     d->stream = trail_get(s, d->term_count);
     for (uint32_t term = 0; term < d->term_count; term++)

@@ -57,4 +57,4 @@ size_t dossiers_bytes(const dossiers *d);
 
 void dossiers_put(sink *s, const dossiers *d);
 /* Never NULL: the caller looks whether the source failed. */
-dossiers *dossiers_get(source *s, uint64_t seed);
+dossiers *dossiers_get(source *s, uint32_t term_count_max, uint64_t seed);

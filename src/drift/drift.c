@@ -214,7 +214,7 @@ void drift_save(const drift *d, sink *s)
     dossiers_put(s, d->files);
 }
 
-drift *drift_load(const drift_config *config, pool *threads, source *s)
+drift *drift_load(const drift_config *config, pool *threads, uint32_t term_count, source *s)
 {
     drift *d = NEW(drift, 1);
     *d = (drift){*config, threads, .files = NULL};
@@ -222,7 +222,7 @@ drift *drift_load(const drift_config *config, pool *threads, source *s)
     d->births = get_u64(s);
     editor_get(s, &d->editor);
     d->space = space_get(s);
-    d->files = dossiers_get(s, config->seed);
+    d->files = dossiers_get(s, term_count, config->seed);
     if (!s->failed)
         return d;
     drift_free(d);

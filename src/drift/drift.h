@@ -46,5 +46,5 @@ size_t drift_bytes(const drift *d);
 
 /* Equal states give equal bytes. */
 void drift_save(const drift *d, sink *s);
-/* NULL, with the source failed, if the bytes make no sense. */
-drift *drift_load(const drift_config *config, pool *threads, source *s);
+/* NULL, with the source failed, if the bytes make no sense for a model of so many terms. */
+drift *drift_load(const drift_config *config, pool *threads, uint32_t term_count, source *s);

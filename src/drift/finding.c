@@ -184,7 +184,7 @@ static void measure(const inquiry *q, const parties *p, finding *f)
     measure_distance(p, f);
     float own[SPACE_DIMENSIONS];
     space_embed_cues(q->space, &(ranked){f->term, 1}, 1, own);
-    f->foreseen = space_dot(own, p->fresh.direction);
+    f->foreseen = f->weight > 0 ? space_dot(own, p->fresh.direction) : 0;
     f->frame = frame_overlap(q->space, &p->fresh.uses, &p->other.uses);
     wording_compare(q, &p->fresh.uses, &p->old.uses, f);
     f->stir = measure_stir(q->files, &f->cues, group_use(&p->fresh.uses, 0));

@@ -33,7 +33,7 @@ typedef struct {
     uint32_t age_days, days, sources;
     float growth;      /* The log of how much commoner the term has become. */
     float per_million; /* Its uses among the tokens. */
-    float weight;      /* How much the term tells. */
+    float weight;      /* How much the term tells; 0 for a phrase or a number. */
 
     /* How far from the old meaning. */
     float subject, form; /* How like the old uses the new ones are; see likeness.h. */

@@ -143,11 +143,10 @@ uint32_t harvest_store(const harvest *h, uint32_t term, trail *t, int32_t today,
     const lexicon *lex = h->round->lexicon;
     bool is_phrase = term < lex->term_count && lex->kinds[term] & TERM_PHRASE;
     enum { AHEAD = 4 };
-    const spot *last = h->spots + h->starts[lex->term_count + 1] - 1;
-    uint32_t count = 0;
-    for (const spot *at = h->spots + h->starts[term]; at < h->spots + h->starts[term + 1]; at++) {
-        scene_prefetch(&h->scene, at[MIN(AHEAD, last - at)]);
-        added[count] = scene_sighting(&h->scene, *at, is_phrase ? 2 : 1);
+    uint32_t count = 0, all = h->starts[lex->term_count + 1];
+    for (uint32_t i = h->starts[term]; i < h->starts[term + 1]; i++) {
+        scene_prefetch(&h->scene, h->spots[MIN(i + AHEAD, all - 1)]);
+        added[count] = scene_sighting(&h->scene, h->spots[i], is_phrase ? 2 : 1);
         added[count].day = MIN(added[count].day, today);
         count += added[count].context[0] != TERM_NONE;
     }

@@ -14,7 +14,7 @@ typedef struct {
     spot *spots;
 } harvest;
 
-/* Finds the uses of every word that has a weight and of the watched terms, outside muted sources. Opens a
+/* Finds the uses of every word that tells something and of the watched terms, outside muted sources. Opens a
  * dossier for a term that has none, and counts the stories for their sources. */
 harvest harvest_take(dossiers *files, const round_view *round, const space *s, const wishes *asked);
 void harvest_free(harvest *h);

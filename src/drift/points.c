@@ -12,12 +12,17 @@ static int16_t blend_factor(int32_t square)
     return (int16_t)MIN((POINT_LENGTH << (15 - SQUARE_SHIFT)) / sqrtf((float)square + 1) + 0.5f, INT16_MAX);
 }
 
+static int16_t saturate(int32_t value)
+{
+    return (int16_t)CLAMP(value, INT16_MIN, INT16_MAX);
+}
+
 static void blend(const int8_t *const parts[BLEND_PARTS], const uint8_t weights[BLEND_PARTS], point out)
 {
     int16_t sum[N] = {0};
-    for (size_t i = 0; i < BLEND_PARTS; i++)
+    for (size_t i = 0; i < BLEND_PARTS; i += 2)
         for (size_t d = 0; d < N; d++)
-            sum[d] = (int16_t)(sum[d] + weights[i] * parts[i][d]);
+            sum[d] = saturate(sum[d] + saturate(weights[i] * parts[i][d] + weights[i + 1] * parts[i + 1][d]));
     int32_t square = 0;
     for (size_t d = 0; d < N; d++)
         square += (sum[d] >> SQUARE_SHIFT) * (sum[d] >> SQUARE_SHIFT);
@@ -77,9 +82,9 @@ AVX2 static void blend_avx2(const int8_t *const parts[BLEND_PARTS], const uint8_
         for (size_t k = 0; k < WIDE; k += 2) {
             __m256i a = _mm256_loadu_si256((const __m256i *)parts[i] + k / 2),
                     b = _mm256_loadu_si256((const __m256i *)parts[i + 1] + k / 2);
-            sums[k] = _mm256_add_epi16(sums[k], _mm256_maddubs_epi16(both, _mm256_unpacklo_epi8(a, b)));
+            sums[k] = _mm256_adds_epi16(sums[k], _mm256_maddubs_epi16(both, _mm256_unpacklo_epi8(a, b)));
             sums[k + 1] =
-                _mm256_add_epi16(sums[k + 1], _mm256_maddubs_epi16(both, _mm256_unpackhi_epi8(a, b)));
+                _mm256_adds_epi16(sums[k + 1], _mm256_maddubs_epi16(both, _mm256_unpackhi_epi8(a, b)));
         }
     }
     for (size_t k = 0; k < WIDE; k++) {

@@ -11,7 +11,7 @@ enum {
 typedef int8_t point[SPACE_DIMENSIONS];
 
 typedef struct {
-    /* The weighted sum of the parts, scaled to POINT_LENGTH. The sum must fit 16 bits. */
+    /* The weighted sum of the parts, scaled to POINT_LENGTH. The sum is held within 16 bits. */
     void (*blend)(const int8_t *const parts[BLEND_PARTS], const uint8_t weights[BLEND_PARTS], point out);
     /* The sum of the points at some places, which must fit 16 bits. */
     void (*sum)(const point *points, const uint16_t *places, size_t count, float scale, float *out);

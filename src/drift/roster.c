@@ -248,7 +248,8 @@ const followed_sense *roster_nearest(const roster *r, const space *s, const floa
 {
     const followed_sense *nearest = NULL;
     *cosine = 0;
-    for (const followed_sense *sense = r->items; sense != r->items + r->count; sense++) {
+    for (uint32_t i = 0; i < r->count; i++) {
+        const followed_sense *sense = &r->items[i];
         float bearing[SPACE_DIMENSIONS];
         if ((!sense->key.born && sense->adopted_day >= day) || !find_bearing(sense, s, bearing))
             continue;

@@ -113,6 +113,14 @@ uint32_t trail_thin(trail *t, uint32_t depth, int32_t today, uint64_t seed)
     return surplus;
 }
 
+void trail_renumber(trail *t, const uint32_t *renumbered)
+{
+    for (uint32_t i = 0; i < t->count; i++)
+        sighting_renumber(&t->items[i], renumbered);
+    for (uint32_t i = t->count - MIN(t->count, TRAIL_PRINTS); i < t->count; i++)
+        t->prints[t->next_print++ % TRAIL_PRINTS] = sighting_print(&t->items[i]);
+}
+
 void trail_free(trail *t)
 {
     free(t->items);

@@ -43,6 +43,8 @@ uint32_t trail_add(trail *t, sighting *uses, uint32_t count, uint32_t stories, i
 /* Keeps the best `depth` once there are an eighth more, so that the work is spread over many uses. Gives back
  * the memory of the others, and returns how many they were. */
 uint32_t trail_thin(trail *t, uint32_t depth, int32_t today, uint64_t seed);
+/* Follows round_view.renumbered. */
+void trail_renumber(trail *t, const uint32_t *renumbered);
 void trail_free(trail *t);
 
 /* The place of the first sighting on or after the day; `count` if there is none. */

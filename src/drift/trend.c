@@ -174,6 +174,11 @@ void trend_calm(trend *t)
     t->estrangement *= 0.7f;
 }
 
+void trend_forget_numbers(trend *t)
+{
+    t->filter_age = TRAIL_USES_MAX;
+}
+
 #define EACH_NUMBER(DO)                                                                                   \
     DO(filter_age), DO(points), DO(uses), DO(stories), DO(strange), DO(capitals), DO(unrest), DO(chance), \
         DO(seen), DO(expected), DO(new_capitals), DO(estrangement)

@@ -33,8 +33,10 @@ typedef struct {
 float trend_begin(trend *t, const space *s, const cloud *all, uint32_t last_story);
 /* This one takes the uses that the trail has gained since the last call. */
 float trend_add(trend *t, const space *s, const cloud *fresh, const trail *all, uint32_t last_story);
-/* Makes the same uses urge less, once a test has found nothing in them. */
+/* Makes the same uses urge less, once they have been tested. */
 void trend_calm(trend *t);
+/* Call this when terms have new numbers. */
+void trend_forget_numbers(trend *t);
 
 void trend_put(sink *s, const trend *t);
 trend trend_get(source *s);

@@ -62,7 +62,7 @@ static signs signs_of(const finding *f)
                    .capitals = f->capitals - f->old_capitals,
                    .days = logf((float)MIN(f->days, 16) / 8),
                    .growth = CLAMP(f->growth, -1, 1.5f),
-                   .lightness = 0.9f - CLAMP(f->weight, 0.6f, 0.9f),
+                   .lightness = f->weight > 0 ? 0.9f - CLAMP(f->weight, 0.6f, 0.9f) : 0,
                    .doubt = logf(AMPLE / MIN(evidence, AMPLE))};
 }
 
@@ -134,7 +134,9 @@ static cause cause_of(const finding *f, float score)
         return CAUSE_SOURCE_MIX;
     if (f->personal >= 0.5f)
         return CAUSE_NEW_PERSON;
-    if (f->kin_cosine >= SAME_SENSE_COSINE || (f->before.in >= 3 && portion_share(f->before) >= 0.08f))
+    /* A sense that this very change gave birth to is still new. */
+    bool is_known = f->kin.born ? f->is_return : f->kin_cosine >= SAME_SENSE_COSINE;
+    if (is_known || (f->before.in >= 3 && portion_share(f->before) >= 0.08f))
         return CAUSE_SENSE_SHIFT;
     if (f->days < 2 || (score < SCORE_TO_JOIN && !f->unheard))
         return CAUSE_SINGLE_STORY;

@@ -141,7 +141,8 @@ static bool is_given_name(const trail *t, uint32_t count)
     enum { SURNAMES_MIN = 3 };
     uint32_t surnames[SURNAMES_MIN], different = 0;
     portion full = {0};
-    for (const sighting *u = t->items; u < t->items + count; u++) {
+    for (uint32_t place = 0; place < count; place++) {
+        const sighting *u = &t->items[place];
         if (!(u->flags & SIGHTING_CASED))
             continue;
         full.all++;

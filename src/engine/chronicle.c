@@ -127,9 +127,9 @@ void chronicle_save(const chronicle *c, sink *s)
     drift_save(c->detector, s);
 }
 
-void chronicle_load(chronicle *c, source *s)
+void chronicle_load(chronicle *c, uint32_t term_count, source *s)
 {
-    drift *loaded = drift_load(&c->config, c->threads, s);
+    drift *loaded = drift_load(&c->config, c->threads, term_count, s);
     if (!loaded)
         return;
     drift_free(c->detector);

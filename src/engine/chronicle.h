@@ -42,4 +42,4 @@ chronicle_stats chronicle_get_stats(const chronicle *c);
 void chronicle_save(const chronicle *c, sink *s);
 /* Replaces the state. If the bytes make no sense, the source is failed and the state stays.
  */
-void chronicle_load(chronicle *c, source *s);
+void chronicle_load(chronicle *c, uint32_t term_count, source *s);

@@ -52,7 +52,7 @@ static status load(state *s, const model_config *config, pool *threads, source *
     if (!in->failed)
         repeats_load(s->repeats, in);
     if (!in->failed)
-        chronicle_load(s->chronicle, in);
+        chronicle_load(s->chronicle, model_get_stats(s->model).terms, in);
     return source_require(in, in->left_bytes == 0) ? OK
                                                    : fail(err, ERR_CORRUPT, "its contents make no sense");
 }

@@ -323,6 +323,7 @@ model_stats model_get_stats(const model *m)
 {
     model_stats stats = m->stats;
     stats.pair_bytes = pairs_bytes(m->known.pairs);
+    stats.terms = m->known.terms.count;
     stats.time_s = m->clock.now_s;
     return stats;
 }

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t terms_admitted, terms_evicted, pairs_evicted, steps_refused, atoms_retired;
     uint64_t pair_bytes;
     int64_t time_s; /* Stream time, or TIME_NONE. */
+    uint32_t terms;
 } model_stats;
 
 /* The pool is borrowed, and may be NULL. */

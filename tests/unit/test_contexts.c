@@ -128,6 +128,12 @@ static void the_kernels_agree(void)
         both[k]->sum(blends[k], (uint16_t[]){3, 3}, 2, 0.25f / POINT_LENGTH, sums[k]);
         both[k]->project(blends[k], EACH, sums[k], 2.f / POINT_LENGTH, products[k]);
         CU_ASSERT_DOUBLE_EQUAL(products[k][3], 1, 0.02);
+
+        const point peak = {INT8_MAX};
+        point overflowed;
+        both[k]->blend((const int8_t *[]){peak, peak, peak, peak, peak, peak, peak, peak},
+                       (uint8_t[BLEND_PARTS]){200, 0, 200}, overflowed);
+        CU_ASSERT(overflowed[0] == POINT_LENGTH);
     }
     CU_ASSERT(memcmp(blends[0], blends[1], sizeof blends[0]) == 0);
     for (size_t i = 0; i < EACH; i++)

@@ -88,7 +88,7 @@ static void restart(desk *d)
     buffer bytes = state_of(d);
     source s = source_of(buffer_span(&bytes));
     drift_free(d->detector);
-    d->detector = drift_load(&d->config, d->threads, &s);
+    d->detector = drift_load(&d->config, d->threads, NEWS_TERMS, &s);
     REQUIRE(d->detector && s.left_bytes == 0);
     buffer_free(&bytes);
 }
@@ -178,6 +178,7 @@ static void the_budget_holds_back_alerts_but_no_births_and_no_watched_word(void)
     hash_set_add(&d.asked.watched, newsroom_hash(WORD + 7));
     CU_ASSERT(alerts_in_a_busy_month(&d) == 3 + 1);
     CU_ASSERT(d.births == 8 && drift_get_stats(d.detector).alerts_over_budget > 0);
+    CU_ASSERT(d.lead.cause == CAUSE_NEW_SENSE && d.lead.kin.born); /* It waited a week after its birth. */
     close_desk(&d);
 }
 
@@ -393,7 +394,7 @@ static void memory_is_bounded_and_a_watched_word_is_kept(void)
     close_desk(&d);
 }
 
-static void damaged_state_is_refused_or_harmless(void)
+static void state_that_is_cut_short_or_of_a_larger_model_is_refused(void)
 {
     desk d = open_desk();
     run(&d, 1, 7, NEW_TOPIC, 0);
@@ -404,13 +405,15 @@ static void damaged_state_is_refused_or_harmless(void)
         char *at = bytes.data + rng_below(&random, (uint32_t)bytes.size), was = *at;
         *at = (char)rng_next(&random);
         source s = source_of((span){bytes.data, trial % 8 ? bytes.size : (size_t)(at - bytes.data)});
-        drift *loaded = drift_load(&d.config, NULL, &s);
+        drift *loaded = drift_load(&d.config, NULL, NEWS_TERMS, &s);
         CU_ASSERT((loaded == NULL) == s.failed && (trial % 8 || s.failed));
         refused += s.failed;
         drift_free(loaded);
         *at = was;
     }
     CU_ASSERT(refused > 10 /* Those that were cut short, and more. */);
+    source whole = source_of(buffer_span(&bytes));
+    CU_ASSERT(drift_load(&d.config, NULL, NEWS_TERMS - 1, &whole) == NULL);
     buffer_free(&bytes);
     close_desk(&d);
 }
@@ -427,4 +430,4 @@ SUITE(CASE(a_planted_sense_is_born_once_with_examples_from_each_side),
       CASE(a_sense_born_beside_another_splits_from_it), CASE(a_word_without_a_past_is_new_once),
       CASE(undated_text_is_not_kept), CASE(threads_and_restarts_leave_the_same_state),
       CASE(a_term_takes_its_past_to_its_new_number), CASE(memory_is_bounded_and_a_watched_word_is_kept),
-      CASE(damaged_state_is_refused_or_harmless));
+      CASE(state_that_is_cut_short_or_of_a_larger_model_is_refused));
