@@ -164,11 +164,12 @@ static status learn_item(learner *l, task_item *item, error *err)
         l->state.totals.other_language++;
         return OK;
     }
-    uint64_t stories = model_get_stats(l->state.model).stories;
+    model_stats before = model_get_stats(l->state.model);
     bool round_due;
     TRY(state_take(&l->state, &item->doc, &item->words, &round_due, err));
-    if (model_get_stats(l->state.model).stories > stories)
-        publisher_note_text(&l->publisher);
+    model_stats after = model_get_stats(l->state.model);
+    if (after.stories > before.stories)
+        publisher_note_text(&l->publisher, after.tokens - before.tokens);
     return round_due ? learn_round(l, err) : OK;
 }
 
@@ -248,7 +249,7 @@ static status recover(learner *l, error *err)
     l->digested_keys = UINT64_MAX;
     dispatcher_seek(l->dispatcher, l->checkpoint_position);
     if (model_get_stats(l->state.model).stories != l->report.snapshot.documents)
-        publisher_note_text(&l->publisher);
+        publisher_note_text(&l->publisher, 0);
     return after_writing(l, OK, err);
 }
 

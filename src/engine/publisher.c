@@ -15,8 +15,8 @@
 #define BEHIND_S 15.0
 #define TIME_SHARE 0.04
 #define BYTES_PER_S (4.0 * MIB)
-#define GROWTH_MAX 0.05
-#define GROWTH_TOKENS_MIN 200e3
+#define NEW_SHARE_MAX 0.05
+#define NEW_TOKENS_MIN 200e3
 enum { SNAPSHOTS_KEPT = 3 };
 
 status publisher_open(publisher *p, const engine_config *config, learner_report *report, error *err)
@@ -34,11 +34,12 @@ status publisher_open(publisher *p, const engine_config *config, learner_report 
     return st == ERR_NOT_FOUND || st == ERR_CORRUPT ? OK : st;
 }
 
-void publisher_note_text(publisher *p)
+void publisher_note_text(publisher *p, uint64_t tokens)
 {
     if (!p->is_stale)
         p->stale_since_s = clock_steady_s();
     p->is_stale = true;
+    p->new_tokens += tokens;
 }
 
 double publisher_due_s(const publisher *p, bool is_behind)
@@ -49,7 +50,7 @@ double publisher_due_s(const publisher *p, bool is_behind)
 
 bool publisher_is_outgrown(const publisher *p, const lexicon *lex)
 {
-    return lex->tokens - p->tokens >= MAX(GROWTH_MAX * p->tokens, GROWTH_TOKENS_MIN);
+    return (double)p->new_tokens >= MAX(NEW_SHARE_MAX * lex->tokens, NEW_TOKENS_MIN);
 }
 
 status publisher_write(publisher *p, snapshot_info *info, const lexicon *lex, double began_s, error *err)
@@ -61,7 +62,7 @@ status publisher_write(publisher *p, snapshot_info *info, const lexicon *lex, do
     TRY(snapshot_write(p->dir, info, lex, err));
     p->last_number = info->number;
     p->is_stale = false;
-    p->tokens = lex->tokens;
+    p->new_tokens = 0;
 
     uint64_t kept = MIN(p->has_damage ? 1 : SNAPSHOTS_KEPT, info->number);
     int removal = folder_begin_removal(p->dir);
