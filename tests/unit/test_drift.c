@@ -397,7 +397,7 @@ static void memory_is_bounded_and_a_watched_word_is_kept(void)
 static void state_that_is_cut_short_or_of_a_larger_model_is_refused(void)
 {
     desk d = open_desk();
-    run(&d, 1, 7, NEW_TOPIC, 0);
+    run(&d, PAST_WEEKS, 7, NEW_TOPIC, 0); /* So that uses outweigh the axes, where most bytes are valid. */
     buffer bytes = state_of(&d);
     rng random = {5};
     size_t refused = 0;
@@ -411,7 +411,7 @@ static void state_that_is_cut_short_or_of_a_larger_model_is_refused(void)
         drift_free(loaded);
         *at = was;
     }
-    CU_ASSERT(refused > 10 /* Those that were cut short, and more. */);
+    CU_ASSERT(refused > 20);
     source whole = source_of(buffer_span(&bytes));
     CU_ASSERT(drift_load(&d.config, NULL, NEWS_TERMS - 1, &whole) == NULL);
     buffer_free(&bytes);
