@@ -13,17 +13,11 @@ enum { N = SPACE_DIMENSIONS, BATCH = 256, LEADING = 16 };
 /* As a share of the leading axes' mean variance. In a small model the weaker axes are only noise. */
 #define VARIANCE_FLOOR 0.1f
 
-static void unit_vector(const lexicon *lex, uint32_t term, float *out)
-{
-    vector_from_half(out, lexicon_vector(lex, term), lex->dimensions);
-    vector_normalise(out, lex->dimensions);
-}
-
 static void find_mean(basis *b, const lexicon *lex, const float *masses)
 {
     float v[DIMENSIONS_MAX], mass = 0;
     for (uint32_t term = 0; term < lex->term_count; term++) {
-        unit_vector(lex, term, v);
+        lexicon_unit_vector(lex, term, v);
         vector_add(b->mean, masses[term], v, b->dimensions);
         mass += masses[term];
     }
@@ -38,7 +32,7 @@ static float *scatter_of(const basis *b, const lexicon *lex, const float *masses
     for (uint32_t first = 0; first < lex->term_count; first += BATCH) {
         uint32_t count = MIN(BATCH, lex->term_count - first);
         for (uint32_t i = 0; i < count; i++) {
-            unit_vector(lex, first + i, rows + i * n);
+            lexicon_unit_vector(lex, first + i, rows + i * n);
             vector_add(rows + i * n, -1, b->mean, n);
             vector_scale(rows + i * n, sqrtf(masses[first + i]), n);
         }
@@ -79,7 +73,7 @@ void basis_free(basis *b)
 void basis_place_term(const basis *b, const lexicon *lex, uint32_t term, float *out)
 {
     float v[DIMENSIONS_MAX];
-    unit_vector(lex, term, v);
+    lexicon_unit_vector(lex, term, v);
     vector_add(v, -1, b->mean, b->dimensions);
     for (size_t axis = 0; axis < N; axis++)
         out[axis] = vector_dot(b->axes + axis * b->dimensions, v, b->dimensions);

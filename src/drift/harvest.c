@@ -17,7 +17,7 @@ typedef struct {
     dossiers *files;
     const harvest *harvest;
     const wishes *asked;
-    float weight_min;
+    const space *space;
     gate *gates;
     uint32_t visit;
     float rank; /* Of the story being visited. */
@@ -32,7 +32,7 @@ static trail_room room_for(reaper *r, uint32_t term)
         return trail_room_left(&files->stream, files->today);
     uint64_t hash = r->harvest->round->lexicon->hashes[term];
     /* The contexts of a word such as "the" are the whole stream's. */
-    if (r->harvest->weights[term] < r->weight_min && !hash_set_has(r->asked->watched, hash))
+    if (r->space->weights[term] < r->space->telling_weight / 2 && !hash_set_has(r->asked->watched, hash))
         return (trail_room){0};
     return trail_room_left(&dossiers_open(files, term)->trail, files->today);
 }
@@ -119,8 +119,8 @@ static void sort_by_term(const reaper *r, size_t lists, harvest *h)
 harvest harvest_take(dossiers *files, const round_view *round, const space *s, const wishes *asked)
 {
     size_t lists = (size_t)files->term_count + 1;
-    harvest h = {round, s->weights, scene_new(round->text, s), .stories = NEW(uint32_t, lists)};
-    reaper r = {files, &h, asked, s->telling_weight / 2, .gates = NEW(gate, lists)};
+    harvest h = {round, scene_new(round->text, s), .stories = NEW(uint32_t, lists)};
+    reaper r = {files, &h, asked, s, .gates = NEW(gate, lists)};
     visit_stories(&r, round->text);
     sort_by_term(&r, lists, &h);
     free(r.picks);

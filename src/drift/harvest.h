@@ -7,7 +7,6 @@
 /* Its arrays have a place for each term, and one more for the stream at large. */
 typedef struct {
     const round_view *round;
-    const float *weights;
     scene scene;
     uint32_t *stories; /* How many used it. */
     uint32_t *starts;  /* Into `spots`, and then the end. */

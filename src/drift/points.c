@@ -40,11 +40,16 @@ static void sum(const point *points, const uint16_t *places, size_t count, float
     vector_scale(out, scale, N);
 }
 
+static inline void take_aim(const float *direction, int16_t *aim)
+{
+    for (size_t d = 0; d < N; d++)
+        aim[d] = (int16_t)(direction[d] * AIM_SCALE);
+}
+
 static void project(const point *points, size_t count, const float *direction, float scale, float *out)
 {
     int16_t aim[N];
-    for (size_t d = 0; d < N; d++)
-        aim[d] = (int16_t)(direction[d] * AIM_SCALE);
+    take_aim(direction, aim);
     for (size_t i = 0; i < count; i++) {
         int32_t product = 0;
         for (size_t d = 0; d < N; d++)
@@ -115,8 +120,7 @@ AVX2 static void project_avx2(const point *points, size_t count, const float *di
                               float *out)
 {
     int16_t values[N];
-    for (size_t d = 0; d < N; d++)
-        values[d] = (int16_t)(direction[d] * AIM_SCALE);
+    take_aim(direction, values);
     __m256i aim[WIDE];
     for (size_t k = 0; k < WIDE; k++)
         aim[k] = _mm256_loadu_si256((const __m256i *)values + k);

@@ -13,7 +13,7 @@
 #define LANDMARK_COUNT_MIN 20.f
 #define RENEWED_MAX 0.5f
 
-enum { N = SPACE_DIMENSIONS, BLOCKS = 16, BATCH = 256, CACHE_LINE_BYTES = 64, CENTRE_TERMS = 4096 };
+enum { N = SPACE_DIMENSIONS, BLOCKS = 16, BATCH = 256, CENTRE_TERMS = 4096 };
 
 /* 1 / √rank, on a scale that keeps their sum within a byte. */
 static const float NEARNESS[CONTEXT_SIZE] = {70, 49, 40, 35, 31, 29};

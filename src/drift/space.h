@@ -8,6 +8,8 @@
 #include "drift/points.h"
 #include "drift/sighting.h"
 
+enum { CACHE_LINE_BYTES = 64 };
+
 /* Start from {0}. Any number of threads may read one. */
 typedef struct {
     basis basis;

@@ -95,13 +95,12 @@ static void follow_term(survey_job *job, uint32_t term, cloud *c, survey *out)
 /* Dossiers lie all over memory, and a round does little with each. */
 static void prefetch_dossier(const dossier *file)
 {
-    enum { LINE_BYTES = 64 };
     const trail *t = &file->trail;
     for (uint32_t i = t->count - MIN(t->count, 1); i < MIN(t->count + 3, t->capacity); i++)
         __builtin_prefetch(t->items + i);
-    for (size_t at = 0; file->trend && at < sizeof *file->trend; at += LINE_BYTES)
+    for (size_t at = 0; file->trend && at < sizeof *file->trend; at += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)file->trend + at);
-    for (size_t at = 0; at < roster_bytes(&file->senses); at += LINE_BYTES)
+    for (size_t at = 0; at < roster_bytes(&file->senses); at += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)file->senses.items + at);
 }
 

@@ -128,8 +128,7 @@ static void find_centre(const lesson *l)
     for (uint32_t term = 0; term < l->view.term_count; term++) {
         if (!is_teacher(l, term) || hash_unit(l->view.hashes[term]) >= share)
             continue;
-        vector_from_half(v, lexicon_vector(&l->view, term), n);
-        vector_normalise(v, n);
+        lexicon_unit_vector(&l->view, term, v);
         vector_add(centre, 1, v, n);
         count++;
     }

@@ -17,10 +17,15 @@ uint32_t lexicon_find(const lexicon *lex, span spelling)
     return lexicon_find_hash(lex, hash_bytes(spelling));
 }
 
-void lexicon_direction(const lexicon *lex, uint32_t term, float *out)
+void lexicon_unit_vector(const lexicon *lex, uint32_t term, float *out)
 {
     vector_from_half(out, lexicon_vector(lex, term), lex->dimensions);
     vector_normalise(out, lex->dimensions);
+}
+
+void lexicon_direction(const lexicon *lex, uint32_t term, float *out)
+{
+    lexicon_unit_vector(lex, term, out);
     vector_add(out, -1, lex->centre, lex->dimensions);
     vector_normalise(out, lex->dimensions);
 }

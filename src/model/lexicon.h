@@ -62,7 +62,8 @@ static inline const float *lexicon_atom(const lexicon *lex, uint32_t atom)
     return lex->atoms + (size_t)atom * lex->dimensions;
 }
 
-/* The term's vector normalised, less the centre, and normalised again: what its code approximates. */
+void lexicon_unit_vector(const lexicon *lex, uint32_t term, float *out);
+/* The term's unit vector, less the centre, and normalised again: what its code approximates. */
 void lexicon_direction(const lexicon *lex, uint32_t term, float *out);
 
 /* The body of a snapshot. */

@@ -6,8 +6,7 @@ void neighbours_of_term(const lexicon *lex, uint32_t term, ranking *out)
 {
     size_t n = lex->dimensions;
     float target[DIMENSIONS_MAX], v[DIMENSIONS_MAX];
-    vector_from_half(target, lexicon_vector(lex, term), n);
-    vector_normalise(target, n);
+    lexicon_unit_vector(lex, term, target);
     for (uint32_t other = 0; other < lex->term_count; other++) {
         vector_from_half(v, lexicon_vector(lex, other), n);
         float length = sqrtf(vector_dot(v, v, n));
