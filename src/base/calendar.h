@@ -14,6 +14,11 @@ static inline bool time_is_possible(int64_t time_s)
     return time_s >= TIME_MIN && time_s <= TIME_MAX;
 }
 
+/* From first_s to last_s, both included. */
+typedef struct {
+    int64_t first_s, last_s;
+} time_range;
+
 typedef struct {
     char text[24];
 } time_text;

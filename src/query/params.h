@@ -26,11 +26,6 @@ size_t params_texts(params *p, const char *name, size_t bytes_max, const char **
 int64_t params_integer(params *p, const char *name, int64_t fallback, int64_t min, int64_t max);
 bool params_flag(params *p, const char *name);
 
-/* From first_s to last_s, both included. */
-typedef struct {
-    int64_t first_s, last_s;
-} time_range;
-
 /* 2012, 2012-05 and 2012-05-10 stand for a whole year, month and day. Not given, it is from TIME_NONE to
  * TIME_MAX, which holds every time and the undated too. */
 time_range params_time(params *p, const char *name);
