@@ -1,7 +1,7 @@
 /* The feeds that a user listed: one address a line, or an OPML export. */
 #pragma once
 
-#include "feeds/url.h"
+#include "base/url.h"
 
 enum { FEEDS_MAX = 10000, FEED_LIST_BYTES_MAX = 8 << 20 };
 

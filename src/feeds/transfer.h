@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "feeds/url.h"
+#include "base/url.h"
 
 #include <curl/curl.h>
 

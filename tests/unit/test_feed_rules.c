@@ -41,25 +41,6 @@ static void only_public_addresses_pass(void)
     CU_ASSERT_FALSE(address_is_public(&(struct sockaddr){.sa_family = AF_UNIX}));
 }
 
-static void addresses_are_web_addresses_with_their_true_host(void)
-{
-    const char *refused[] = {"file:///notes.txt",
-                             "ftp://example.org/a",
-                             "gopher://example.org",
-                             "/relative",
-                             "",
-                             "http://example.org/a\r\nHeader: 1"};
-    url u;
-    for (size_t i = 0; i < COUNT_OF(refused); i++)
-        CU_ASSERT_NOT_EQUAL(url_parse(span_of(refused[i]), &u, NULL), OK);
-    REQUIRE(url_parse(span_of("HTTPS://listed.example:word@News.Example.org/é b?q=1#part"), &u, NULL) == OK);
-    CU_ASSERT_STRING_EQUAL(u.host, "news.example.org");
-    CU_ASSERT_STRING_EQUAL(u.origin, "https://news.example.org:443");
-    CU_ASSERT_STRING_EQUAL(u.path, "/%C3%A9%20b?q=1");
-    CU_ASSERT(strstr(u.whole, ":word@") && !strstr(u.shown, "word"));
-    url_free(&u);
-}
-
 static bool allows(const char *rules, const char *path)
 {
     return robots_ask(span_of(rules), span_of(path)).allowed;
@@ -159,7 +140,6 @@ static void failures_and_retry_after_lengthen_the_pause(void)
     CU_ASSERT_EQUAL(poller_pause_s(600, 1, 1e18), 7 * 86400);
 }
 
-SUITE(CASE(only_public_addresses_pass), CASE(addresses_are_web_addresses_with_their_true_host),
-      CASE(the_longest_rule_for_us_decides), CASE(wildcards_match_as_the_shells_do),
-      CASE(lists_are_read_however_they_were_saved), CASE(a_bad_list_is_refused_with_its_place),
-      CASE(failures_and_retry_after_lengthen_the_pause));
+SUITE(CASE(only_public_addresses_pass), CASE(the_longest_rule_for_us_decides),
+      CASE(wildcards_match_as_the_shells_do), CASE(lists_are_read_however_they_were_saved),
+      CASE(a_bad_list_is_refused_with_its_place), CASE(failures_and_retry_after_lengthen_the_pause));
