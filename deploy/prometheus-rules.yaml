@@ -7,11 +7,16 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations: {summary: "The engine does not answer."}
-      - alert: SensewireDiskTrouble
-        expr: sensewire_trouble > 0
+      - alert: SensewireNotReady
+        expr: sensewire_ready == 0
         for: 2m
         labels: {severity: critical}
-        annotations: {summary: "The engine cannot write its folder. `sensewire status` says why."}
+        annotations: {summary: "The engine cannot take documents or learn. `sensewire status` says why."}
+      - alert: SensewireTrouble
+        expr: sensewire_trouble{part!~"journal|learner"} > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "Trouble with {{ $labels.part }}. `sensewire status` says what."}
       - alert: SensewireDamage
         expr: >-
           increase(sensewire_journal_lost_bytes_total[1h]) > 0
@@ -44,7 +49,3 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations: {summary: "The process is well over --memory."}
-      - alert: SensewireWebhookRefused
-        expr: increase(sensewire_webhook_refused_total[1h]) > 0
-        labels: {severity: warning}
-        annotations: {summary: "The webhook's receiver refused an alert."}

@@ -15,10 +15,10 @@ static const option options[] = {{"all", OPTION_FLAG, .help = "show every counte
 static const char *const headlines[] = {"documents", "duplicates", "rejected", "tokens", "vocabulary",
                                         "atoms",     "events",     "alerts",   "time",   "snapshot",
                                         "published", "digest",     "running"};
-static const char *const signs[] = {"trouble",       "pending_bytes",       "other_language",
-                                    "future_dates",  "terms_evicted",       "pairs_evicted",
-                                    "steps_refused", "stories_thinned",     "journal_lost_bytes",
-                                    "disk_failures", "checkpoints_damaged", "connections_denied"};
+static const char *const signs[] = {"pending_bytes",       "other_language",     "future_dates",
+                                    "terms_evicted",       "pairs_evicted",      "steps_refused",
+                                    "stories_thinned",     "journal_lost_bytes", "disk_failures",
+                                    "checkpoints_damaged", "connections_denied"};
 
 static status ask_engine(address to, json_object **out, error *err)
 {
@@ -45,6 +45,8 @@ static void describe(json_object *counters)
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (json_object_get_boolean(json_object_object_get(counters, signs[i])))
             print_row(signs[i], json_object_object_get(counters, signs[i]));
+    for (size_t i = 0; i < record_count(counters, "troubles"); i++)
+        print_row("trouble", json_object_object_get(record_item(counters, "troubles", i), "message"));
     if (!record_integer(counters, "documents") && !record_integer(counters, "snapshot"))
         printf("\nNothing is learned yet. Give it text with `sensewire %s FILE`.\n",
                record_flag(counters, "running") ? "send" : "learn");

@@ -59,8 +59,8 @@ status checkpoint_recover(state *s, const engine_config *config, pool *threads, 
         free(path);
         if (!damaged)
             break;
-        if (config->warn)
-            config->warn("%s; going back to the state before it, and the journal", err->message);
+        health_incident(config->health, HEALTH_STORAGE, "checkpoint",
+                        "%s; going back to the state before it, and the journal", err->message);
     }
     if (whole_count == 0)
         st = open_from_nothing(s, config, threads, files.count > 0, err);

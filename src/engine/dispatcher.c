@@ -210,7 +210,8 @@ static status read_entry(dispatcher *d, slot *s, uint64_t end, error *err)
             "acknowledged documents are lost; restore a backup, or go on without them with --skip-damage");
         return st;
     }
-    hub_warn(d->hub, "passing over the damage", err);
+    health_incident(d->hub->config.health, HEALTH_STORAGE, "journal", "%s; passing over the damage",
+                    err->message);
     TRY(journal_skip_damage(&d->reader, end, err));
     s->entry = (entry){0};
     s->lost_bytes = d->reader.position - start;

@@ -128,6 +128,7 @@ static void release(engine *e)
         if (descriptors[i] >= 0)
             close(descriptors[i]);
     pthread_mutex_destroy(&h->lock);
+    health_free(h->config.health);
     free(e);
 }
 
@@ -136,6 +137,7 @@ status engine_start(const engine_config *config, engine **out, error *err)
     engine *e = NEW(engine, 1);
     e->lock = -1;
     e->hub.config = *config;
+    e->hub.config.health = health_new(config->warn);
     e->hub.front_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     e->hub.learner_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     e->hub.desk_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
@@ -167,6 +169,11 @@ address engine_address(engine *e)
 const atomic_bool *engine_failed(const engine *e)
 {
     return &e->hub.failed;
+}
+
+health_registry *engine_health(engine *e)
+{
+    return e->hub.config.health;
 }
 
 json_object *engine_status(engine *e)

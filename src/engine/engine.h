@@ -6,6 +6,7 @@
  * Documents come in only through a producer, so an edge in this process connects to engine_address. */
 #pragma once
 
+#include "base/health.h"
 #include "client/address.h"
 #include "engine/chronicle.h"
 #include "engine/settings.h"
@@ -26,8 +27,8 @@ typedef struct {
     bool serves;
     const char *listen;                /* A further endpoint, tcp://HOST:PORT, or NULL. */
     const char *key_path, *allow_path; /* Its CURVE key and allow-list. Needed beyond loopback. */
-    /* Tells of trouble that the engine is handling. Any thread may call it. May be NULL. */
-    __attribute__((format(printf, 1, 2))) void (*warn)(const char *format, ...);
+    health_log *warn;                  /* Any thread may call it. May be NULL. */
+    health_registry *health;           /* The engine sets it in its own copy, for its parts to report to. */
 } engine_config;
 
 /* Locks the folder, loads its checkpoint and starts to listen. The journal is replayed meanwhile. ERR_BUSY if
@@ -37,12 +38,14 @@ status engine_start(const engine_config *config, engine **out, error *err);
  * that ended the engine, if one did. Free this process's clients of it first. */
 status engine_stop(engine *e, error *err);
 
-/* Any thread may call these three. */
+/* Any thread may call these. */
 
 /* For a client in this process. Its `stop` is engine_failed. */
 address engine_address(engine *e);
 /* Set once the engine has given up. Call engine_stop to hear why. */
 const atomic_bool *engine_failed(const engine *e);
+/* For the edges to report to, as long as the engine lives. */
+health_registry *engine_health(engine *e);
 /* The counters, as docs/reliability.md lists them. The caller releases the object. */
 json_object *engine_status(engine *e);
 

@@ -130,7 +130,10 @@ static unsigned rights_of(gate *g, zmq_msg_t frames[ZAP_FRAMES])
     unsigned rights;
     error why;
     if (curve_read_rights(g->hub->config.allow_path, &key, &rights, &why) != OK)
-        hub_warn(g->hub, "no key is let in until that is mended", &why);
+        health_raise(g->hub->config.health, HEALTH_ACCESS, "allow",
+                     "%s; no key is let in until that is mended", why.message);
+    else
+        health_clear(g->hub->config.health, HEALTH_ACCESS, "allow");
     return span_equal(frame_span(&frames[ZAP_DOMAIN]), span_of(DOMAIN_NOTICES)) ? rights & RIGHT_SUBSCRIBE
                                                                                 : rights;
 }

@@ -49,12 +49,6 @@ void hub_fail(hub *h, const error *why)
     pthread_mutex_unlock(&h->lock);
 }
 
-void hub_warn(const hub *h, const char *what, const error *why)
-{
-    if (h->config.warn)
-        h->config.warn("%s; %s", why->message, what);
-}
-
 json_object *hub_status(hub *h)
 {
     learner_report report = hub_get_report(h);
@@ -67,7 +61,6 @@ json_object *hub_status(hub *h)
     record_set_integer(out, "pending_bytes", (int64_t)(h->journal_end - report.totals.position));
     record_set_integer(out, "uptime_s", time(NULL) - h->started_s);
     record_set_integer(out, "workers", h->config.workers);
-    record_set_text(out, "trouble",
-                    span_of(h->journal_failing ? "the journal cannot be written" : report.trouble.message));
+    health_describe(h->config.health, out);
     return out;
 }

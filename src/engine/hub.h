@@ -25,7 +25,6 @@ typedef struct {
     _Atomic uint64_t journal_end;
     _Atomic uint64_t flush_position; /* Somebody waits for a thorough snapshot that reaches this. */
     atomic_bool intake_closed;       /* The journal will grow no further. */
-    atomic_bool journal_failing;
     _Atomic uint64_t counts[FRONT_COUNT];
     debt debts[DEBTS_MAX];
 
@@ -48,5 +47,4 @@ void hub_set_report(hub *h, const learner_report *report);
 uint64_t hub_pending_bytes(hub *h);
 /* Ends the engine. The first failure is the one that is kept. */
 void hub_fail(hub *h, const error *why);
-void hub_warn(const hub *h, const char *what, const error *why);
 json_object *hub_status(hub *h);

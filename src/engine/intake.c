@@ -241,14 +241,14 @@ static status commit_journal(intake *in, error *err)
         h->counts[FRONT_ACKNOWLEDGED] += in->waiting_documents;
         h->journal_end = journal_end(in->journal);
         bell_ring(h->learner_bell);
+        health_clear(h->config.health, HEALTH_JOURNAL, "write");
     } else if (!h->config.serves) {
         hub_fail(h, err);
     } else {
         h->counts[FRONT_JOURNAL_FAILURES]++;
-        if (!h->journal_failing)
-            hub_warn(h, "producers are told to try again", err);
+        health_raise(h->config.health, HEALTH_JOURNAL, "write", "%s; producers are told to try again",
+                     err->message);
     }
-    h->journal_failing = st != OK;
     in->waiting_documents = 0;
     set_bookmark(in, journal_bookmark(in->journal));
     return st;

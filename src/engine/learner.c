@@ -44,8 +44,8 @@ static void share_report(learner *l)
 
 static void note_trouble(learner *l, const error *why)
 {
-    if (l->report.trouble.code == OK)
-        hub_warn(l->hub, "trying again until it works", why);
+    health_raise(l->hub->config.health, HEALTH_LEARNER, "write", "%s; trying again until it works",
+                 why->message);
     l->report.trouble = *why;
     l->report.disk_failures++;
     l->retry_s = CLAMP(2 * l->retry_s, RETRY_S, RETRY_MAX_S);
@@ -71,8 +71,10 @@ static status after_writing(learner *l, status st, error *err)
         share_report(l);
         st = report_save(l->hub->config.dir, &l->report, &l->hub->config.settings, err);
     }
-    if (st == OK)
+    if (st == OK) {
         l->retry_s = 0;
+        health_clear(l->hub->config.health, HEALTH_LEARNER, "write");
+    }
     if (st == OK || !outlasts_failures(l))
         return st;
     note_trouble(l, err);

@@ -28,8 +28,9 @@ status publisher_open(publisher *p, const engine_config *config, learner_report 
     if (st == OK)
         report_set_snapshot(report, snapshot_get_info(current), snapshot_lexicon(current));
     p->has_damage = st == ERR_CORRUPT;
-    if (p->has_damage && config->warn)
-        config->warn("%s; a new snapshot will take its place", err->message);
+    if (p->has_damage)
+        health_incident(config->health, HEALTH_STORAGE, "snapshot", "%s; a new snapshot will take its place",
+                        err->message);
     snapshot_close(current);
     return st == ERR_NOT_FOUND || st == ERR_CORRUPT ? OK : st;
 }

@@ -90,8 +90,24 @@ static void put_engine(buffer *out, json_object *report)
     for (const metric *m = times; m < times + COUNT_OF(times); m++)
         if (record_text(report, m->field).size)
             put_metric(out, m->name, m->help, date_parse(record_text(report, m->field)));
-    put_metric(out, "trouble", "1 while the engine waits out a failure.",
-               record_text(report, "trouble").size > 0);
+}
+
+static void put_health(buffer *out, json_object *report)
+{
+    put_metric(out, "ready", "1 while the engine can take documents and learn.",
+               record_flag(report, "ready"));
+    put_head(out, "trouble", "Faults that show in `status` now, by part.");
+    for (health_part part = 0; part < HEALTH_PART_COUNT; part++) {
+        size_t count = 0;
+        for (size_t i = 0; i < record_count(report, "troubles"); i++)
+            count += span_is(record_text(record_item(report, "troubles", i), "part"), health_part_name(part));
+        buffer_printf(out, "sensewire_trouble{part=\"%s\"} %zu\n", health_part_name(part), count);
+    }
+    put_head(out, "faults_total", "Faults that began in this run, by part.");
+    json_object *faults = json_object_object_get(report, "faults");
+    for (health_part part = 0; part < HEALTH_PART_COUNT; part++)
+        buffer_printf(out, "sensewire_faults_total{part=\"%s\"} %" PRId64 "\n", health_part_name(part),
+                      record_integer(faults, health_part_name(part)));
 }
 
 static void put_feeds(buffer *out, json_object *health)
@@ -120,6 +136,7 @@ void metrics_write(site *s, buffer *out)
 {
     json_object *report = engine_status(s->engine), *health;
     put_engine(out, report);
+    put_health(out, report);
     if (feeds_health(s->dir, &health, NULL) == OK)
         put_feeds(out, health);
     put_http(out, s);

@@ -434,6 +434,18 @@ paths:
                   pending_bytes: {type: integer}
                   resident_bytes: {type: integer}
                   trouble: *text
+                  ready: {type: boolean}
+                  troubles:
+                    type: array
+                    description: Most serious first. `trouble` is the first one's message.
+                    items:
+                      type: object
+                      required: [part, message, since, ongoing]
+                      properties:
+                        part: {enum: [journal, learner, storage, memory, input, access, broker, feeds, webhook]}
+                        message: {type: string}
+                        since: *time
+                        ongoing: {type: boolean, description: "False for a loss that is over, which shows for an hour."}
         default: *failure
 
   /api/v1/feeds:

@@ -101,10 +101,7 @@ static status answer_health(site *s, const request *r, json_object *given, reply
 
 static status answer_readiness(site *s, const request *r, json_object *given, reply *out, error *err)
 {
-    json_object *report = engine_status(s->engine);
-    bool has_trouble = record_text(report, "trouble").size > 0;
-    json_object_put(report);
-    if (has_trouble)
+    if (!health_is_ready(engine_health(s->engine)))
         return fail(err, ERR_BUSY, "the engine is waiting out a failure; `sensewire status` names it");
     return answer_health(s, r, given, out, err);
 }

@@ -304,7 +304,7 @@ def test_an_engine_on_a_full_disk_is_alive_but_not_ready(sw):
     sw.run("send", "--timeout", 0.3, "-", stdin="A story.\n", expect=1)
     engines.wait_for(lambda: fresh.code("/readyz") == 503)
     assert fresh.code("/healthz") == 200
-    assert fresh.metrics()["sensewire_trouble"] == 1
+    assert fresh.metrics()["sensewire_ready"] == 0
     full.unlink()
     sw.run("send", "-", stdin="A story.\n")
     assert fresh.code("/readyz") == 200

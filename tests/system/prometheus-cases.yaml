@@ -6,8 +6,8 @@ tests:
     input_series:
       - {series: 'up{job="sensewire",instance="ill"}', values: 0+0x90}
       - {series: 'up{job="sensewire",instance="well"}', values: 1+0x90}
-      - {series: 'sensewire_trouble{instance="ill"}', values: 1+0x90}
-      - {series: 'sensewire_trouble{instance="well"}', values: 0+0x90}
+      - {series: 'sensewire_ready{instance="ill"}', values: 0+0x90}
+      - {series: 'sensewire_ready{instance="well"}', values: 1+0x90}
       - {series: 'sensewire_journal_lost_bytes_total{instance="ill"}', values: 0+1x90}
       - {series: 'sensewire_journal_lost_bytes_total{instance="well"}', values: 7+0x90}
       - {series: 'sensewire_documents_total{instance="ill"}', values: 5+0x90}
@@ -26,8 +26,8 @@ tests:
       - {series: 'sensewire_resident_bytes{instance="well"}', values: 110+0x90}
       - {series: 'sensewire_memory_budget_bytes{instance="ill"}', values: 100+0x90}
       - {series: 'sensewire_memory_budget_bytes{instance="well"}', values: 100+0x90}
-      - {series: 'sensewire_webhook_refused_total{instance="ill"}', values: 0+1x90}
-      - {series: 'sensewire_webhook_refused_total{instance="well"}', values: 3+0x90}
+      - {series: 'sensewire_trouble{part="webhook",instance="ill"}', values: 1+0x90}
+      - {series: 'sensewire_trouble{part="webhook",instance="well"}', values: 0+0x90}
     promql_expr_test:
       - expr: count by (instance) (ALERTS{alertstate="firing"})
         eval_time: 7h
