@@ -12,6 +12,8 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #endif
 #define CLAMP(value, low, high) MIN(MAX(value, low), high)
+/* -1, 0 or 1, as qsort wants. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define MIB ((size_t)1 << 20)
 

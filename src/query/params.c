@@ -2,13 +2,15 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/scan.h"
 #include "base/utf8.h"
 #include "formats/date.h"
 
 #include <assert.h>
 #include <errno.h>
+#include <math.h>
 
-enum { SHORT_BYTES_MAX = 64 };
+enum { SHORT_BYTES_MAX = 64, EPOCH_MIN_S = 100000000 };
 
 static json_object *ask(params *p, const char *name)
 {
@@ -83,6 +85,15 @@ bool params_flag(params *p, const char *name)
     return false;
 }
 
+int params_choice(params *p, const char *name, const char *choices, int fallback)
+{
+    span text = params_text(p, name, SHORT_BYTES_MAX);
+    int place = text.size ? span_among(text, choices) : fallback;
+    if (text.size && place < 0)
+        error_set(&p->fault, ERR_USAGE, "\"%s\" is \"%s\"; it takes one of: %s", name, text.data, choices);
+    return place < 0 ? fallback : place;
+}
+
 /* How many months a text such as 2012 or 2012-05 stands for, or 0. */
 static int whole_months(span text, int32_t *first)
 {
@@ -99,6 +110,14 @@ static int whole_months(span text, int32_t *first)
     return month >= 1 && month <= 12;
 }
 
+/* Read as seconds since 1970, 19 or 201903 would be a time that nobody meant. */
+static bool is_small_number(span text, int64_t time_s)
+{
+    char *end;
+    double value = strtod(text.data, &end);
+    return end == text.data + text.size && value < EPOCH_MIN_S && fabs(value - (double)time_s) <= 1;
+}
+
 time_range params_time(params *p, const char *name)
 {
     span text = params_text(p, name, SHORT_BYTES_MAX);
@@ -108,7 +127,7 @@ time_range params_time(params *p, const char *name)
         return (time_range){period_start(PERIOD_MONTH, month),
                             period_start(PERIOD_MONTH, month + months) - 1};
     int64_t time_s = text.size ? date_parse(text) : TIME_NONE;
-    if (time_s != TIME_NONE) {
+    if (time_s != TIME_NONE && !is_small_number(text, time_s)) {
         bool whole_day = time_s % DAY_S == 0 && !strchr(text.data, ':');
         return (time_range){time_s, whole_day ? time_s + DAY_S - 1 : time_s};
     }
@@ -116,6 +135,15 @@ time_range params_time(params *p, const char *name)
         error_set(&p->fault, ERR_USAGE, "\"%s\" is \"%s\"; write a date as 2012, 2012-05 or 2012-05-10", name,
                   text.data);
     return (time_range){TIME_NONE, TIME_MAX};
+}
+
+time_range params_since_until(params *p)
+{
+    time_range within = {.first_s = params_time(p, "since").first_s};
+    within.last_s = params_time(p, "until").last_s;
+    if (within.first_s > within.last_s && !p->fault.code)
+        error_set(&p->fault, ERR_USAGE, "\"since\" is later than \"until\"");
+    return within;
 }
 
 static bool was_asked(const params *p, const char *name)

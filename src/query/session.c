@@ -8,6 +8,8 @@ void session_end(query *q)
     for (size_t i = 0; i < MIN(q->kept_total, KEPT_SENSES); i++)
         senses_free(q->kept[i].senses);
     q->kept_total = 0;
+    alacarte_free(q->induction);
+    q->induction = NULL;
     events_close(q->events);
     quotes_close(q->quotes);
     snapshot_close(q->snapshot);
@@ -49,6 +51,27 @@ status session_begin(query *q, const params *p, json_object *result, error *err)
     TRY(params_end(p, err));
     TRY(query_check(q, err));
     record_set_integer(result, "snapshot", (int64_t)snapshot_get_info(q->snapshot)->number);
+    return OK;
+}
+
+status session_open_archive(query *q, error *err)
+{
+    status st = q->corpus ? OK : corpus_open(q->dir, &q->corpus, err);
+    if (st != OK || q->corpus_begun)
+        return st == ERR_NOT_FOUND ? OK : st;
+    TRY(corpus_begin(q->corpus, err));
+    q->corpus_begun = true;
+    return OK;
+}
+
+status session_begin_archive(query *q, const params *p, json_object *result, error *err)
+{
+    TRY(params_end(p, err));
+    TRY(session_open_archive(q, err));
+    if (!q->corpus)
+        return fail(err, ERR_NOT_FOUND, "there are no stories in %s; add some with `sensewire learn FILE`",
+                    q->dir);
+    record_set_integer(result, "snapshot", (int64_t)snapshot_current(q->dir));
     return OK;
 }
 

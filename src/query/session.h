@@ -1,6 +1,8 @@
 /* What the queries share: the open files of one data folder. Only for src/query. */
 #pragma once
 
+#include "archive/corpus.h"
+#include "model/alacarte.h"
 #include "query/params.h"
 #include "query/query.h"
 #include "senses/senses.h"
@@ -16,9 +18,14 @@ struct query {
     tokenizer *tokenizer;
     reading reading; /* Scratch. */
 
+    /* NULL until a query needs it, and in a folder with no text. A query sees one state of it throughout. */
+    corpus *corpus;
+    bool corpus_begun;
+
     /* NULL until a query needs the model. The stores stay NULL in a folder that lacks them. */
     snapshot *snapshot;
     const lexicon *lex;
+    alacarte *induction; /* NULL until a term outside the lexicon needs a vector. */
     period_kind period;
     quotes *quotes;
     events *events;
@@ -36,6 +43,10 @@ typedef status query_fn(query *q, params *p, json_object *result, error *err);
 
 /* Ends the reading of parameters, and opens the current snapshot. Fails if it has no words. */
 status session_begin(query *q, const params *p, json_object *result, error *err);
+/* The same for a query that needs the archive and no model. Fails if the folder has no text. */
+status session_begin_archive(query *q, const params *p, json_object *result, error *err);
+/* For a query that can do without the archive: leaves q->corpus NULL if the folder has no text. */
+status session_open_archive(query *q, error *err);
 /* Closes the files. */
 void session_end(query *q);
 

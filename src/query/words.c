@@ -3,90 +3,91 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "base/scan.h"
+#include "query/citation.h"
+#include "query/suggester.h"
 #include "senses/neighbours.h"
 
 #include <math.h>
-#include <unicode/utf8.h>
 
-enum { SUGGESTIONS_MAX = 5, LETTERS_MAX = 48, COMPLETIONS_MAX = 100, SIMILAR_MAX = 1000 };
+enum { RARE_USES_MAX = 50, COMPLETIONS_MAX = 100, SIMILAR_MAX = 1000 };
 
-typedef struct {
-    UChar32 letters[LETTERS_MAX];
-    int count;
-} spelling;
-
-static spelling spelling_of(span text)
+static status fail_unknown(const lexicon *lex, const char *wanted, const char *fault, json_object *result,
+                           error *err)
 {
-    spelling out = {.count = 0};
-    for (size_t at = 0; at < text.size && out.count < LETTERS_MAX; out.count++)
-        U8_NEXT((const uint8_t *)text.data, at, text.size, out.letters[out.count]);
-    return out;
+    suggester near = suggester_for(span_of(wanted), SUGGEST_NEAR);
+    for (uint32_t term = 0; lex && term < lex->term_count; term++)
+        suggester_offer(&near, lexicon_spelling(lex, term), lex->counts[term]);
+    return suggester_fail(&near, result, err, "\"%s\" %s", wanted, fault);
 }
 
-/* Letters added, dropped, changed or swapped with the next. Gives up at more than `limit`. */
-static int edits_between(const spelling *a, const spelling *b, int limit)
+status words_spell(query *q, span typed, bool may_be_prefix, buffer *term, error *err)
 {
-    int table[LETTERS_MAX + 1][LETTERS_MAX + 1], fewest = abs(a->count - b->count);
-    for (int i = 0; i <= a->count && fewest <= limit; i++) {
-        fewest = table[i][0] = i;
-        for (int j = 1; j <= b->count; j++) {
-            int edits = table[i][j - 1] + 1;
-            if (i > 0)
-                edits = MIN(MIN(edits, table[i - 1][j] + 1),
-                            table[i - 1][j - 1] + (a->letters[i - 1] != b->letters[j - 1]));
-            if (i > 1 && j > 1 && a->letters[i - 1] == b->letters[j - 2] &&
-                a->letters[i - 2] == b->letters[j - 1])
-                edits = MIN(edits, table[i - 2][j - 2] + 1);
-            table[i][j] = edits;
-            fewest = MIN(fewest, edits);
-        }
-        if (i == a->count)
-            return table[i][b->count];
-    }
-    return limit + 1;
+    typed = span_trim(typed);
+    size_t star = span_find_byte(typed, '*');
+    if (star < typed.size && !may_be_prefix)
+        return fail(err, ERR_USAGE, "\"%.*s\" has a *, which only search, frequency and collocates take",
+                    SPAN_ARGS(typed));
+    if (star + 1 < typed.size || (star > 0 && star < typed.size && is_blank(typed.data[star - 1])))
+        return fail(err, ERR_USAGE,
+                    "a * can only end the last word, as in vaccin*, and \"%.*s\" has one elsewhere",
+                    SPAN_ARGS(typed));
+    uint32_t count = tokenizer_normalise(q->tokenizer, span_before(typed, star), term);
+    if (!count)
+        return fail(err, ERR_NOT_FOUND, "there is no word in \"%.*s\"", SPAN_ARGS(typed));
+    if (count > QUERY_WORDS_MAX)
+        return fail(err, ERR_TOO_LARGE, "the phrase has %u words; the limit is %d", count, QUERY_WORDS_MAX);
+    buffer_append(term, "*", star < typed.size);
+    return OK;
 }
 
-static bool is_word_of(span word, span phrase)
+status words_resolve(query *q, span typed, json_object *result, asked_term *out, error *err)
 {
-    while (phrase.size)
-        if (span_equal(word, span_split(&phrase, '_')))
-            return true;
-    return false;
-}
-
-/* The fewest edits first, and of those the most frequent. A phrase's own words come last. */
-static void suggest(const lexicon *lex, const char *wanted, ranking *best)
-{
-    spelling typed = spelling_of(span_of(wanted));
-    int limit = typed.count < 2 ? 0 : typed.count < 5 ? 1 : 2;
-    for (uint32_t term = 0; term < lex->term_count; term++) {
-        spelling other = spelling_of(lexicon_spelling(lex, term));
-        int edits = edits_between(&typed, &other, limit);
-        if (edits <= limit || is_word_of(lexicon_spelling(lex, term), span_of(wanted)))
-            ranking_offer(best, term, log1pf(lex->counts[term]) - 100.0f * (float)MIN(edits, limit + 1));
-    }
-}
-
-static status fail_unknown(const lexicon *lex, const char *wanted, json_object *result, error *err)
-{
-    ranked near[SUGGESTIONS_MAX];
-    ranking best = {near, SUGGESTIONS_MAX, 0};
-    suggest(lex, wanted, &best);
-    json_object *list = record_add_list(result, "suggestions");
-    buffer words = {0};
-    for (size_t i = 0; i < best.count; i++) {
-        span word = lexicon_spelling(lex, near[i].id);
-        json_object_array_add(list, record_new_text(word));
-        buffer_printf(&words, "%s%.*s", i == 0 ? "" : i + 1 < best.count ? ", " : " or ", SPAN_ARGS(word));
-    }
-    if (best.count)
-        error_set(err, ERR_NOT_FOUND, "\"%s\" is not in the vocabulary; did you mean %s?", wanted,
-                  words.data);
+    *out = (asked_term){.number = lexicon_find(q->lex, typed)};
+    if (out->number != TERM_NONE)
+        buffer_append(&out->spelling, typed.data, typed.size);
     else
-        error_set(err, ERR_NOT_FOUND,
-                  "\"%s\" is not in the vocabulary; a word enters once it is used often enough", wanted);
-    buffer_free(&words);
-    return ERR_NOT_FOUND;
+        TRY(words_spell(q, typed, false, &out->spelling, err));
+    span term = buffer_span(&out->spelling);
+    out->number = lexicon_find(q->lex, term);
+    record_set_text(result, "word", term);
+    if (out->number != TERM_NONE) {
+        lexicon_unit_vector(q->lex, out->number, out->vector);
+        return OK;
+    }
+
+    TRY(session_open_archive(q, err));
+    if (q->corpus)
+        TRY(use_sample_draw(q->corpus, term, &ALL_STORIES, INDUCTION_USES, 0, &out->sample, err));
+    if (!out->sample.count)
+        return fail_unknown(q->lex, term.data, q->corpus ? "is in no story" : "is not in the vocabulary",
+                            result, err);
+    out->too_rare = out->sample.totals.stories < INDUCTION_STORIES_MIN;
+    if (out->too_rare)
+        return OK;
+    if (!q->induction)
+        q->induction = alacarte_new(q->lex);
+    return induce_vector(q->corpus, term, &out->sample, q->lex, q->induction, out->vector, err);
+}
+
+status words_add_rare_uses(query *q, const asked_term *t, json_object *result, error *err)
+{
+    uint64_t stories = t->sample.totals.stories;
+    char *note = memory_printf("Only %llu %s this, not counting repeats. It takes %d to tell what it means.",
+                               (unsigned long long)stories, stories == 1 ? "story uses" : "stories use",
+                               INDUCTION_STORIES_MIN);
+    record_set_text(result, "note", span_of(note));
+    free(note);
+    json_object *list = record_add_list(result, "examples");
+    for (size_t i = 0; i < MIN(t->sample.count, RARE_USES_MAX); i++)
+        TRY(citation_add(q->corpus, buffer_span(&t->spelling), &t->sample.items[i].use, record_append(list),
+                         err));
+    return OK;
+}
+
+void asked_term_free(asked_term *t)
+{
+    buffer_free(&t->spelling);
+    use_sample_free(&t->sample);
 }
 
 status words_find(query *q, span typed, json_object *result, uint32_t *term, error *err)
@@ -98,7 +99,7 @@ status words_find(query *q, span typed, json_object *result, uint32_t *term, err
     if (*term == TERM_NONE && !tokenizer_normalise(q->tokenizer, typed, &wanted))
         st = fail(err, ERR_NOT_FOUND, "there is no word in \"%.*s\"", SPAN_ARGS(typed));
     else if (*term == TERM_NONE && (*term = lexicon_find(q->lex, buffer_span(&wanted))) == TERM_NONE)
-        st = fail_unknown(q->lex, wanted.data, result, err);
+        st = fail_unknown(q->lex, wanted.data, "is not in the vocabulary", result, err);
     else
         record_set_text(result, "word", lexicon_spelling(q->lex, *term));
     buffer_free(&wanted);

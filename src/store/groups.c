@@ -1,0 +1,88 @@
+/* A member's note has the group's name as its value. Its key is that name, a newline, and the source. */
+#include "store/groups.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+#include "store/sql.h"
+
+source_group *group_list_find(const group_list *list, span name)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (span_is(name, list->items[i].name))
+            return &list->items[i];
+    return NULL;
+}
+
+source_group *group_list_add(group_list *list, span name)
+{
+    source_group *found = group_list_find(list, name);
+    if (found)
+        return found;
+    RESERVE(list->items, list->capacity, list->count + 1);
+    list->items[list->count] = (source_group){.name = memory_printf("%.*s", SPAN_ARGS(name))};
+    return &list->items[list->count++];
+}
+
+void source_group_add(source_group *group, span source)
+{
+    RESERVE(group->sources, group->capacity, group->count + 1);
+    group->sources[group->count++] = memory_printf("%.*s", SPAN_ARGS(source));
+}
+
+void group_list_free(group_list *list)
+{
+    for (source_group *group = list->items; group != list->items + list->count; group++) {
+        for (size_t i = 0; i < group->count; i++)
+            free(group->sources[i]);
+        free(group->sources);
+        free(group->name);
+    }
+    free(list->items);
+    *list = (group_list){0};
+}
+
+status groups_read(const char *dir, group_list *out, error *err)
+{
+    *out = (group_list){0};
+    note_list members;
+    status st = notes_read(dir, NOTE_GROUP_MEMBER, &members, err);
+    for (size_t i = 0; i < members.count; i++) {
+        span name = span_of(members.items[i].value);
+        source_group_add(group_list_add(out, name), span_after(span_of(members.items[i].key), name.size + 1));
+    }
+    note_list_free(&members);
+    return st;
+}
+
+static status replace(sqlite3 *db, const source_group *group, error *err)
+{
+    sql_value kind = sql_number(NOTE_GROUP_MEMBER), name = sql_text(span_of(group->name));
+    TRY(SQL_CHANGE(db, err, "DELETE FROM notes WHERE kind = ?1 AND value = ?2 COLLATE NOCASE", kind, name));
+    for (size_t i = 0; i < group->count; i++)
+        TRY(SQL_CHANGE(db, err, "INSERT OR IGNORE INTO notes VALUES (?1, ?2 || char(10) || ?3, ?2)", kind,
+                       name, sql_text(span_of(group->sources[i]))));
+    return OK;
+}
+
+static status replace_all(sqlite3 *db, const group_list *changed, error *err)
+{
+    TRY(database_run(db, "BEGIN IMMEDIATE", err));
+    for (size_t i = 0; i < changed->count; i++)
+        TRY(replace(db, &changed->items[i], err));
+    int64_t members;
+    TRY(SQL_SELECT(db, err, sql_take_numbers, &members, "SELECT count(*) FROM notes WHERE kind = ?",
+                   sql_number(NOTE_GROUP_MEMBER)));
+    if (members > NOTES_MAX)
+        return fail(err, ERR_TOO_LARGE, "the groups would have %lld members in all; the limit is %d",
+                    (long long)members, NOTES_MAX);
+    return database_run(db, "COMMIT", err);
+}
+
+status groups_write(const char *dir, const group_list *changed, error *err)
+{
+    sqlite3 *db;
+    TRY(database_open(dir, &notes_schema, DATABASE_WRITE, &db, err));
+    status st = replace_all(db, changed, err);
+    database_close(db); /* Rolls back whatever was not committed. */
+    return st;
+}

@@ -1,0 +1,31 @@
+/* Named sets of sources, kept in notes.db as one note for each member. A member is kept by name, so it may be
+ * a source that has sent nothing yet. Any process or thread may read or write at any time. */
+#pragma once
+
+#include "store/notes.h"
+
+enum { GROUP_NAME_BYTES_MAX = 200 };
+
+typedef struct {
+    char *name;
+    char **sources;
+    size_t count, capacity;
+} source_group;
+
+/* Start from {0}. */
+typedef struct {
+    source_group *items; /* Oldest first. */
+    size_t count, capacity;
+} group_list;
+
+/* Names are compared without regard to case. NULL if there is none. */
+source_group *group_list_find(const group_list *list, span name);
+/* Finds the group, or adds an empty one. */
+source_group *group_list_add(group_list *list, span name);
+void source_group_add(source_group *group, span source);
+void group_list_free(group_list *list);
+
+/* Free the result in either case. */
+status groups_read(const char *dir, group_list *out, error *err);
+/* Replaces the stored groups of these names, all or none, durably. A group with no sources is removed. */
+status groups_write(const char *dir, const group_list *changed, error *err);
