@@ -43,16 +43,18 @@ def serving(command: list[str], ready: str) -> Iterator[tuple[Process, str]]:
             engine.communicate()
 
 
-def measure(engine: Process, url: str) -> None:
+def measure(engine: Process, link: str) -> None:
+    url, token = link.split("?")
+
     def get(query: str, **params: object) -> bytes:
-        with urlopen(f"{url}api/v1/{query}?{urlencode(params)}") as response:
+        with urlopen(f"{url}api/v1/{query}?{token}&{urlencode(params)}") as response:
             return bytes(response.read())
 
     def resident_mib() -> float:
         return float(json.loads(get("status"))["resident_bytes"]) / 2**20
 
     print(f"idle with --http          {idle_percent(engine):6.2f}% of a core")
-    with urlopen(f"{url}api/v1/stream"):
+    with urlopen(f"{url}api/v1/stream?{token}"):
         print(f"idle with a stream open   {idle_percent(engine):6.2f}% of a core")
     before = resident_mib()
     words = json.loads(get("complete", prefix="b", limit=WORDS))["words"]

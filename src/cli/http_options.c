@@ -5,7 +5,7 @@
 const option options_http[] = {
     {"http", OPTION_TEXT, "[ADDRESS:]PORT", NULL,
      "serve the dashboard and the HTTP API, on loopback by default", .setting = true},
-    {"http-token", OPTION_TEXT, "FILE", NULL, "the token that HTTP clients must send, needed beyond loopback",
+    {"http-token", OPTION_TEXT, "FILE", NULL, "a token in place of the folder's own, needed beyond loopback",
      .setting = true},
     {"http-host", OPTION_TEXT, "NAME", NULL, "a host name by which HTTP clients reach this engine",
      .setting = true},

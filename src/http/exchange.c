@@ -4,16 +4,33 @@
 #include "base/record.h"
 #include "base/utf8.h"
 
+#include <assert.h>
+
 /* Only this server's own files may run or load, and no string may become markup. */
 #define CONTENT_POLICY                                                                                  \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "     \
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; " \
     "trusted-types 'none'"
 
+static span look_up(const request *r, enum MHD_ValueKind kind, const char *name)
+{
+    const char *value = MHD_lookup_connection_value(r->connection, kind, name);
+    return span_of(value ? value : "");
+}
+
 span request_header(const request *r, const char *name)
 {
-    const char *value = MHD_lookup_connection_value(r->connection, MHD_HEADER_KIND, name);
-    return span_of(value ? value : "");
+    return look_up(r, MHD_HEADER_KIND, name);
+}
+
+span request_cookie(const request *r, const char *name)
+{
+    return look_up(r, MHD_COOKIE_KIND, name);
+}
+
+span request_argument(const request *r, const char *name)
+{
+    return look_up(r, MHD_GET_ARGUMENT_KIND, name);
 }
 
 typedef struct {
@@ -104,10 +121,16 @@ void reply_failure(reply *out, const error *why, json_object *details)
     reply_refusal(out, http_code_of(why->code), why, details);
 }
 
+buffer *reply_add_header(reply *out, const char *name)
+{
+    assert(out->header_count < REPLY_HEADERS_MAX);
+    out->headers[out->header_count].name = name;
+    return &out->headers[out->header_count++].value;
+}
+
 void reply_set_header(reply *out, const char *name, const char *value)
 {
-    out->header = name;
-    buffer_printf(&out->header_value, "%s", value);
+    buffer_printf(reply_add_header(out, name), "%s", value);
 }
 
 enum MHD_Result reply_send(reply *out, struct MHD_Connection *connection)
@@ -116,16 +139,18 @@ enum MHD_Result reply_send(reply *out, struct MHD_Connection *connection)
         {"Content-Type", out->type},           {"Content-Security-Policy", CONTENT_POLICY},
         {"X-Content-Type-Options", "nosniff"}, {"Cross-Origin-Resource-Policy", "same-origin"},
         {"Referrer-Policy", "same-origin"},    {"Cache-Control", "no-store"},
-        {out->header, out->header_value.data},
     };
     struct MHD_Response *response =
         out->stream ? out->stream
                     : MHD_create_response_from_buffer(out->body.size, out->body.data, MHD_RESPMEM_MUST_COPY);
-    for (size_t i = 0; response && i < COUNT_OF(headers) && headers[i][0]; i++)
+    for (size_t i = 0; response && i < COUNT_OF(headers); i++)
         MHD_add_response_header(response, headers[i][0], headers[i][1]);
+    for (size_t i = 0; i < out->header_count; i++) {
+        MHD_add_response_header(response, out->headers[i].name, out->headers[i].value.data);
+        buffer_free(&out->headers[i].value);
+    }
     enum MHD_Result queued = MHD_queue_response(connection, out->code, response);
     MHD_destroy_response(response);
     buffer_free(&out->body);
-    buffer_free(&out->header_value);
     return queued;
 }

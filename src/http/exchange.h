@@ -7,7 +7,7 @@
 #include <json.h>
 #include <microhttpd.h>
 
-enum { HTTP_BODY_BYTES_MAX = 64 << 10 };
+enum { HTTP_BODY_BYTES_MAX = 64 << 10, REPLY_HEADERS_MAX = 2 };
 
 typedef struct {
     struct MHD_Connection *connection;
@@ -21,12 +21,17 @@ typedef struct {
     const char *type;
     buffer body;
     struct MHD_Response *stream; /* Instead of a body. */
-    const char *header;          /* One further header, or NULL. */
-    buffer header_value;
+    struct {
+        const char *name;
+        buffer value;
+    } headers[REPLY_HEADERS_MAX]; /* Besides those that every reply has. */
+    size_t header_count;
 } reply;
 
-/* Empty if the request has no such header. */
+/* Each is empty if the request has none of that name. */
 span request_header(const request *r, const char *name);
+span request_cookie(const request *r, const char *name);
+span request_argument(const request *r, const char *name);
 /* The parameters of the address and of a JSON body, as one object that the caller releases in any case. One
  * that is given twice becomes a list. */
 status request_params(const request *r, json_object **out, error *err);
@@ -38,6 +43,8 @@ void reply_json(reply *out, json_object *value);
 void reply_refusal(reply *out, unsigned code, const error *why, json_object *details);
 /* The HTTP status follows from the error's code. */
 void reply_failure(reply *out, const error *why, json_object *details);
+/* Lends the value for filling. */
+buffer *reply_add_header(reply *out, const char *name);
 void reply_set_header(reply *out, const char *name, const char *value);
 
 /* Hands the reply to the connection, with the headers that every reply has, and frees it. */

@@ -1,14 +1,26 @@
 #include "http/guard.h"
 
+#include "base/hash.h"
+#include "base/memory.h"
 #include "formats/charset.h"
 #include "formats/file_stream.h"
+#include "store/disk.h"
 
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <strings.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._"
-enum { SECRET_BYTES_MIN = 16, SECRET_BYTES_MAX = 512 };
+enum { SECRET_BYTES_MIN = 16, SECRET_BYTES_MAX = 512, RANDOM_BYTES = 24 };
+
+static void put_hex(buffer *out, span bytes)
+{
+    for (size_t i = 0; i < bytes.size; i++)
+        buffer_printf(out, "%02x", (unsigned char)bytes.data[i]);
+}
 
 static status take_token(guard *g, stream *text, error *err)
 {
@@ -22,6 +34,9 @@ static status take_token(guard *g, stream *text, error *err)
                     "the token has %zu characters, and needs from %d to %d; `openssl rand -hex 32` makes one",
                     token.size, SECRET_BYTES_MIN, SECRET_BYTES_MAX);
     buffer_append(&g->token, token.data, token.size);
+    /* A browser shares cookies between the ports of a host, so each engine's has a name of its own. */
+    buffer_printf(&g->cookie_name, "sensewire-%04x", (unsigned)(hash_bytes(token) & 0xffff));
+    put_hex(&g->cookie_value, token);
     return OK;
 }
 
@@ -43,6 +58,32 @@ status guard_read_token(guard *g, const char *path, error *err)
     return st;
 }
 
+static status write_token(const char *path, error *err)
+{
+    char random[RANDOM_BYTES];
+    if (getrandom(random, sizeof random, 0) != sizeof random)
+        return fail_errno(err, "cannot make a token");
+    buffer line = {0};
+    put_hex(&line, (span){random, sizeof random});
+    buffer_printf(&line, "\n");
+    status st = disk_replace_bytes(path, buffer_span(&line), err);
+    buffer_free(&line);
+    return st;
+}
+
+status guard_keep_token(guard *g, const char *dir, error *err)
+{
+    char *path = memory_printf("%s/" TOKEN_FILE, dir);
+    struct stat about;
+    bool is_secret =
+        lstat(path, &about) == 0 && about.st_uid == geteuid() && !(about.st_mode & (S_IRWXG | S_IRWXO));
+    status st = is_secret ? OK : write_token(path, err);
+    if (st == OK)
+        st = guard_read_token(g, path, err);
+    free(path);
+    return st;
+}
+
 status guard_allow_host(guard *g, const char *name, error *err)
 {
     if (!*name || name[strspn(name, NAME_BYTES)])
@@ -55,6 +96,8 @@ status guard_allow_host(guard *g, const char *name, error *err)
 void guard_free(guard *g)
 {
     buffer_free(&g->token);
+    buffer_free(&g->cookie_name);
+    buffer_free(&g->cookie_value);
     buffer_free(&g->host_names);
 }
 
@@ -106,10 +149,20 @@ status guard_check_provenance(const guard *g, const provenance *from, error *err
     return OK;
 }
 
+static bool is_the_secret(span secret, span offered)
+{
+    volatile size_t difference = offered.size ^ secret.size;
+    for (size_t i = 0; i < secret.size; i++)
+        difference |= (unsigned char)(secret.data[i] ^ span_at(offered, i));
+    return secret.size && !difference;
+}
+
 bool guard_accepts_token(const guard *g, span offered)
 {
-    volatile size_t difference = offered.size ^ g->token.size;
-    for (size_t i = 0; i < g->token.size; i++)
-        difference |= (unsigned char)(g->token.data[i] ^ span_at(offered, i));
-    return !g->token.size || !difference;
+    return is_the_secret(buffer_span(&g->token), offered);
+}
+
+bool guard_accepts_cookie(const guard *g, span offered)
+{
+    return is_the_secret(buffer_span(&g->cookie_value), offered);
 }

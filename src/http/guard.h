@@ -5,13 +5,18 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+#define TOKEN_FILE "http.token"
+
 typedef struct {
-    buffer token;      /* Empty if none is needed. */
-    buffer host_names; /* Each followed by a space. */
+    buffer token;
+    buffer cookie_name, cookie_value; /* How a browser that has signed in shows the token. */
+    buffer host_names;                /* Each followed by a space. */
 } guard;
 
 /* Start from {0}, and free the guard in any case. */
 status guard_read_token(guard *g, const char *path, error *err);
+/* Uses the token that the data folder keeps, and makes one unless it has a private one. */
+status guard_keep_token(guard *g, const char *dir, error *err);
 status guard_allow_host(guard *g, const char *name, error *err);
 void guard_free(guard *g);
 
@@ -22,5 +27,6 @@ typedef struct {
 
 /* ERR_DENIED for a request to a name that is not ours, or from another site's page. */
 status guard_check_provenance(const guard *g, const provenance *from, error *err);
-/* Takes as long for a near miss as for a wide one. */
+/* These take as long for a near miss as for a wide one. */
 bool guard_accepts_token(const guard *g, span offered);
+bool guard_accepts_cookie(const guard *g, span offered);

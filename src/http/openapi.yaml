@@ -504,7 +504,7 @@ paths:
 
 components:
   securitySchemes:
-    bearer: {type: http, scheme: bearer, description: The token of --http-token.}
+    bearer: {type: http, scheme: bearer, description: "The token in DIR/http.token, or that of --http-token."}
     basic: {type: http, scheme: basic, description: "Any user name, with the token as the password."}
 
   parameters:

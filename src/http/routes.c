@@ -13,7 +13,7 @@
 #include "query/query.h"
 
 #define API "/api/v1/"
-enum { FEED_ENTRIES = 50 };
+enum { FEED_ENTRIES = 50, COOKIE_LIFE_S = 30 * 86400 };
 
 typedef enum { BY_GET = 1, BY_POST = 2 } methods;
 
@@ -115,11 +115,24 @@ static const asset *find_asset(const char *path)
     return a->path ? a : NULL;
 }
 
+/* The browser trades the link for a cookie, which keeps the token out of its address bar and from scripts. */
+static void sign_in(const guard *g, reply *out)
+{
+    reply_start(out, "text/plain");
+    out->code = MHD_HTTP_SEE_OTHER;
+    reply_set_header(out, "Location", "./");
+    buffer_printf(reply_add_header(out, "Set-Cookie"), "%s=%s; Max-Age=%d; HttpOnly; SameSite=Lax",
+                  g->cookie_name.data, g->cookie_value.data, COOKIE_LIFE_S);
+}
+
 static status answer_asset(site *s, const request *r, json_object *given, reply *out, error *err)
 {
-    (void)s, (void)given, (void)err;
+    (void)given, (void)err;
     const asset *a = find_asset(r->path);
-    buffer_append(reply_start(out, a->type), a->bytes, a->size);
+    if (strcmp(r->path, "/") == 0 && request_argument(r, "token").size)
+        sign_in(&s->guard, out);
+    else
+        buffer_append(reply_start(out, a->type), a->bytes, a->size);
     return OK;
 }
 
@@ -170,9 +183,13 @@ static route find_route(const char *path)
     return (route){path, find_asset(path) ? answer_asset : NULL, false, BY_GET};
 }
 
-/* A script sends the token as a bearer. A browser or a feed reader sends it as a password. */
+/* A script sends the token as a bearer. A browser has it in a cookie, and a feed reader in the address or as
+ * a password. */
 static bool has_token(const site *s, const request *r)
 {
+    if (guard_accepts_token(&s->guard, request_argument(r, "token")) ||
+        guard_accepts_cookie(&s->guard, request_cookie(r, s->guard.cookie_name.data)))
+        return true;
     span header = request_header(r, "Authorization");
     if (span_starts(header, "bearer "))
         return guard_accepts_token(&s->guard, span_trim(span_after(header, strlen("bearer "))));
@@ -198,7 +215,10 @@ static unsigned refusal_of(const site *s, const request *r, const route *to, rep
     if (!to->is_probe && guard_check_provenance(&s->guard, &from, err) != OK)
         return MHD_HTTP_FORBIDDEN;
     if (!to->is_probe && !has_token(s, r)) {
-        error_set(err, ERR_DENIED, "send the token of --http-token as a bearer token, or as a password");
+        error_set(err, ERR_DENIED,
+                  "open the link that `sensewire serve` printed, or send the token as a bearer token or a "
+                  "password; it is in the file " TOKEN_FILE
+                  " of the data folder, or in that of --http-token");
         reply_set_header(out, "WWW-Authenticate", "Basic realm=\"Sensewire\"");
         return MHD_HTTP_UNAUTHORIZED;
     }
@@ -230,7 +250,12 @@ void routes_answer(site *s, const request *r, reply *out)
         return;
     }
     json_object *given;
-    if (request_params(r, &given, &err) != OK || to.answer(s, r, given, out, &err) != OK)
+    status st = request_params(r, &given, &err);
+    if (st == OK) {
+        json_object_object_del(given, "token");
+        st = to.answer(s, r, given, out, &err);
+    }
+    if (st != OK)
         reply_failure(out, &err, NULL);
     json_object_put(given);
 }

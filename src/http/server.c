@@ -113,6 +113,12 @@ status http_server_open(const http_config *config, http_server **out, error *err
 status http_server_start(http_server *h, engine *e, error *err)
 {
     h->site.engine = e;
+    if (!h->site.guard.token.size) {
+        TRY(guard_keep_token(&h->site.guard, h->site.dir, err));
+        char *link = memory_printf("%s?token=%s", h->url, h->site.guard.token.data);
+        free(h->url);
+        h->url = link;
+    }
     TRY(clerks_start(h->site.dir, &h->site.clerks, err));
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, h->socket, NULL},
@@ -125,7 +131,7 @@ status http_server_start(http_server *h, engine *e, error *err)
     h->daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC,
                                  0, NULL, NULL, take_request, &h->site, MHD_OPTION_ARRAY, options,
                                  MHD_OPTION_NOTIFY_COMPLETED, end_request, NULL, MHD_OPTION_END);
-    return h->daemon ? OK : fail_errno(err, "cannot serve on %s", h->url);
+    return h->daemon ? OK : fail_errno(err, "cannot start the HTTP server");
 }
 
 void http_server_close(http_server *h)

@@ -10,7 +10,7 @@ typedef struct http_server http_server;
 typedef struct {
     const char *dir;
     const char *address;           /* PORT or ADDRESS:PORT. */
-    const char *token_path;        /* Or NULL, if only this machine is to be served. */
+    const char *token_path;        /* Or NULL for the folder's own, which serves only this machine. */
     const char *const *host_names; /* Names by which clients reach it, besides localhost. */
     size_t host_name_count;
 } http_config;
@@ -23,5 +23,6 @@ status http_server_start(http_server *h, engine *e, error *err);
 /* Ends every connection, waiting for any query that is running. NULL is fine. */
 void http_server_close(http_server *h);
 
-/* Such as "http://127.0.0.1:8080/". It stays the server's. */
+/* Such as "http://127.0.0.1:8080/", with "?token=..." if the token is the folder's own. It stays the
+ * server's. */
 const char *http_server_url(const http_server *h);

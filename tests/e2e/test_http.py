@@ -211,6 +211,29 @@ def test_a_token_guards_all_but_the_probes(sw, spec, encoding):
     assert code(f"Bearer {TOKEN}", "other.example") == 403
 
 
+def test_by_default_only_the_folders_owner_gets_in_and_the_link_signs_a_browser_in(sw):
+    fresh, stranger = web.Site(sw), {"Authorization": ""}
+    assert fresh.link in engines.log_of(sw)
+    assert (sw.dir / "http.token").stat().st_mode & 0o777 == 0o600
+    for path in ["/", "/?token=", "/?token=wrong", "/api/v1/status", "/metrics"]:
+        assert fresh.code(path, headers=stranger) == 401
+    assert fresh.send("/api/v1/mute", '{"kind": "source", "value": "a"}', **stranger).status == 401
+    assert fresh.code(f"/alerts.atom?token={fresh.token}", headers=stranger) == 200
+
+    with fresh.open("/", {"token": fresh.token}, headers=stranger) as response:
+        assert (response.status, response.headers["Location"]) == (303, "./")
+        cookie, *attributes = response.headers["Set-Cookie"].split("; ")
+    assert "HttpOnly" in attributes
+    assert fresh.code("/", headers=stranger | {"Cookie": cookie[:-1]}) == 401
+    engines.stop(fresh.engine)
+    again = web.Site(sw)
+    assert again.code("/", headers=stranger | {"Cookie": cookie}) == 200
+
+    engines.stop(again.engine)
+    (sw.dir / "http.token").chmod(0o644)
+    assert web.Site(sw).token != fresh.token
+
+
 def test_a_stream_resumes_with_no_gap_and_no_repeat(site):
     def stream(headers=None, **params):
         return list(events_before_snapshot(site.open("/api/v1/stream", params, headers=headers)))

@@ -36,8 +36,10 @@ class Site:
     def __init__(self, sw, *options, address="0"):
         self.sw = sw
         self.engine = engines.serve(sw, "--http", address, *options)
-        found = engines.wait_for(lambda: re.search(r"dashboard is at (.*:(\d+)/)\n", engines.log_of(sw)))
+        found = engines.wait_for(lambda: re.search(r"dashboard is at (.*:(\d+)/).*\n", engines.log_of(sw)))
         self.url, self.port = found[1], int(found[2])
+        self.token = "" if "--http-token" in options else (sw.dir / "http.token").read_text().strip()
+        self.link = self.url + (f"?token={self.token}" if self.token else "")
 
     def connect(self):
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=engines.DEADLINE_S)
@@ -46,7 +48,8 @@ class Site:
         """The response, with its body still to be read."""
         connection = self.connect()
         target = f"{path}?{urlencode(params, doseq=True)}" if params else path
-        connection.request(method, target, body, {"Connection": "close", **(headers or {})})
+        usual = {"Connection": "close", "Authorization": f"Bearer {self.token}"}
+        connection.request(method, target, body, usual | (headers or {}))
         return connection.getresponse()
 
     def code(self, path, **options):

@@ -97,6 +97,7 @@ def site(shared_sw):
 @pytest.fixture(scope="module")
 def first_visit(driver, site):
     """What the pages say before any news, and what the open inbox lists once it has come."""
+    driver.get(site.link)
     page = Page(driver, site.url)
     page.resize(DESK)
     advice = []
@@ -111,6 +112,7 @@ def first_visit(driver, site):
 
 @pytest.fixture
 def page(driver, site, first_visit):
+    driver.get(site.link)
     page = Page(driver, site.url)
     page.resize(DESK)
     page.visit("nowhere")
