@@ -103,7 +103,7 @@ static status run(const args *a, error *err)
                       args_given(a, "id") ? show_one
                       : searching         ? show_near
                                           : show_grouped,
-                      "atoms"};
+                      .lines = "atoms"};
     if (!args_flag(a, "groups"))
         return ask(a, &asked, err);
     if (searching || args_given(a, "id") || args_given(a, "meta") || args_given(a, "limit"))

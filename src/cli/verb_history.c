@@ -2,10 +2,9 @@
 #include "base/record.h"
 #include "cli/ask.h"
 #include "cli/page.h"
-#include "cli/terminal.h"
-#include "export/history_csv.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { CHART_ROWS = 36, DATE_COLUMNS = 10, SOURCE_COLUMNS = 18, SHARE_COLUMNS = 5, COUNT_COLUMNS = 14 };
 
@@ -16,7 +15,6 @@ static const option options[] = {{"since", OPTION_TEXT, "DATE", .help = "from th
                                  {"by-source", OPTION_FLAG, .help = "a row for each source"},
                                  {"source", OPTION_TEXT, "NAME", .help = "only this source"},
                                  {0}};
-static const option options_csv[] = {{"csv", OPTION_FLAG, .help = "print a table for a spreadsheet"}, {0}};
 
 /* Each sense has its own mark, so that the chart reads without colour. */
 static const char *mark_of(size_t sense)
@@ -117,29 +115,13 @@ static void show(json_object *answer)
         show_first_uses(record_item(answer, "senses", i), i);
 }
 
-static void write_csv(json_object *answer)
-{
-    sink out = sink_to_stdout();
-    history_write_csv(&out, answer);
-}
-
 static status run(const args *a, error *err)
 {
-    bool csv = args_flag(a, "csv"), chart = !csv && !args_flag(a, "json");
-    if (csv && args_flag(a, "json"))
-        return fail(err, ERR_USAGE, "choose one of --csv and --json");
-    const question asked = {"history", {"word"}, options, csv ? write_csv : show, "points"};
-    json_object *params = ask_params(a, &asked), *answer;
-    if (chart && !args_given(a, "period"))
+    const question asked = {"history", {"word"}, options, show, "points", .csv = true};
+    json_object *params = ask_params(a, &asked);
+    if (ask_is_for_people(a, &asked) && !args_given(a, "period"))
         record_set_integer(params, "rows", args_flag(a, "by-source") ? 1 : CHART_ROWS);
-    status st = ask_query(a, &asked, params, &answer, err);
-    if (st == OK)
-        ask_print(a, &asked, answer);
-    if (!chart && record_text(answer, "note").size)
-        print_notice("%s", record_text(answer, "note").data);
-    json_object_put(answer);
-    json_object_put(params);
-    return st;
+    return ask_with(a, &asked, params, err);
 }
 
 const verb verb_history = {

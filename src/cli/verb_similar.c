@@ -19,7 +19,7 @@ static void show(json_object *answer)
 
 static status run(const args *a, error *err)
 {
-    return ask(a, &(question){"similar", {"word"}, options, show, "similar"}, err);
+    return ask(a, &(question){"similar", {"word"}, options, show, .lines = "similar"}, err);
 }
 
 const verb verb_similar = {

@@ -1,11 +1,13 @@
 #include "export/csv.h"
 
+#include "base/memory.h"
 #include "base/record.h"
+#include "base/scan.h"
 
 void csv_write_head(sink *s, const char *const *columns)
 {
     for (; *columns; columns++) {
-        put_bytes(s, *columns, strlen(*columns));
+        put_bytes(s, *columns, strcspn(*columns, "="));
         put_bytes(s, columns[1] ? "," : "\n", 1);
     }
 }
@@ -47,10 +49,24 @@ static void write_cell(sink *s, json_object *value)
         put_bytes(s, text.data, text.size);
 }
 
+static json_object *field_of(json_object *record, const char *column)
+{
+    const char *path = strchr(column, '=');
+    if (!path)
+        return json_object_object_get(record, column);
+    for (span rest = span_of(path + 1); record && rest.size;) {
+        span part = span_split(&rest, '.');
+        char *name = memory_printf("%.*s", SPAN_ARGS(part));
+        record = json_object_object_get(record, name);
+        free(name);
+    }
+    return record;
+}
+
 void csv_write_row(sink *s, const char *const *columns, json_object *record)
 {
     for (; *columns; columns++) {
-        write_cell(s, json_object_object_get(record, *columns));
+        write_cell(s, field_of(record, *columns));
         put_bytes(s, columns[1] ? "," : "\n", 1);
     }
 }

@@ -1,4 +1,5 @@
-/* JSON records as rows of CSV (RFC 4180). `columns` names their fields, and ends with NULL. */
+/* JSON records as rows of CSV (RFC 4180). `columns` names their fields, and ends with NULL. A column
+ * such as "text=best.text" is headed `text`, and holds that field of the record `best`. */
 #pragma once
 
 #include "base/codec.h"

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "base/scan.h"
-#include "export/history_csv.h"
+#include "export/query_csv.h"
 #include "feeds/health.h"
 #include "http/assets.h"
 #include "http/atom_feed.h"
@@ -13,6 +13,7 @@
 #include "query/query.h"
 
 #define API "/api/v1/"
+#define CSV ".csv"
 enum { FEED_ENTRIES = 50, COOKIE_LIFE_S = 30 * 86400 };
 
 typedef enum { BY_GET = 1, BY_POST = 2 } methods;
@@ -37,14 +38,22 @@ static status answer_query(site *s, const request *r, json_object *given, reply 
     return OK;
 }
 
-static status answer_history_csv(site *s, const request *r, json_object *given, reply *out, error *err)
+/* NULL unless the path is that of a query's table. */
+static const csv_table *find_table(const char *path)
 {
-    (void)r;
+    span whole = span_of(path), name = span_before(whole, whole.size - strlen(CSV));
+    bool fits = strncmp(path, API, strlen(API)) == 0 && strcmp(path + name.size, CSV) == 0;
+    return fits ? csv_table_of(span_after(name, strlen(API))) : NULL;
+}
+
+static status answer_csv(site *s, const request *r, json_object *given, reply *out, error *err)
+{
+    const csv_table *table = find_table(r->path);
     json_object *result;
-    status st = clerks_ask(s->clerks, "history", given, &result, err);
+    status st = clerks_ask(s->clerks, table->query, given, &result, err);
     if (st == OK) {
         sink rows = sink_to_buffer(reply_start(out, "text/csv; charset=utf-8"));
-        history_write_csv(&rows, result);
+        csv_table_write(&rows, table, result);
         reply_set_header(out, "Content-Disposition", "attachment");
     }
     json_object_put(result);
@@ -138,12 +147,11 @@ static status answer_asset(site *s, const request *r, json_object *given, reply 
 
 static route_fn answer_index;
 
-/* Each query has a route too, and each asset. */
+/* Each query has a route too, as has each table and each asset. */
 static const route routes[] = {
     {API, answer_index, false, BY_GET},
     {API "status", answer_status, false, BY_GET},
     {API "feeds", answer_feeds, false, BY_GET},
-    {API "history.csv", answer_history_csv, false, BY_GET},
     {API "stream", event_stream_open, false, BY_GET},
     {"/alerts.atom", answer_atom_feed, false, BY_GET},
     {"/metrics", answer_metrics, false, BY_GET},
@@ -165,6 +173,11 @@ static status answer_index(site *s, const request *r, json_object *given, reply 
         json_object_array_add(paths, json_object_new_string(path));
         free(path);
     }
+    for (size_t i = 0; csv_table_nth(i); i++) {
+        char *path = memory_printf(API "%s" CSV, csv_table_nth(i)->query);
+        json_object_array_add(paths, json_object_new_string(path));
+        free(path);
+    }
     reply_json(out, index);
     return OK;
 }
@@ -180,6 +193,8 @@ static route find_route(const char *path)
         if (strcmp(query_nth_name(i), path + strlen(API)) == 0)
             return (route){path, answer_query, false,
                            query_writes(query_nth_name(i)) ? BY_POST : BY_GET | BY_POST};
+    if (find_table(path))
+        return (route){path, answer_csv, false, BY_GET};
     return (route){path, find_asset(path) ? answer_asset : NULL, false, BY_GET};
 }
 

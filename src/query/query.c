@@ -47,6 +47,17 @@ void query_close(query *q)
     free(q);
 }
 
+void query_set_cancel(query *q, const atomic_bool *cancelled)
+{
+    q->cancelled = cancelled;
+}
+
+void query_set_row_sink(query *q, query_row_fn *take, void *user)
+{
+    q->take_row = take;
+    q->row_context = user;
+}
+
 status query_run(query *q, const char *name, json_object *given, json_object **result, error *err)
 {
     const entry *found = find(name);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <json.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 typedef struct query query;
@@ -19,6 +20,14 @@ void query_close(query *q); /* NULL is fine. */
  * more to say, such as `suggestions` for an unknown word. ERR_USAGE: no such query, or a wrong parameter.
  * ERR_NOT_FOUND: no such word or sense, or no model yet. */
 status query_run(query *q, const char *name, json_object *given, json_object **result, error *err);
+
+/* Once *cancelled is true, a long query gives up with ERR_STOPPED. The flag is borrowed, and may be NULL. */
+void query_set_cancel(query *q, const atomic_bool *cancelled);
+
+/* The row is lent. A failure ends the query, and is passed on. */
+typedef status query_row_fn(void *user, json_object *row, error *err);
+/* Queries that page their rows then hand over all of them one by one, and leave the answer's list empty. */
+void query_set_row_sink(query *q, query_row_fn *take, void *user);
 
 /* Fails as a query would if there is no model, or if it has no words. */
 status query_check(query *q, error *err);

@@ -75,6 +75,11 @@ status session_begin_archive(query *q, const params *p, json_object *result, err
     return OK;
 }
 
+status session_proceed(const query *q, error *err)
+{
+    return q->cancelled && *q->cancelled ? fail(err, ERR_STOPPED, "the query was cancelled") : OK;
+}
+
 void session_add_words(const query *q, json_object *record, const uint32_t *terms, size_t count)
 {
     json_object *list = record_add_list(record, "words");

@@ -17,6 +17,9 @@ struct query {
     char *dir;
     tokenizer *tokenizer;
     reading reading; /* Scratch. */
+    const atomic_bool *cancelled;
+    query_row_fn *take_row;
+    void *row_context;
 
     /* NULL until a query needs it, and in a folder with no text. A query sees one state of it throughout. */
     corpus *corpus;
@@ -47,6 +50,8 @@ status session_begin(query *q, const params *p, json_object *result, error *err)
 status session_begin_archive(query *q, const params *p, json_object *result, error *err);
 /* For a query that can do without the archive: leaves q->corpus NULL if the folder has no text. */
 status session_open_archive(query *q, error *err);
+/* For long loops: ERR_STOPPED once the query has been cancelled. */
+status session_proceed(const query *q, error *err);
 /* Closes the files. */
 void session_end(query *q);
 
