@@ -30,7 +30,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET openblas libxxhash icu-uc icu-i18n json-c libarchive zlib libxml-2.0
-                  libexttextcat sqlite3 libzmq libcurl libmicrohttpd libnats libzstd)
+                  libexttextcat sqlite3 libzmq libcurl libmicrohttpd libnats libzstd libbrotlidec)
 
 # Everything but the command line and the public library's own names.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)

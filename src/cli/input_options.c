@@ -7,9 +7,9 @@
 const option options_input[] = {
     {"format", OPTION_CHOICE, "auto|json|csv|text|lines|html|feed", "auto", .help = "what the files hold"},
     {"field", OPTION_TEXT, "FIELD=NAME", .help = "the files' name for text, title, time, id, source or url"},
-    {"encoding", OPTION_TEXT, "NAME",
+    {"encoding", OPTION_TEXT, "NAME", .setting = true,
      .help = "the encoding of files that are not UTF-8, such as windows-1252"},
-    {"date-order", OPTION_CHOICE, "auto|dmy|mdy", "auto",
+    {"date-order", OPTION_CHOICE, "auto|dmy|mdy", "auto", .setting = true,
      .help = "whether 03/04/2021 begins with the day or the month"},
     {0}};
 

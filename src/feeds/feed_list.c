@@ -1,8 +1,8 @@
 #include "feeds/feed_list.h"
 
 #include "base/memory.h"
-#include "base/utf8.h"
 #include "formats/charset.h"
+#include "formats/csv.h"
 #include "formats/feed.h"
 
 #include <stdio.h>
@@ -45,33 +45,69 @@ static status add_subscription(void *context, const char *address, const char *t
     return st;
 }
 
-/* A line may end with a comment, and a spreadsheet may have put it in quotes. */
-static status add_line(feed_list *list, span line, error *err)
+typedef struct {
+    feed_list *list;
+    size_t column; /* Of the addresses, or SIZE_MAX without a header. */
+} list_reader;
+
+static size_t address_column_named(const csv_row *row)
 {
-    line = span_trim(line);
-    line = span_trim(span_before(line, MIN(span_find(line, " #"), span_find(line, "\t#"))));
-    if (line.size >= 2 && line.data[0] == '"' && line.data[line.size - 1] == '"')
-        line = (span){line.data + 1, line.size - 2};
-    if (line.size == 0 || line.data[0] == '#')
+    static const char *const names[] = {"feed url", "feed_url", "feedurl", "rss url", "rss_url", "rss feed",
+                                        "xmlurl",   "rss",      "url",     "link",    "address", "feed"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        for (size_t column = 0; column < row->count; column++)
+            if (span_is(csv_cell(row, column), names[i]))
+                return column;
+    return SIZE_MAX;
+}
+
+static span without_remark(span text)
+{
+    return span_trim(span_before(text, MIN(span_find(text, " #"), span_find(text, "\t#"))));
+}
+
+/* Without a header, a comma may be the address's own: it is so unless a name seems to follow. */
+static span address_in(const csv_row *row)
+{
+    span line = without_remark(row->written);
+    for (size_t column = 1;
+         column < row->count && span_find(csv_cell(row, 0), "://") == csv_cell(row, 0).size; column++)
+        if (url_is_web(csv_cell(row, column)))
+            return csv_cell(row, column);
+    char next = span_at(csv_cell(row, 1), 0);
+    bool has_name = span_count(line, ' ') || span_count(line, '\t') || span_starts(line, "\"") ||
+                    (!span_count(line, '?') && (row->count == 1 || ascii_is_upper(next) || next & 0x80));
+    return has_name ? csv_cell(row, 0) : line;
+}
+
+static status add_row(void *context, const csv_row *row, error *err)
+{
+    list_reader *r = context;
+    bool at_top = !r->list->count && r->column == SIZE_MAX;
+    bool has_address = span_find(row->written, "://") < row->written.size;
+    if (!has_address && address_column_named(row) != SIZE_MAX) {
+        r->column = address_column_named(row);
         return OK;
-    if (!utf8_is_valid(line) || span_find_byte(line, '\0') < line.size)
-        return fail(err, ERR_INVALID, "this is not text in UTF-8");
-    if (span_find_byte(line, ' ') < line.size || span_find_byte(line, '\t') < line.size)
+    }
+    span address = without_remark(r->column == SIZE_MAX ? address_in(row) : csv_cell(row, r->column));
+    bool has_blanks = span_count(address, ' ') || span_count(address, '\t');
+    if (at_top && !has_address && (has_blanks || !span_count(address, '.'))) /* A title. */
+        return OK;
+    if (has_blanks)
         return fail(err, ERR_INVALID, "expected one address a line; a remark starts with #");
-    return add(list, line, err);
+    return add(r->list, address, err);
 }
 
 static status add_lines(span bytes, const char *name, feed_list *list, error *err)
 {
     memory_stream raw = stream_of(bytes);
     text_stream text;
+    uint64_t line = 1;
     status st = text_stream_open(&text, &raw.stream, (span){0}, err);
-    span rest = st == OK ? stream_need(&text.stream, SIZE_MAX) : (span){0};
-    for (size_t line = 1; st == OK && rest.size; line++)
-        if ((st = add_line(list, span_split(&rest, '\n'), err)) != OK)
-            error_place(err, "%s:%zu", name, line);
     if (st == OK)
-        st = stream_status(&text.stream, err);
+        st = csv_read_list(&text.stream, add_row, &(list_reader){list, SIZE_MAX}, &line, err);
+    if (st != OK)
+        error_place(err, "%s:%llu", name, (unsigned long long)line);
     text_stream_close(&text);
     stream_close(&raw.stream);
     return st;

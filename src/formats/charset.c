@@ -1,60 +1,106 @@
 #include "formats/charset.h"
 
 #include "base/memory.h"
+#include "formats/mime.h"
 
+#include <libxml/HTMLparser.h>
+#include <libxml/parserInternals.h>
+#include <pthread.h>
 #include <stdio.h>
 
 enum { DECLARATION_BYTES_MAX = 16 << 10 };
 
-/* The value after `name=`. */
-static span value_of(span text, const char *name)
-{
-    while (text.size && !span_starts(text, name))
-        text = span_after(text, 1);
-    text = span_skip_blanks(span_after(text, strlen(name)));
-    if (span_at(text, 0) != '=')
-        return (span){0};
-    do
-        text = span_after(text, 1);
-    while (text.size && strchr(" \"'", text.data[0]));
-    size_t size = 0;
-    while (size < text.size && !strchr(" \t\r\n\"';,/>", text.data[size]))
-        size++;
-    return span_before(text, size);
-}
-
 span charset_parameter(span content_type)
 {
-    return value_of(content_type, "charset");
+    return mime_parameter(content_type, "charset");
 }
 
-static span declared_in(span head)
+typedef struct {
+    char text[UCNV_MAX_CONVERTER_NAME_LENGTH];
+} charset_name;
+
+static void note_encoding(xmlParserCtxt *parser)
 {
-    head = span_before(head, DECLARATION_BYTES_MAX);
-    span name = {0};
-    if (span_starts(head, "<?xml"))
-        name = value_of(span_before(head, span_find_byte(head, '>')), "encoding");
-    /* A page that is quoted in a feed does not speak for the feed. */
-    head = span_before(head, MIN(span_find(head, "<channel"), span_find(head, "<feed")));
-    while (!name.size && (head = span_after(head, span_find_folded(head, "<meta"))).size)
-        name = charset_parameter(span_split(&head, '>'));
-    /* A declaration that could be read as ASCII is not in a wide encoding, whatever it says. */
-    return span_starts(name, "utf") || span_is(name, "unicode") ? (span){0} : name;
+    charset_name *name = parser->_private;
+    if (parser->input && parser->input->encoding)
+        snprintf(name->text, sizeof name->text, "%s", (const char *)parser->input->encoding);
 }
 
-/* As on the web, a few names stand for the larger encodings that their users really write. */
+/* An element that HTML lacks ends the search, so a page that is quoted in a feed does not speak for it. */
+static void stop_after_head(void *parser, const xmlChar *element, const xmlChar **attributes)
+{
+    (void)attributes;
+    note_encoding(parser);
+    if (!htmlTagLookup(element))
+        xmlStopParser(parser);
+}
+
+static void ignore_fault(void *context, xmlError *fault)
+{
+    (void)context, (void)fault;
+}
+
+static void ask_libxml(span head, bool as_xml, charset_name *name)
+{
+    xmlParserCtxt *parser = xmlCreateMemoryParserCtxt(head.data, (int)head.size);
+    *parser->sax = (xmlSAXHandler){.startElement = stop_after_head};
+    parser->_private = name;
+    if (as_xml) {
+        xmlParseXMLDecl(parser);
+        if (parser->encoding)
+            snprintf(name->text, sizeof name->text, "%s", (const char *)parser->encoding);
+        note_encoding(parser);
+    } else {
+        htmlParseDocument(parser);
+    }
+    xmlFreeParserCtxt(parser);
+}
+
+/* By the XML declaration, or else by <meta>. libxml2 sees only ASCII, so that it guesses nothing. */
+static span declared_in(span head, charset_name *name)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, xmlInitParser);
+    xmlSetStructuredErrorFunc(NULL, ignore_fault);
+    char ascii[DECLARATION_BYTES_MAX];
+    head = span_before(head, sizeof ascii);
+    for (size_t i = 0; i < head.size; i++)
+        ascii[i] = (char)(head.data[i] & 0x80 || !head.data[i] ? '?' : head.data[i]);
+    if (span_starts(head, "<?xml "))
+        ask_libxml((span){ascii, head.size}, true, name);
+    if (!name->text[0])
+        ask_libxml((span){ascii, head.size}, false, name);
+    /* A declaration that could be read as ASCII is not in a wide encoding, whatever it says. */
+    span found = span_trim(span_of(name->text));
+    return span_starts(found, "utf") || span_is(found, "unicode") ? (span){0} : found;
+}
+
+/* As on the web (the WHATWG Encoding Standard), a few names stand for the larger encodings that their users
+ * really write. */
+static const char *superset_of(const char *label)
+{
+    static const struct {
+        const char *names, *superset;
+    } supersets[] = {
+        {"ISO_8859-1:1987 ANSI_X3.4-1968", "windows-1252"},
+        {"ISO_8859-9:1989", "windows-1254"},
+        {"TIS-620 iso-8859-11", "windows-874"},
+        {"EUC-KR KS_C_5601-1987", "windows-949"},
+        {"GB2312 GBK", "gb18030"},
+    };
+    span standard = span_of(ucnv_getStandardName(label, "IANA", &(UErrorCode){U_ZERO_ERROR}));
+    for (size_t i = 0; i < COUNT_OF(supersets); i++)
+        if (span_among(standard.size ? standard : span_of(label), supersets[i].names) >= 0)
+            return supersets[i].superset;
+    return label;
+}
+
 static UConverter *open_converter(span name)
 {
     char label[UCNV_MAX_CONVERTER_NAME_LENGTH];
     snprintf(label, sizeof label, "%.*s", SPAN_ARGS(name));
     UErrorCode code = U_ZERO_ERROR;
-    const char *standard = ucnv_getStandardName(label, "IANA", &code);
-    span known = span_of(standard);
-    const char *chosen = span_among(known, "ISO_8859-1:1987 ANSI_X3.4-1968") >= 0 ? "windows-1252"
-                         : span_among(known, "GB2312 GBK") >= 0                   ? "gb18030"
-                                                                                  : label;
-    code = U_ZERO_ERROR;
-    UConverter *converter = strpbrk(label, "/\\") ? NULL : ucnv_open(chosen, &code);
+    UConverter *converter = strpbrk(label, "/\\") ? NULL : ucnv_open(superset_of(label), &code);
     if (converter)
         ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &code);
     return converter;
@@ -138,8 +184,9 @@ status text_stream_open(text_stream *t, stream *raw, span named, error *err)
         named = marked;
         raw->at += (size_t)mark_size;
     }
+    charset_name declared = {0};
     if (!named.size && span_starts(span_skip_blanks(head), "<"))
-        named = declared_in(span_skip_blanks(stream_peek(raw, DECLARATION_BYTES_MAX)));
+        named = declared_in(span_skip_blanks(stream_peek(raw, DECLARATION_BYTES_MAX)), &declared);
     if (!named.size || span_among(named, "utf-8 utf8") >= 0)
         return OK;
     if (!(t->from = open_converter(named)))

@@ -1,6 +1,6 @@
 /* Bytes to UTF-8 with LF line ends, by ICU. The encoding is that of a byte-order mark, else the one named,
- * else the one that XML or HTML declares, else UTF-8. Nothing is guessed. Bytes that do not fit it stay
- * invalid, so that only the document that holds them is refused. */
+ * else the one that XML or HTML declares to libxml2, else UTF-8. Nothing is guessed. Bytes that do not fit it
+ * stay invalid, so that only the document that holds them is refused. */
 #pragma once
 
 #include "formats/stream.h"

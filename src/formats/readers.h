@@ -7,7 +7,6 @@
 #include "formats/stream.h"
 
 enum {
-    CSV_COLUMNS_MAX = 16384,
     ARTICLE_BYTES_MAX = 64 << 10, /* A file of prose up to this size is one document. */
 };
 

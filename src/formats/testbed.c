@@ -1,18 +1,15 @@
 #include "formats/testbed.h"
 
 #include "base/memory.h"
-#include "base/utf8.h"
+#include "formats/csv.h"
 
-static span unquoted(span field)
-{
-    field = span_trim(field);
-    bool quoted = field.size >= 2 && field.data[0] == '"' && field.data[field.size - 1] == '"';
-    return quoted ? span_trim((span){field.data + 1, field.size - 2}) : field;
-}
+#define COLUMNS "a word, a sense's key and its related words, parted by tabs, commas or semicolons"
+enum { TITLE_ROWS_MAX = 10 };
 
-static bool is_heading(span word, span key)
+static bool is_heading(const csv_row *row)
 {
-    return span_among(word, "word lemma term") >= 0 &&
+    span key = csv_cell(row, 1);
+    return span_among(csv_cell(row, 0), "word lemma term") >= 0 &&
            (span_starts(key, "sense") || span_among(key, "key id") >= 0);
 }
 
@@ -24,18 +21,34 @@ static bool is_repeat(const testbed *t, span word, span clues)
     return false;
 }
 
-static status take_line(void *context, span line, error *err)
+typedef struct {
+    testbed *testbed;
+    size_t rows;
+    buffer clues;
+} testbed_reader;
+
+/* The related words may have been typed with the separator between them. */
+static span clues_of(const csv_row *row, buffer *joined)
 {
-    testbed *t = context;
-    if (!utf8_is_valid(line) || span_find_byte(line, '\0') < line.size)
-        return fail(err, ERR_INVALID, "it is not text in UTF-8; save the file in that encoding");
-    if (!span_trim(line).size || span_at(span_trim(line), 0) == '#')
+    buffer_truncate(joined, 0);
+    for (size_t column = 2; column < row->count; column++)
+        buffer_printf(joined, "%s%.*s", column > 2 ? "\t" : "", SPAN_ARGS(csv_cell(row, column)));
+    return buffer_span(joined);
+}
+
+static status take_row(void *context, const csv_row *row, error *err)
+{
+    testbed_reader *r = context;
+    testbed *t = r->testbed;
+    bool at_top = r->rows++ < TITLE_ROWS_MAX;
+    if (row->written.size > TESTBED_LINE_BYTES_MAX)
+        return fail(err, ERR_TOO_LARGE, "it is longer than the limit of %d bytes", TESTBED_LINE_BYTES_MAX);
+    if (is_heading(row) || (at_top && !t->count && row->count == 1))
         return OK;
-    span word = unquoted(span_split(&line, '\t')), key = unquoted(span_split(&line, '\t'));
-    span clues = unquoted(line);
+    span word = csv_cell(row, 0), clues = clues_of(row, &r->clues);
     if (!word.size || !clues.size)
-        return fail(err, ERR_INVALID, "expected a word, a sense's key and its related words, parted by tabs");
-    if ((t->count == 0 && is_heading(word, key)) || is_repeat(t, word, clues))
+        return fail(err, ERR_INVALID, "expected " COLUMNS);
+    if (is_repeat(t, word, clues))
         return OK;
     if (t->count == TESTBED_ROWS_MAX)
         return fail(err, ERR_TOO_LARGE, "a testbed may have %d senses", TESTBED_ROWS_MAX);
@@ -47,8 +60,13 @@ static status take_line(void *context, span line, error *err)
 status testbed_read(stream *text, testbed *out, error *err)
 {
     *out = (testbed){NEW(testbed_row, TESTBED_ROWS_MAX), 0};
-    TRY(stream_each_line(text, TESTBED_LINE_BYTES_MAX, take_line, out, err));
-    return out->count ? OK : fail(err, ERR_INVALID, "it lists no sense");
+    testbed_reader r = {.testbed = out};
+    uint64_t line;
+    status st = csv_read_list(text, take_row, &r, &line, err);
+    buffer_free(&r.clues);
+    if (st != OK)
+        error_place(err, "line %llu", (unsigned long long)line);
+    return st != OK || out->count ? st : fail(err, ERR_INVALID, "it lists no sense; expected " COLUMNS);
 }
 
 void testbed_free(testbed *t)

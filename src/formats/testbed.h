@@ -1,5 +1,5 @@
 /* A testbed for the police line-up: lines of a word, a key for one of its senses, and the words that describe
- * that sense, parted by tabs. */
+ * that sense, parted by tabs, commas or semicolons. */
 #pragma once
 
 #include "formats/stream.h"
@@ -15,8 +15,8 @@ typedef struct {
     size_t count;
 } testbed;
 
-/* Skips empty lines, those that begin with '#', a heading, and a line that repeats another. Any other line
- * that is no sense is an error, since a score on part of a testbed would mislead. Free the result in either
- * case. */
+/* Skips empty lines, those that begin with '#', a title, a heading, and a line that repeats another. Any
+ * other line that is no sense is an error, since a score on part of a testbed would mislead. Free the result
+ * in either case. */
 status testbed_read(stream *text, testbed *out, error *err);
 void testbed_free(testbed *t);

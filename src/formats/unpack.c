@@ -1,6 +1,6 @@
 #include "formats/unpack.h"
 
-#include "formats/gzip.h"
+#include "formats/decompressor.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -11,7 +11,7 @@ typedef struct {
     stream stream;
     stream *packed;
     struct archive *archive; /* Or else: */
-    gzip_reader *gzip;
+    decompressor *decompressor;
     int64_t *allowance_bytes;
 } unpacked_stream;
 
@@ -20,11 +20,20 @@ static bool has_magic(span head, const char *magic)
     return span_equal(span_before(head, strlen(magic)), span_of(magic));
 }
 
+static bool is_gzip(span head)
+{
+    return has_magic(head, "\x1f\x8b");
+}
+
+static bool is_zstd(span head)
+{
+    return has_magic(head, "\x28\xb5\x2f\xfd") || has_magic(head, "P*M\x18");
+}
+
 packing packing_of(span head)
 {
     bool bzip2 = has_magic(head, "BZh") && has_magic(span_after(head, 4), "1AY&SY");
-    bool zstd = has_magic(head, "\x28\xb5\x2f\xfd") || has_magic(head, "P*M\x18");
-    if (bzip2 || zstd || has_magic(head, "\x1f\x8b") || has_magic(head, "\xfd\x37zXZ"))
+    if (bzip2 || is_zstd(head) || is_gzip(head) || has_magic(head, "\xfd\x37zXZ"))
         return PACKING_COMPRESSED;
     bool tar = has_magic(span_after(head, TAR_MAGIC_AT), "ustar") && span_at(head, TAR_MAGIC_AT - 1) == '\0';
     return tar || has_magic(head, "PK\3\4") ? PACKING_BUNDLE : PACKING_NONE;
@@ -66,7 +75,7 @@ static stream_state fill_unpacked(stream *s)
 {
     unpacked_stream *u = (unpacked_stream *)s;
     size_t before = s->bytes.size;
-    stream_state state = u->gzip ? gzip_read(u->gzip, u->packed, s) : read_archive(u);
+    stream_state state = u->decompressor ? decompressor_read(u->decompressor, s) : read_archive(u);
     if ((*u->allowance_bytes -= (int64_t)(s->bytes.size - before)) >= 0)
         return state;
     error_set(&s->failure, ERR_TOO_LARGE,
@@ -95,7 +104,6 @@ static struct archive *new_archive(packing kind)
     }
 
     archive_read_support_filter_xz(archive);
-    archive_read_support_filter_zstd(archive);
     archive_read_support_filter_bzip2(archive);
     archive_read_support_format_raw(archive);
     archive_read_support_format_empty(archive);
@@ -123,11 +131,15 @@ status unpack(stream *packed, packing kind, int64_t *allowance_bytes, unpack_fn 
               error *err)
 {
     unpacked_stream start = {{.fill = fill_unpacked}, packed, .allowance_bytes = allowance_bytes};
-    if (has_magic(stream_need(packed, 1), "\x1f\x8b")) {
-        gzip_reader gzip;
-        gzip_open(start.gzip = &gzip);
+    span head = stream_need(packed, 4);
+    if (kind == PACKING_BROTLI || kind == PACKING_DEFLATE || is_gzip(head) || is_zstd(head)) {
+        start.decompressor = decompressor_new(is_gzip(head)            ? COMPRESSION_GZIP
+                                              : is_zstd(head)          ? COMPRESSION_ZSTD
+                                              : kind == PACKING_BROTLI ? COMPRESSION_BROTLI
+                                                                       : COMPRESSION_DEFLATE,
+                                              packed);
         status st = take_content(start, NULL, take, context, err);
-        gzip_close(&gzip);
+        decompressor_free(start.decompressor);
         return st;
     }
     start.archive = new_archive(kind);

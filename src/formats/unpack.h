@@ -6,7 +6,13 @@
 /* A file may unpack to this many bytes, and so many more for each of its own. */
 enum { UNPACKED_BYTES_FREE = 256 << 20, UNPACKED_RATIO_MAX = 200 };
 
-typedef enum { PACKING_NONE, PACKING_COMPRESSED, PACKING_BUNDLE } packing;
+typedef enum {
+    PACKING_NONE,
+    PACKING_COMPRESSED,
+    PACKING_BUNDLE,
+    PACKING_BROTLI, /* These two have no signature, so only an HTTP header can tell of them. */
+    PACKING_DEFLATE,
+} packing;
 
 packing packing_of(span head);
 

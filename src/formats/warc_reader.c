@@ -2,12 +2,14 @@
  * (3.6) is not used: it refuses WARC 1.1, passes over WET records and every page whose address ends in '/',
  * and drops each address's host. */
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "formats/charset.h"
 #include "formats/link.h"
+#include "formats/mime.h"
 #include "formats/readers.h"
 #include "formats/unpack.h"
 
-enum { HEADER_BYTES_MAX = 256 << 10 };
+enum { HEADER_BYTES_MAX = 256 << 10, TEXT_BYTES_TRIED = 256 };
 
 typedef struct {
     collector *collector;
@@ -15,25 +17,6 @@ typedef struct {
     fields known;
     span content_type;
 } capture;
-
-static span header_value(span headers, const char *name)
-{
-    while (headers.size) {
-        span line = span_split(&headers, '\n');
-        if (span_is(span_split(&line, ':'), name))
-            return span_trim(line);
-    }
-    return (span){0};
-}
-
-/* The size of the lines up to the first empty one, with it. Zero if there is none. */
-static size_t headers_size(span bytes)
-{
-    for (span rest = bytes; span_find_byte(rest, '\n') < rest.size;)
-        if (!span_trim(span_split(&rest, '\n')).size)
-            return bytes.size - rest.size;
-    return 0;
-}
 
 /* UINT64_MAX unless all is digits. */
 static uint64_t number_in(span digits, unsigned base)
@@ -91,32 +74,45 @@ static status read_content(void *context, stream *bytes, const char *name, error
 
 static bool is_wanted(span content_type)
 {
-    span type = span_trim(span_split(&content_type, ';'));
-    return span_among(type, "text/html application/xhtml+xml text/plain") >= 0;
+    return span_among(mime_type(content_type), "text/html application/xhtml+xml text/plain") >= 0;
+}
+
+/* Crawlers also decompress a body and keep its header, and then it begins as text does. */
+static packing packing_of_body(span body, span content_encoding)
+{
+    if (packing_of(body) == PACKING_COMPRESSED)
+        return PACKING_COMPRESSED;
+    bool has_controls = false;
+    for (size_t i = 0; i < MIN(body.size, TEXT_BYTES_TRIED); i++)
+        has_controls |= (unsigned char)body.data[i] < ' ' && !is_blank(body.data[i]);
+    if (!has_controls && (body.size >= TEXT_BYTES_TRIED || utf8_is_valid(body)))
+        return PACKING_NONE;
+    return span_is(content_encoding, "br")        ? PACKING_BROTLI
+           : span_is(content_encoding, "deflate") ? PACKING_DEFLATE
+                                                  : PACKING_NONE;
 }
 
 static status read_block(capture *cap, span block, error *err)
 {
     span headers = {0};
     if (span_starts(block, "HTTP/")) {
-        headers = span_before(block, headers_size(block));
-        cap->content_type = header_value(headers, "Content-Type");
+        headers = span_before(block, mime_headers_size(block));
+        cap->content_type = mime_header(headers, "Content-Type");
         if (!span_starts(span_after(block, span_find_byte(block, ' ')), " 200"))
             return OK;
     }
     if ((cap->content_type.size && !is_wanted(cap->content_type)) ||
         span_ends(cap->known.values[FIELD_URL], "/robots.txt"))
         return OK;
-    if (span_is(header_value(headers, "Content-Encoding"), "br"))
-        return fail(err, ERR_INVALID, "the page is compressed with Brotli, which is not read");
     buffer joined = {0};
     span body = span_after(block, headers.size);
-    if (span_ends(header_value(headers, "Transfer-Encoding"), "chunked"))
+    if (span_ends(mime_header(headers, "Transfer-Encoding"), "chunked"))
         body = join_chunks(body, &joined);
     memory_stream bytes = stream_of(body);
-    status st = packing_of(body) == PACKING_COMPRESSED
-                    ? unpack(&bytes.stream, PACKING_COMPRESSED, cap->allowance_bytes, read_content, cap, err)
-                    : read_content(cap, &bytes.stream, NULL, err);
+    packing kind = packing_of_body(body, mime_header(headers, "Content-Encoding"));
+    status st = kind == PACKING_NONE
+                    ? read_content(cap, &bytes.stream, NULL, err)
+                    : unpack(&bytes.stream, kind, cap->allowance_bytes, read_content, cap, err);
     stream_close(&bytes.stream);
     buffer_free(&joined);
     return st;
@@ -133,14 +129,14 @@ static span without_brackets(span value)
 static status read_capture(capture cap, span headers, span block, bool is_cut, error *err)
 {
     span *v = cap.known.values;
-    v[FIELD_URL] = without_brackets(header_value(headers, "WARC-Target-URI"));
-    v[FIELD_ID] = without_brackets(header_value(headers, "WARC-Record-ID"));
-    v[FIELD_TIME] = header_value(headers, "WARC-Date");
-    cap.content_type = header_value(headers, "Content-Type");
-    if (span_among(header_value(headers, "WARC-Type"), "response resource conversion") < 0 ||
+    v[FIELD_URL] = without_brackets(mime_header(headers, "WARC-Target-URI"));
+    v[FIELD_ID] = without_brackets(mime_header(headers, "WARC-Record-ID"));
+    v[FIELD_TIME] = mime_header(headers, "WARC-Date");
+    cap.content_type = mime_header(headers, "Content-Type");
+    if (span_among(mime_header(headers, "WARC-Type"), "response resource conversion") < 0 ||
         !link_host(v[FIELD_URL]).size)
         return OK;
-    if (is_cut && !is_wanted(cap.content_type) && !is_wanted(header_value(block, "Content-Type")))
+    if (is_cut && !is_wanted(cap.content_type) && !is_wanted(mime_header(block, "Content-Type")))
         return OK;
     error why;
     status st = is_cut ? fail(&why, ERR_TOO_LARGE, "the page is larger than the limit of %d MiB",
@@ -168,8 +164,8 @@ status read_warc(stream *in, collector *c, int64_t *allowance_bytes, error *err)
         stream_consume(in, at);
         capture cap = {c, allowance_bytes, .known.line = stream_line_number(in)};
         span window = stream_peek(in, HEADER_BYTES_MAX);
-        size_t head_size = headers_size(window);
-        uint64_t size = number_in(header_value(span_before(window, head_size), "Content-Length"), 10);
+        size_t head_size = mime_headers_size(window);
+        uint64_t size = number_in(mime_header(span_before(window, head_size), "Content-Length"), 10);
         if (size == UINT64_MAX) {
             collector_refuse(c, cap.known.line,
                              &(error){ERR_INVALID, "the WARC record has no Content-Length"});

@@ -103,6 +103,11 @@ static void lists_are_read_however_they_were_saved(void)
 {
     const char *lists[] = {
         "http://a.example/rss?x=1&y=2\nhttps://b.example/",
+        "URL,Name\nhttp://a.example/rss?x=1&y=2,a\nb.example,\"B, the paper\"\n",
+        "Our feeds;;\n;;\nName;Link;Feed "
+        "URL\nA;http://a.example/;http://a.example/rss?x=1&y=2\nB;;b.example;\n",
+        "A\thttp://a.example/rss?x=1&y=2\nhttps://b.example/\tb\n",
+        "http://a.example/rss?x=1&y=2,The A\nhttps://b.example/,B\n",
         "\xef\xbb\xbf# News\r\n\r\n  feed://a.example/rss?x=1&y=2  # "
         "world\r\n\"b.example\"\r\nfeed:https://b.example/\r\n",
         "<opml><body><outline text='World'><outline xmlUrl='http://a.example/rss?x=1&amp;y=2'/></outline>"
@@ -120,7 +125,7 @@ static void a_bad_list_is_refused_with_its_place(void)
     const char *cases[][2] = {{"# nothing\n", "list lists no feed"},
                               {"https://a.example\nftp://b.example", "list:2: only http and https"},
                               {"World https://a.example", "list:1: expected one address a line"},
-                              {"\n\nnews", "list:3: not a web address"}};
+                              {"b.example\n\nnews", "list:3: not a web address"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         feed_list list = {0};
         error err = {0};
@@ -128,6 +133,16 @@ static void a_bad_list_is_refused_with_its_place(void)
         CU_ASSERT_PTR_NOT_NULL(strstr(err.message, cases[i][1]));
         feed_list_free(&list);
     }
+}
+
+static void an_address_keeps_its_own_commas(void)
+{
+    feed_list list = {0};
+    span lines = span_of("http://a.example/?q=a,B\nhttp://a.example/0,12,,00.xml\n");
+    REQUIRE(feed_list_parse(lines, "list", &list, NULL) == OK && list.count == 2);
+    CU_ASSERT_STRING_EQUAL(list.urls[0].path, "/?q=a,B");
+    CU_ASSERT_STRING_EQUAL(list.urls[1].path, "/0,12,,00.xml");
+    feed_list_free(&list);
 }
 
 static void failures_and_retry_after_lengthen_the_pause(void)
@@ -142,4 +157,5 @@ static void failures_and_retry_after_lengthen_the_pause(void)
 
 SUITE(CASE(only_public_addresses_pass), CASE(the_longest_rule_for_us_decides),
       CASE(wildcards_match_as_the_shells_do), CASE(lists_are_read_however_they_were_saved),
-      CASE(a_bad_list_is_refused_with_its_place), CASE(failures_and_retry_after_lengthen_the_pause));
+      CASE(a_bad_list_is_refused_with_its_place), CASE(an_address_keeps_its_own_commas),
+      CASE(failures_and_retry_after_lengthen_the_pause));

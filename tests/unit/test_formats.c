@@ -143,6 +143,14 @@ static void encodings_are_honoured_and_never_guessed(void)
     check_with(NULL, "x", (span){"\xfe\xff\0a\0\n\xd8\x3d\0b\0\n\0c", 14}, "||a\n||c\n", "x:2: ");
     check_with(NULL, "x", (span){"a\0 \0b\0", 6}, "", "--encoding utf-16le");
     check("x", "<meta charset=koi8-r><p>\xc4\xc1</p>", "||да\n", NULL);
+    check("x", "<!-- <meta charset=koi8-r> --><script>'<meta charset=koi8-r>'</script><p>да</p>", "||да\n",
+          NULL);
+    check("x", "<title>\xc4</title><meta http-equiv=content-type content='text/html; charset=koi8-r'><p>\xc1",
+          "|д|а\n", NULL);
+    check("x", "<rss><item><title><![CDATA[<p><meta charset=koi8-r>да</p>]]></title></item></rss>", "|да|\n",
+          NULL);
+    check("x", "<meta charset=euc-kr><p>\x8c\x63</p>", "||똠\n", NULL);
+    check("x", "<?xml version='1.0' encoding='iso-8859-9'?><html><p>\x80\xf0</p>", "||€ğ\n", NULL);
     check("x", "<?xml version='1.0' encoding='no-such'?><rss/>", "", "\"no-such\" is unknown");
 }
 

@@ -24,6 +24,20 @@ static void headings_comments_quotes_and_repeats_are_no_senses(void)
     testbed_free(&t);
 }
 
+static void a_spreadsheet_may_have_saved_it(void)
+{
+    static const char *const saved[] = {"bat,1,\"cave, wing\"\n",
+                                        "My senses;;\n;;\nword;key;clues\nbat;1;cave, wing;\n",
+                                        "sep=;\nbat;1;cave, wing", "My senses\nbat\t1\tcave, wing\n"};
+    for (size_t i = 0; i < sizeof saved / sizeof *saved; i++) {
+        testbed t;
+        REQUIRE(read_text(span_of(saved[i]), &t, NULL) == OK && t.count == 1);
+        CU_ASSERT_STRING_EQUAL(t.rows[0].word, "bat");
+        CU_ASSERT_STRING_EQUAL(t.rows[0].clues, "cave, wing");
+        testbed_free(&t);
+    }
+}
+
 static void too_many_senses_are_refused(void)
 {
     buffer text = {0};
@@ -55,5 +69,5 @@ static void any_bytes_give_whole_rows_or_an_error(void)
     CU_ASSERT(accepted > 0);
 }
 
-SUITE(CASE(headings_comments_quotes_and_repeats_are_no_senses), CASE(too_many_senses_are_refused),
-      CASE(any_bytes_give_whole_rows_or_an_error));
+SUITE(CASE(headings_comments_quotes_and_repeats_are_no_senses), CASE(a_spreadsheet_may_have_saved_it),
+      CASE(too_many_senses_are_refused), CASE(any_bytes_give_whole_rows_or_an_error));
