@@ -1,7 +1,9 @@
 #include "text/reading.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 enum { TOKEN_STORED_BYTES = 12, SENTENCE_STORED_BYTES = 16 };
 
@@ -11,6 +13,39 @@ void reading_free(reading *r)
     free(r->sentences);
     buffer_free(&r->spellings);
     *r = (reading){0};
+}
+
+/* This is hash_bytes, inlined for one range of sizes. */
+static inline __attribute__((always_inline)) void hash_each(const char *spellings, token *const *tokens,
+                                                            size_t count, size_t size_min, size_t size_max)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t size = tokens[i]->spelling_size;
+        if (size < size_min || size > size_max)
+            __builtin_unreachable();
+        tokens[i]->hash = XXH3_64bits(spellings + tokens[i]->spelling_at, size);
+    }
+}
+
+/* XXH3 takes one path up to 3 bytes and another up to 8. In the order of the text the processor would guess
+ * wrong at every other word, so the tokens are first parted by size. */
+void reading_hash_tokens(reading *r)
+{
+    enum { BATCH = 256, SHORT_MAX = 3, MIDDLE_MAX = 8 };
+    for (uint32_t first = 0; first < r->token_count; first += BATCH) {
+        token *shorter[BATCH], *middle[BATCH], *longer[BATCH];
+        size_t shorter_count = 0, middle_count = 0, longer_count = 0;
+        for (token *t = r->tokens + first, *end = t + MIN(r->token_count - first, BATCH); t < end; t++) {
+            bool is_shorter = t->spelling_size <= SHORT_MAX, is_longer = t->spelling_size > MIDDLE_MAX;
+            shorter[shorter_count] = middle[middle_count] = longer[longer_count] = t;
+            shorter_count += is_shorter;
+            middle_count += is_shorter == is_longer;
+            longer_count += is_longer;
+        }
+        hash_each(r->spellings.data, shorter, shorter_count, 1, SHORT_MAX);
+        hash_each(r->spellings.data, middle, middle_count, SHORT_MAX + 1, MIDDLE_MAX);
+        hash_each(r->spellings.data, longer, longer_count, MIDDLE_MAX + 1, TOKEN_BYTES_MAX);
+    }
 }
 
 /* Hashes and each sentence's first token are not stored: they follow from the rest. */
@@ -61,7 +96,6 @@ static void get_tokens(source *s, reading *r)
                                    lies_within(t.spelling_at, t.spelling_size, 0, r->spellings.size) &&
                                    is_spelling(token_spelling(r, &t))))
             return;
-        t.hash = hash_bytes(token_spelling(r, &t));
         r->tokens[i] = t;
     }
 }
@@ -110,4 +144,5 @@ void reading_get(source *s, size_t title_bytes, size_t text_bytes, reading *out)
     get_sentences(s, title_bytes, text_bytes, out);
     if (s->failed)
         out->token_count = out->sentence_count = 0;
+    reading_hash_tokens(out);
 }

@@ -48,6 +48,8 @@ static inline span token_spelling(const reading *r, const token *t)
 }
 
 void reading_free(reading *r);
+/* Gives every token the hash of its spelling. */
+void reading_hash_tokens(reading *r);
 
 void reading_put(sink *s, const reading *r);
 /* Refills *out with a reading of a document whose title and text have these sizes. Every count and offset is

@@ -3,18 +3,22 @@
 #include "text/tokenizer.h"
 
 #include "base/ascii.h"
-#include "base/hash.h"
 #include "base/memory.h"
 #include "text/abbreviations.h"
-#include "text/boundaries.h"
-#include "text/spelling.h"
+#include "text/normaliser.h"
+#include "text/segmenter.h"
+#include "text/web_address.h"
 
+#include <limits.h>
 #include <unicode/uchar.h>
 
 enum { SENTENCE_TOKENS_MAX = 200, PART_TOKENS_MAX = 100 };
 
 struct tokenizer {
-    boundaries cuts;
+    segmenter cuts;
+    abbreviations *stops;   /* Made when first needed. */
+    structural_index index; /* Of the title or the text. */
+    const uint32_t *edge;   /* The start of the first run in it that may still be a token. */
     pieces sentences, words;
     reading query;
 };
@@ -42,7 +46,9 @@ void tokenizer_free(tokenizer *t)
 {
     if (!t)
         return;
-    boundaries_free(&t->cuts);
+    segmenter_free(&t->cuts);
+    abbreviations_free(t->stops);
+    structural_index_free(&t->index);
     free(t->sentences.items);
     free(t->words.items);
     reading_free(&t->query);
@@ -153,36 +159,99 @@ static inline void add_token(passage p, piece word, uint32_t *last_end, reading 
     if (*last_end && (one_space || are_joined(p.text, *last_end, word.start)))
         t.flags |= TOKEN_JOINED;
     t.typed_size = (uint16_t)(word.end - word.start);
-    t.hash = hash_bytes(token_spelling(out, &t));
     out->tokens[out->token_count++] = t;
     *last_end = word.end;
 }
 
-static void add_tokens(passage p, const pieces *words, reading *out)
+/* By all the rules. `start` and `end` are at spaces, or at the ends of the sentence. */
+static void add_any_tokens(tokenizer *t, passage p, uint32_t start, uint32_t end, uint32_t *last_end,
+                           reading *out)
 {
-    RESERVE(out->tokens, out->token_capacity, out->token_count + words->count);
-    uint32_t last_end = 0;
+    pieces *words = &t->words;
+    segmenter_find_words(&t->cuts, part_of(p.text, 0, end), start, words);
+    uint32_t address_end = 0;
     for (size_t i = 0; i < words->count;) {
         piece word = words->items[i++];
         while (i < words->count && p.text.data[word.end] != ' ' &&
                are_one_word(p.text, word, words->items[i]))
             word = (piece){word.start, words->items[i++].end, false};
+        if (word.start < address_end || (address_end = web_address_end(p.text, word.start, word.end)))
+            continue;
+        RESERVE(out->tokens, out->token_capacity, out->token_count + 2);
         elision cut = word.plain ? (elision){0} : elision_in(part_of(p.text, word.start, word.end));
         if (cut.article_bytes) {
-            RESERVE(out->tokens, out->token_capacity, out->token_count + 2 + words->count - i);
-            add_token(p, (piece){word.start, word.start + cut.article_bytes, true}, &last_end, out);
+            add_token(p, (piece){word.start, word.start + cut.article_bytes, true}, last_end, out);
             word.start += cut.word_at;
         }
-        add_token(p, word, &last_end, out);
+        add_token(p, word, last_end, out);
     }
+}
+
+/* The same for a stretch with nothing irregular, where each run of letters and digits is a token. No branch
+ * here depends on a usual word. */
+static void add_regular_tokens(tokenizer *t, passage p, uint32_t start, uint32_t end, uint32_t *last_end,
+                               reading *out)
+{
+    const uint32_t *edge = t->edge;
+    while (*edge < p.typed_at + start)
+        edge += 2;
+    RESERVE(out->tokens, out->token_capacity, out->token_count + (end - start + 1) / 2);
+    token *next = out->tokens + out->token_count;
+    const signed char *text = (const signed char *)p.text.data;
+    uint32_t previous_end = *last_end;
+    for (; *edge < p.typed_at + end; edge += 2) {
+        uint32_t at = edge[0] - p.typed_at, size = edge[1] - edge[0];
+        if (size > TOKEN_BYTES_MAX)
+            continue;
+        signed char first = text[at], gap = text[previous_end], before = text[at - (at > 0)];
+        bool adjoins = previous_end + 1 == at, joined = adjoins & ((gap == ' ') | (gap == '-'));
+        if (__builtin_expect(MAX(gap, before) + adjoins * UCHAR_MAX <= ' ', false))
+            joined = are_joined(p.text, previous_end, at); /* The gap starts and ends as blanks might. */
+        *next++ = (token){.spelling_at = p.lowered_at + at,
+                          .typed_at = edge[0],
+                          .typed_size = (uint16_t)size,
+                          .spelling_size = (uint8_t)size,
+                          .flags = (uint8_t)(ascii_is_upper(first) * TOKEN_CAPITAL |
+                                             ascii_is_digit(first) * TOKEN_NUMBER | joined * TOKEN_JOINED)};
+        previous_end = at + size;
+    }
+    t->edge = edge;
+    out->token_count = (uint32_t)(next - out->tokens);
+    *last_end = previous_end;
+}
+
+/* No word reaches across a space, so the rules need only see the text between the spaces around an irregular
+ * place. */
+static void add_tokens(tokenizer *t, passage p, reading *out)
+{
+    uint32_t size = (uint32_t)p.text.size, last_end = 0;
+    if (t->cuts.icu_only) {
+        add_any_tokens(t, p, 0, size, &last_end, out);
+        return;
+    }
+    for (uint32_t at = 0, start, end; at < size; at = end) {
+        start = end = bitmap_next(t->index.irregular, p.typed_at + at, p.typed_at + size) - p.typed_at;
+        if (start < size) {
+            start = bitmap_previous(t->index.spaces, p.typed_at + start, p.typed_at + at) - p.typed_at;
+            end = bitmap_next(t->index.spaces, p.typed_at + end, p.typed_at + size) - p.typed_at;
+        }
+        add_regular_tokens(t, p, at, start, &last_end, out);
+        if (start < end)
+            add_any_tokens(t, p, start, end, &last_end, out);
+    }
+}
+
+static bool is_white_space(UChar32 c)
+{
+    return c > ' ' && c < 0x80 ? false : c == ' ' || u_isUWhiteSpace(c);
 }
 
 static passage without_outer_spaces(passage p)
 {
     uint32_t start = 0, end = (uint32_t)p.text.size;
-    for (uint32_t at = start; start < end && u_isUWhiteSpace(character_next(p.text, &at));)
+    for (uint32_t at = start; start < end && is_white_space(character_next(p.text, &at));)
         start = at;
-    for (uint32_t at = end; start < end && u_isUWhiteSpace(character_previous(p.text, &at));)
+    for (uint32_t at = end; start < end && is_white_space(character_previous(p.text, &at));)
         end = at;
     return passage_part(p, start, end);
 }
@@ -211,24 +280,29 @@ static bool add_sentence(tokenizer *t, passage p, uint8_t flags, reading *out)
 {
     p = without_outer_spaces(p);
     uint32_t first = out->token_count;
-    boundaries_find_words(&t->cuts, p.text, &t->words);
-    add_tokens(p, &t->words, out);
+    add_tokens(t, p, out);
     if (out->token_count == first)
         return false;
+    out->tokens[first].flags &= (uint8_t)~TOKEN_JOINED;
     add_in_parts((sentence){first, out->token_count - first, p.typed_at, (uint32_t)p.text.size, flags}, out);
     return true;
+}
+
+static bool goes_on(tokenizer *t, span paragraph, uint32_t cut)
+{
+    t->stops = t->stops ? t->stops : abbreviations_new();
+    return sentence_goes_on(t->stops, paragraph, cut);
 }
 
 static void add_paragraph(tokenizer *t, passage p, uint8_t flags, reading *out)
 {
     p = without_outer_spaces(p);
-    boundaries_find_sentences(&t->cuts, p.text, &t->sentences);
+    segmenter_find_sentences(&t->cuts, &t->index, p.text, &t->sentences);
     uint8_t opening = SENTENCE_PARAGRAPH;
     uint32_t start = 0;
     for (size_t i = 0; i < t->sentences.count; i++) {
         piece cut = t->sentences.items[i];
-        if (sentence_goes_on(part_of(p.text, cut.start, cut.end),
-                             part_of(p.text, cut.end, (uint32_t)p.text.size)))
+        if (cut.end < p.text.size && goes_on(t, p.text, cut.end))
             continue;
         if (add_sentence(t, passage_part(p, start, cut.end), flags | opening, out))
             opening = 0;
@@ -238,6 +312,8 @@ static void add_paragraph(tokenizer *t, passage p, uint8_t flags, reading *out)
 
 static void add_paragraphs(tokenizer *t, passage p, uint8_t flags, reading *out)
 {
+    structural_index_fill(&t->index, p.text, out->spellings.data + p.lowered_at);
+    t->edge = t->index.edges;
     for (uint32_t start = 0, end; start < p.text.size; start = end + 1) {
         const char *newline = memchr(p.text.data + start, '\n', p.text.size - start);
         end = (uint32_t)(newline ? (size_t)(newline - p.text.data) : p.text.size);
@@ -245,21 +321,14 @@ static void add_paragraphs(tokenizer *t, passage p, uint8_t flags, reading *out)
     }
 }
 
-static void append_lowered(buffer *b, span text)
-{
-    char *restrict lowered = buffer_extend(b, text.size);
-    for (size_t i = 0; i < text.size; i++)
-        lowered[i] = ascii_lower(text.data[i]);
-}
-
 void tokenizer_read(tokenizer *t, span title, span text, reading *out)
 {
     out->token_count = out->sentence_count = 0;
     buffer_truncate(&out->spellings, 0);
-    append_lowered(&out->spellings, title);
-    append_lowered(&out->spellings, text);
+    buffer_extend(&out->spellings, title.size + text.size);
     add_paragraphs(t, (passage){title, 0, 0}, SENTENCE_TITLE, out);
     add_paragraphs(t, (passage){text, 0, (uint32_t)title.size}, 0, out);
+    reading_hash_tokens(out);
 }
 
 uint32_t tokenizer_normalise(tokenizer *t, span typed, buffer *term)

@@ -3,7 +3,7 @@
 
 #include "text/reading.h"
 
-enum { TOKENIZER_VERSION = 1 }; /* Changes whenever the same text would give other tokens. */
+enum { TOKENIZER_VERSION = 2 }; /* Changes whenever the same text would give other tokens. */
 
 typedef struct tokenizer tokenizer;
 

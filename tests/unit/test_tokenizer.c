@@ -1,6 +1,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "support/suite.h"
+#include "text/structural_index.h"
 #include "text/tokenizer.h"
 
 #include <stdio.h>
@@ -58,6 +59,30 @@ static void ways_of_typing_a_word_share_a_spelling(void)
     expect(words, "l'Europe d’été O'Brien qu'il", "l europe d été o'brien qu il");
 }
 
+static void turkish_capitals_fold_to_their_own_letters(void)
+{
+    expect(words, "İhracat İHRACAT I\u0307hracat i\u0307hracat", "ihracat ihracat ihracat ihracat");
+    expect(words, "Işık IŞIK IS\u0327IK Irmağı Ilık DİYARBAKIR", "ışık ışık ışık ırmağı ılık diyarbakır");
+    expect(words, "Iran IMF Iaşi Inlandsflüge İzmir'de", "iran imf iaşi inlandsflüge izmir'de");
+}
+
+static void optional_vowel_marks_make_no_other_word(void)
+{
+    expect(words, "الحُكُومَةُ مشـــروع هٰذا شكرًا ـــ أعلنت ا\u0654علنت", "الحكومة مشروع هذا شكرا أعلنت أعلنت");
+    expect(words, "שָׁלוֹם", "שלום");
+    expect(words, "Việt q\u0301 हिन्दी", "việt q\u0301 हिन्दी");
+}
+
+static void a_web_address_is_no_words(void)
+{
+    expect(flags, "at https://a.example/b_c?_r=0&utm=x and", "[at][and]");
+    expect(words, "See (WWW.a.example/b), pic.twitter.com/1Ab or <ftp://a/Köln>now", "see or now");
+    expect(words, "见http://a.example/b我们", "见 我们");
+    expect(words, "Amazon.com Node.js/React and/or 1.5m/s U.S./China",
+           "amazon.com node.js react and or 1.5m s u.s. china");
+    expect(sentences, "Go to http://a.example/B. Then stop.", "Go to http://a.example/B.|Then stop.");
+}
+
 static void names_with_marks_stay_whole(void)
 {
     expect(words, "COVID-19, Covid\u201119's U.S. U.S U.S.’s", "covid-19 covid-19 u.s. u.s. u.s.");
@@ -103,6 +128,38 @@ static void abbreviations_end_no_sentence(void)
            "She said no.|Voters agreed!|\"Good.\"|Yes¶Last");
 }
 
+/* The text is what is wanted, with a space for each bar. */
+static void expect_sentences(const char *wanted)
+{
+    char *text = memory_printf("%s", wanted);
+    for (char *bar; (bar = strchr(text, '|'));)
+        *bar = ' ';
+    expect(sentences, text, wanted);
+    free(text);
+}
+
+static void abbreviations_of_other_languages_hold_only_in_them(void)
+{
+    expect_sentences("Es kostet 4 Mio. Euro und dauert ein Jahr.|Danach sind es 5 Mrd.|Das ist viel.");
+    expect_sentences("Umbau kostet 4 Mio. Euro");
+    expect_sentences(
+        "Das gilt z. B. für sog. Altbauten, vgl. Abs. 3 und die österr. Regel von 50 v. Chr. Geburt.");
+    expect_sentences("Vive en la Avda. Castilla con la Dra. Ruiz.|El resto no.");
+    expect_sentences("Lo ha detto il dott. Rossi.");
+    expect_sentences("Он жил на ул. Ленина, как и А. С. Пушкин.|Это было давно.");
+    expect_sentences("They won the Test.|Fans went out.|Police came in the end.|Smith led.|Jones lost.");
+}
+
+static void a_german_ordinal_ends_no_sentence(void)
+{
+    expect_sentences("Sie öffnet am 3. Oktober für den Verkehr.|Der Bau begann 2016.|Danach gab es Streit.");
+    expect_sentences("Zum 80. Geburtstag kam sie am Montag, 4. März, und am 3. 10. 2020.");
+    expect_sentences("1. FC Köln trifft in der 90. Minute");
+    expect_sentences(
+        "Er ist jetzt 80.|Merkel gratulierte.|Das Spiel endete 2:1.|Müller traf die 3.|Dann nicht.");
+    expect_sentences("I am 80.|Doctors say that it was 3.|April was wet.");
+}
+
 static void sentence_sizes(const reading *r, const char *text, buffer *out)
 {
     (void)text;
@@ -143,11 +200,12 @@ static void queries_are_normalised_as_text_is(void)
 static void make_awkward_text(rng *random, buffer *text)
 {
     static const char *const parts[] = {
-        "a", "word", "s",      "B",      "The",    "U.S", "Mr", "l",    "7",  "19",  " ",  " ",
-        " ", " ",    ".",      ". ",     "?",      "!",   ",",  ";",    ":",  "'",   "\"", "’",
-        "‘", "“",    "”",      "—",      "-",      "&",   "_",  "@",    "(",  ")",   "…",  "\u00a0",
-        "é", "É",    "\u0301", "\u200d", "\n",     "\r",  "\t", "中国", "。", "ไทย", "א",  "€",
-        "😀", "\xff", "\u202f", "\u00ad", "\u2011", "٣",   "\1", "•"};
+        "a",  "word",    "s",      "B", "The", "U.S",    "Mr",     "l",      "7",      "19", " ",
+        " ",  " ",       " ",      ".", ". ",  "?",      "!",      ",",      ";",      ":",  "'",
+        "\"", "’",       "‘",      "“", "”",   "—",      "-",      "&",      "_",      "@",  "(",
+        ")",  "…",       "\u00a0", "é", "É",   "\u0301", "\u200d", "\n",     "\r",     "\t", "中国",
+        "。", "ไทย",     "א",      "€", "😀",   "\xff",   "\u202f", "\u00ad", "\u2011", "٣",  "\1",
+        "•",  "http://", "www.",   "/", "İ",   "I",      "ـ",      "Mio"};
     buffer_truncate(text, 0);
     uint32_t kinds = rng_below(random, 2) ? COUNT_OF(parts) : 36;
     for (uint32_t n = rng_below(random, 60); n > 0; n--)
@@ -160,6 +218,7 @@ static void stored(const reading *r, buffer *out)
     sink s = sink_to_buffer(out);
     for (uint32_t i = 0; i < r->token_count; i++) {
         put_span(&s, token_spelling(r, &r->tokens[i]));
+        REQUIRE(r->tokens[i].hash == hash_bytes(token_spelling(r, &r->tokens[i])));
         uint64_t fields[] = {r->tokens[i].hash, r->tokens[i].typed_at, r->tokens[i].typed_size,
                              r->tokens[i].flags};
         PUT_ARRAY(&s, fields, COUNT_OF(fields));
@@ -212,6 +271,21 @@ static void the_fast_path_agrees_with_icu_and_survives_the_wire(void)
     tokenizer_free(slow);
 }
 
+static void the_vector_kernel_agrees_with_the_plain_one(void)
+{
+    enum { BLOCKS = 4 };
+    for (unsigned shift = 0; shift < BLOCK_BYTES; shift++) {
+        char text[BLOCKS * BLOCK_BYTES], lowered[2][sizeof text];
+        byte_classes classes[2][BLOCKS];
+        for (unsigned i = 0; i < sizeof text; i++) /* Every byte, at every place in a block. */
+            text[i] = (char)(i + shift);
+        classify_plain(text, BLOCKS, lowered[0], classes[0]);
+        classify_best()(text, BLOCKS, lowered[1], classes[1]);
+        CU_ASSERT(memcmp(lowered[0], lowered[1], sizeof text) == 0);
+        CU_ASSERT(memcmp(classes[0], classes[1], sizeof classes[0]) == 0);
+    }
+}
+
 static void a_damaged_reading_never_points_outside_its_text(void)
 {
     span title = span_of("Bank’s loss"), text = span_of("It fell 3%. The U.S. rose.");
@@ -244,7 +318,10 @@ static void a_damaged_reading_never_points_outside_its_text(void)
     tokenizer_free(t);
 }
 
-SUITE(CASE(ways_of_typing_a_word_share_a_spelling), CASE(names_with_marks_stay_whole),
+SUITE(CASE(turkish_capitals_fold_to_their_own_letters), CASE(optional_vowel_marks_make_no_other_word),
+      CASE(a_web_address_is_no_words), CASE(abbreviations_of_other_languages_hold_only_in_them),
+      CASE(a_german_ordinal_ends_no_sentence), CASE(the_vector_kernel_agrees_with_the_plain_one),
+      CASE(ways_of_typing_a_word_share_a_spelling), CASE(names_with_marks_stay_whole),
       CASE(scripts_without_spaces_are_cut_into_words), CASE(tokens_say_how_they_were_typed),
       CASE(a_word_past_the_limit_is_left_out), CASE(abbreviations_end_no_sentence),
       CASE(text_without_stops_is_cut_into_even_parts), CASE(queries_are_normalised_as_text_is),

@@ -1,5 +1,5 @@
 /* Rule numbers such as SB8 and WB6 are those of Unicode's UAX #29. */
-#include "text/boundaries.h"
+#include "text/segmenter.h"
 
 #include "base/ascii.h"
 #include "base/memory.h"
@@ -7,15 +7,12 @@
 #include <assert.h>
 #include <unicode/uchar.h>
 #include <unicode/utext.h>
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
 
-void boundaries_free(boundaries *b)
+void segmenter_free(segmenter *s)
 {
-    ubrk_close(b->words);
-    ubrk_close(b->sentences);
-    free(b->masked);
+    ubrk_close(s->words);
+    ubrk_close(s->sentences);
+    free(s->masked);
 }
 
 static inline void add_piece(pieces *list, uint32_t start, uint32_t end, bool plain)
@@ -39,34 +36,6 @@ static void ask_icu(UBreakIterator **iterator, UBreakIteratorType type, span tex
         if (type == UBRK_SENTENCE || ubrk_getRuleStatus(*iterator) >= UBRK_WORD_NONE_LIMIT)
             add_piece(out, offset + (uint32_t)start, offset + (uint32_t)end, false);
     utext_close(&view);
-}
-
-/* Sixteen bytes at a time, in the compiler's own vectors, which every processor that it knows can run. A
- * comparison gives a byte of ones wherever it holds. */
-
-typedef signed char block __attribute__((vector_size(16)));
-typedef unsigned char unsigned_block __attribute__((vector_size(16)));
-
-static inline block block_at(span text, uint32_t at)
-{
-    block bytes;
-    memcpy(&bytes, text.data + at, sizeof bytes);
-    return bytes;
-}
-
-/* The place of the first match, or the size of a block. */
-static inline uint32_t first_match(block matches)
-{
-#if defined(__SSE2__)
-    return (uint32_t)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)matches) | 1u << sizeof matches);
-#else
-    uint64_t halves[2];
-    memcpy(halves, &matches, sizeof halves);
-    return (uint32_t)(halves[0]   ? __builtin_ctzll(halves[0])
-                      : halves[1] ? 64 + __builtin_ctzll(halves[1])
-                                  : 128) /
-           8;
-#endif
 }
 
 /* Sentences */
@@ -129,32 +98,14 @@ static uint32_t end_after_stop(span text, uint32_t stop)
     return full_stop && lower_case_follows(text, end) ? 0 : end;
 }
 
-static inline bool may_end_sentence(char c)
-{
-    return (c == '.') | (c == '?') | (c == '!') | ((signed char)c < ' ');
-}
-
-/* The next stop, control character or character beyond ASCII. */
-static uint32_t find_possible_end(span text, uint32_t at)
-{
-    for (; at + sizeof(block) <= text.size; at += sizeof(block)) {
-        block c = block_at(text, at);
-        uint32_t place = first_match((c == '.') | (c == '?') | (c == '!') | (c < ' '));
-        if (place < sizeof(block))
-            return at + place;
-    }
-    while (at < text.size && !may_end_sentence(text.data[at]))
-        at++;
-    return at;
-}
-
 /* False if the paragraph holds something that only ICU knows how to treat. */
-static bool find_sentences_quickly(span text, pieces *out)
+static bool find_sentences_quickly(const structural_index *index, span text, pieces *out)
 {
     const unsigned hard = 1 << U_SB_ATERM | 1 << U_SB_STERM | 1 << U_SB_EXTEND | 1 << U_SB_FORMAT |
                           1 << U_SB_SEP | 1 << U_SB_CR | 1 << U_SB_LF;
-    uint32_t start = 0;
-    for (uint32_t at = 0; (at = find_possible_end(text, at)) < text.size;) {
+    uint32_t start = 0, offset = (uint32_t)(text.data - index->text.data),
+             limit = offset + (uint32_t)text.size;
+    for (uint32_t at = 0; (at = bitmap_next(index->stops, offset + at, limit) - offset) < text.size;) {
         UChar32 c = character_next(text, &at);
         if (c == '.' || c == '?' || c == '!') {
             uint32_t end = end_after_stop(text, at - 1);
@@ -171,13 +122,13 @@ static bool find_sentences_quickly(span text, pieces *out)
     return true;
 }
 
-void boundaries_find_sentences(boundaries *b, span paragraph, pieces *out)
+void segmenter_find_sentences(segmenter *s, const structural_index *index, span paragraph, pieces *out)
 {
     out->count = 0;
-    if (!b->icu_only && find_sentences_quickly(paragraph, out))
+    if (!s->icu_only && find_sentences_quickly(index, paragraph, out))
         return;
     out->count = 0;
-    ask_icu(&b->sentences, UBRK_SENTENCE, paragraph, 0, out);
+    ask_icu(&s->sentences, UBRK_SENTENCE, paragraph, 0, out);
 }
 
 /* Words */
@@ -189,15 +140,15 @@ static bool parts_words(UChar32 c)
     return u_getIntPropertyValue(c, UCHAR_WORD_BREAK) == U_WB_EXTENDNUMLET;
 }
 
-static void find_words_by_icu(boundaries *b, span text, uint32_t start, uint32_t end, pieces *out)
+static void find_words_by_icu(segmenter *s, span text, uint32_t start, uint32_t end, pieces *out)
 {
     span part = {text.data + start, end - start};
-    RESERVE(b->masked, b->masked_capacity, part.size + 1);
-    memcpy(b->masked, part.data, part.size);
+    RESERVE(s->masked, s->masked_capacity, part.size + 1);
+    memcpy(s->masked, part.data, part.size);
     for (uint32_t at = 0, next = 0; at < part.size; at = next)
         if (parts_words(character_next(part, &next)))
-            memset(b->masked + at, ' ', next - at);
-    ask_icu(&b->words, UBRK_WORD, (span){b->masked, part.size}, start, out);
+            memset(s->masked + at, ' ', next - at);
+    ask_icu(&s->words, UBRK_WORD, (span){s->masked, part.size}, start, out);
 }
 
 static bool is_single_quote(UChar32 c)
@@ -221,12 +172,6 @@ static bool is_inner_mark(char before, UChar32 mark, char after)
 
 static inline uint32_t skip_alphanumeric(span text, uint32_t at)
 {
-    if (at + sizeof(block) <= text.size) {
-        unsigned_block c = (unsigned_block)block_at(text, at);
-        uint32_t place = first_match(((c | 0x20) - 'a' >= 26) & (c - '0' >= 10));
-        if (place < sizeof(block))
-            return at + place;
-    }
     while (at < text.size && ascii_is_alphanumeric(text.data[at]))
         at++;
     return at;
@@ -254,7 +199,7 @@ static inline uint32_t add_ascii_word(span text, uint32_t start, pieces *out)
 
 /* No word reaches across a space, so ICU need only see the text between the spaces around a hard character.
  * Takes back what was found there so far, and returns where ICU stopped. */
-static uint32_t redo_by_icu(boundaries *b, span text, uint32_t hard, pieces *out)
+static uint32_t redo_by_icu(segmenter *s, span text, uint32_t hard, pieces *out)
 {
     uint32_t start = hard, end = hard + 1;
     while (start > 0 && text.data[start] != ' ')
@@ -263,23 +208,23 @@ static uint32_t redo_by_icu(boundaries *b, span text, uint32_t hard, pieces *out
         out->count--;
     while (end < text.size && !(text.data[end - 1] == ' ' && ascii_is_alphanumeric(text.data[end])))
         end++;
-    find_words_by_icu(b, text, start, end, out);
+    find_words_by_icu(s, text, start, end, out);
     return end;
 }
 
-void boundaries_find_words(boundaries *b, span text, pieces *out)
+void segmenter_find_words(segmenter *s, span text, uint32_t from, pieces *out)
 {
     out->count = 0;
-    if (b->icu_only) {
-        find_words_by_icu(b, text, 0, (uint32_t)text.size, out);
+    if (s->icu_only) {
+        find_words_by_icu(s, text, from, (uint32_t)text.size, out);
         return;
     }
-    for (uint32_t at = 0; at < text.size;) {
+    for (uint32_t at = from; at < text.size;) {
         uint32_t here = at;
         UChar32 c = character_next(text, &at);
         if (ascii_is_alphanumeric(c))
             at = add_ascii_word(text, here, out);
         else if (c >= 0x80 && !is_common_punctuation(c))
-            at = redo_by_icu(b, text, here, out);
+            at = redo_by_icu(s, text, here, out);
     }
 }

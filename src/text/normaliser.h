@@ -1,4 +1,4 @@
-/* The one spelling under which all the ways of typing a word are counted. */
+/* Token normalisation: the one spelling under which all the ways of typing a word are counted. */
 #pragma once
 
 #include "text/reading.h"
@@ -9,8 +9,9 @@ typedef struct {
     uint8_t flags; /* TOKEN_CAPITAL and TOKEN_NUMBER. */
 } spelling;
 
-/* Folds case and compatibility forms (NFKC), uses ASCII's apostrophe and hyphen, drops a possessive 's, and
- * ends initials with a stop. */
+/* Folds case and compatibility forms (NFKC), uses ASCII's apostrophe and hyphen, drops a possessive 's and
+ * the vowel marks of Arabic and Hebrew, and ends initials with a stop. It depends on the word alone, so that
+ * a query is spelled as the text is. */
 spelling spelling_of(span word);
 
 /* The l' of l'Europe. All zero where there is none. */

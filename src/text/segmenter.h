@@ -1,8 +1,8 @@
-/* Where Unicode (UAX #29) puts the ends of sentences and words. ICU has the last word: a fast path answers
+/* Unicode text segmentation (UAX #29) into sentences and words. ICU has the last word: a fast path answers
  * for the characters that make up nearly all English text, and is tested against it. */
 #pragma once
 
-#include "base/span.h"
+#include "text/structural_index.h"
 
 #include <stdint.h>
 #include <unicode/ubrk.h>
@@ -24,15 +24,16 @@ typedef struct {
     UBreakIterator *words, *sentences; /* Opened when first needed. */
     char *masked;                      /* Scratch space. */
     size_t masked_capacity;
-} boundaries;
+} segmenter;
 
-void boundaries_free(boundaries *b);
+void segmenter_free(segmenter *s);
 
-/* These refill *out with offsets into their text. Sentences cover the paragraph, spaces included. */
-void boundaries_find_sentences(boundaries *b, span paragraph, pieces *out);
+/* These refill *out with offsets into their text. Sentences cover the paragraph, spaces included. It is
+ * part of the text of `index`. */
+void segmenter_find_sentences(segmenter *s, const structural_index *index, span paragraph, pieces *out);
 /* Only words and numbers, without the punctuation between them. '_', '@' and ':' part words, whatever the
- * version of ICU thinks of them. */
-void boundaries_find_words(boundaries *b, span text, pieces *out);
+ * version of ICU thinks of them. `from` is 0, or at a space. */
+void segmenter_find_words(segmenter *s, span text, uint32_t from, pieces *out);
 
 /* The character that starts at *at, or that ends there, moving *at past it. A bad byte gives U+FFFD. */
 static inline UChar32 character_next(span text, uint32_t *at)
