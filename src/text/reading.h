@@ -11,6 +11,11 @@ enum {
     TOKEN_CAPITAL = 1, /* Typed with a capital first letter. */
     TOKEN_JOINED = 2,  /* Only spaces or a hyphen part it from the token before, in the same sentence. */
     TOKEN_NUMBER = 4,  /* It has no letter. */
+    TOKEN_OPENS_QUOTE = 8,
+    TOKEN_CLOSES_QUOTE = 16,
+    TOKEN_HYPHENATED = 32, /* It is joined to the token before by a hyphen. */
+    TOKEN_SET_OFF = 64,    /* A comma, a dash or an opening bracket comes before it. */
+    TOKEN_FLAGS = 127,
 };
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "text/abbreviations.h"
 #include "text/normaliser.h"
+#include "text/punctuation.h"
 #include "text/segmenter.h"
 #include "text/web_address.h"
 
@@ -284,6 +285,7 @@ static bool add_sentence(tokenizer *t, passage p, uint8_t flags, reading *out)
     if (out->token_count == first)
         return false;
     out->tokens[first].flags &= (uint8_t)~TOKEN_JOINED;
+    punctuation_flag(p.text, p.typed_at, out->tokens + first, out->token_count - first);
     add_in_parts((sentence){first, out->token_count - first, p.typed_at, (uint32_t)p.text.size, flags}, out);
     return true;
 }

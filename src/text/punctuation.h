@@ -1,0 +1,7 @@
+/* What the punctuation between two tokens says about them: quotation marks, hyphens and asides. */
+#pragma once
+
+#include "text/reading.h"
+
+/* Adds those flags to a sentence's tokens. `typed` is the sentence, which starts at typed_at. */
+void punctuation_flag(span typed, uint32_t typed_at, token *tokens, uint32_t count);
