@@ -56,6 +56,11 @@ typedef status matches_fn(void *context, const story_info *story, const uint32_t
 status corpus_find(corpus *c, span term, const story_filter *filter, matches_fn *take, void *context,
                    error *err);
 
+/* Each term's uses in the stories that pass the filter. For many terms it is much quicker than corpus_find.
+ */
+status corpus_count(corpus *c, const span *terms, size_t count, const story_filter *filter, uint64_t *uses,
+                    error *err);
+
 /* One use of a term. */
 typedef struct {
     story_info story;

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum { BUSY_WAIT_MS = 10000 };
@@ -64,7 +65,10 @@ static status read_version(sqlite3 *db, int *version, error *err)
 static status create_tables(sqlite3 *db, const database_schema *schema, error *err)
 {
     int version;
-    TRY(database_run(db, "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL", err));
+    char layout[80];
+    snprintf(layout, sizeof layout, "PRAGMA page_size = %d; PRAGMA auto_vacuum = INCREMENTAL",
+             schema->page_bytes ? schema->page_bytes : 16384);
+    TRY(database_run(db, layout, err));
     if (!schema->many_writers)
         TRY(database_run(db, "PRAGMA journal_mode = WAL", err));
     TRY(database_run(db, "BEGIN IMMEDIATE", err));

@@ -11,6 +11,7 @@ typedef struct {
     const char *file;  /* Its name in the data folder. */
     int version;       /* Kept in user_version. A file of any other version is refused. */
     const char *sql;   /* Makes the tables of a new file. */
+    int page_bytes;    /* Or 0, for 16 KB. */
     bool many_writers; /* Uses a rollback journal, not a write-ahead log, so that any process may write. */
 } database_schema;
 

@@ -4,7 +4,10 @@
 #include "store/sql.h"
 
 const database_schema notes_schema = {
-    "notes.db", 1, "CREATE TABLE notes (kind INTEGER, key TEXT, value TEXT, UNIQUE (kind, key))", true};
+    .file = "notes.db",
+    .version = 1,
+    .sql = "CREATE TABLE notes (kind INTEGER, key TEXT, value TEXT, UNIQUE (kind, key))",
+    .many_writers = true};
 
 /* Runs a statement with the parameters kind, key, value and NOTES_MAX, or the first few of them. */
 static status change(const char *dir, const char *sql, note_kind kind, span key, span value, bool *changed,

@@ -11,19 +11,22 @@
 enum { THINNINGS_MAX = 3 };
 
 const database_schema uses_schema = {
-    "uses.db", 1,
-    "CREATE TABLE stories (number INTEGER PRIMARY KEY, time INTEGER, source TEXT, url TEXT, title TEXT, text "
-    "TEXT);"
-    "CREATE TABLE copies (story INTEGER, source TEXT, PRIMARY KEY (story, source)) WITHOUT ROWID;"
-    "CREATE TABLE rounds (number INTEGER PRIMARY KEY, first_story INTEGER, last_story INTEGER, thinnings "
-    "INTEGER);"
-    "CREATE TABLE blocks (key INTEGER PRIMARY KEY, usages BLOB);" /* key = round * 256 + bucket */
-    "CREATE TABLE totals (stories_thinned INTEGER); INSERT INTO totals VALUES (0);"
-    "CREATE TRIGGER story_gone AFTER DELETE ON stories BEGIN DELETE FROM copies WHERE story = old.number; "
-    "END;"
-    "CREATE TRIGGER round_gone AFTER DELETE ON rounds BEGIN"
-    " DELETE FROM blocks WHERE key BETWEEN old.number * 256 AND old.number * 256 + 255; END",
-    false};
+    .file = "uses.db",
+    .version = 1,
+    .sql =
+        "CREATE TABLE stories (number INTEGER PRIMARY KEY, time INTEGER, source TEXT, url TEXT, title TEXT, "
+        "text "
+        "TEXT);"
+        "CREATE TABLE copies (story INTEGER, source TEXT, PRIMARY KEY (story, source)) WITHOUT ROWID;"
+        "CREATE TABLE rounds (number INTEGER PRIMARY KEY, first_story INTEGER, last_story INTEGER, thinnings "
+        "INTEGER);"
+        "CREATE TABLE blocks (key INTEGER PRIMARY KEY, usages BLOB);" /* key = round * 256 + bucket */
+        "CREATE TABLE totals (stories_thinned INTEGER); INSERT INTO totals VALUES (0);"
+        "CREATE TRIGGER story_gone AFTER DELETE ON stories BEGIN DELETE FROM copies WHERE story = "
+        "old.number; "
+        "END;"
+        "CREATE TRIGGER round_gone AFTER DELETE ON rounds BEGIN"
+        " DELETE FROM blocks WHERE key BETWEEN old.number * 256 AND old.number * 256 + 255; END"};
 _Static_assert(USAGE_BUCKETS == 256, "the schema spells it out");
 
 struct uses {

@@ -1,0 +1,172 @@
+/* Each document is its id less the block's first, then id, source, url, title and text, each after its size.
+ * All numbers are varints. */
+#include "archive/blocks.h"
+
+#include "base/memory.h"
+#include "base/varint.h"
+
+enum {
+    BLOCK_BYTES = 16 << 10, /* A block is closed once it is this large. */
+    BLOCK_BYTES_MAX = BLOCK_BYTES + DOCUMENT_TEXT_BYTES_MAX + 4 * DOCUMENT_LABEL_BYTES_MAX,
+    ZSTD_LEVEL = 1,
+};
+
+#define FIELDS_OF(doc)                                                       \
+    {                                                                        \
+        &(doc)->id, &(doc)->source, &(doc)->url, &(doc)->title, &(doc)->text \
+    }
+
+/* A rare huge document should not hold its memory for ever. */
+static void empty(buffer *b)
+{
+    if (b->capacity > MIB)
+        buffer_free(b);
+    buffer_truncate(b, 0);
+}
+
+void block_writer_free(block_writer *w)
+{
+    buffer_free(&w->open);
+    buffer_free(&w->packed);
+    ZSTD_freeCCtx(w->zstd);
+    *w = (block_writer){0};
+}
+
+status block_writer_flush(block_writer *w, connection *c, error *err)
+{
+    if (w->is_stored || w->open.size == 0)
+        return OK;
+    if (!w->zstd) {
+        w->zstd = ZSTD_createCCtx();
+        ZSTD_CCtx_setParameter(w->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
+        ZSTD_CCtx_setParameter(w->zstd, ZSTD_c_checksumFlag, 1);
+    }
+    size_t room = ZSTD_compressBound(w->open.size);
+    size_t size = ZSTD_compress2(w->zstd, buffer_extend(&w->packed, room), room, w->open.data, w->open.size);
+    status st = ZSTD_isError(size) ? fail(err, ERR_IO, "cannot compress: %s", ZSTD_getErrorName(size))
+                                   : CHANGE(c, err, "REPLACE INTO blocks VALUES (?, ?)",
+                                            sql_count(w->first_id), sql_text((span){w->packed.data, size}));
+    empty(&w->packed);
+    w->is_stored = st == OK;
+    return st;
+}
+
+static void append_document(block_writer *w, uint64_t id, const document *doc)
+{
+    if (w->open.size == 0)
+        w->first_id = id;
+    w->is_stored = false;
+    varint_append(&w->open, id - w->first_id);
+    const span *fields[] = FIELDS_OF(doc);
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        varint_append(&w->open, fields[i]->size);
+        buffer_append(&w->open, fields[i]->data, fields[i]->size);
+    }
+}
+
+static status close_block(block_writer *w, connection *c, error *err)
+{
+    TRY(block_writer_flush(w, c, err));
+    empty(&w->open);
+    return OK;
+}
+
+status block_writer_add(block_writer *w, connection *c, uint64_t id, const document *doc, error *err)
+{
+    append_document(w, id, doc);
+    return w->open.size >= BLOCK_BYTES ? close_block(w, c, err) : OK;
+}
+
+void block_reader_free(block_reader *r)
+{
+    buffer_free(&r->plain);
+    ZSTD_freeDCtx(r->zstd);
+    *r = (block_reader){0};
+}
+
+/* Returns the document's id, or 0 at the end. */
+static uint64_t next_document(const block_reader *r, source *in, document *out)
+{
+    uint64_t id = r->first_id + get_varint(in);
+    *out = (document){.time_s = TIME_NONE};
+    span *fields[] = FIELDS_OF(out);
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        *fields[i] = get_view(in, get_varint(in));
+    return in->failed ? 0 : id;
+}
+
+static status unpack_row(void *context, sqlite3_stmt *row, error *err)
+{
+    (void)err;
+    block_reader *r = context;
+    span packed = database_column(row, 1);
+    unsigned long long size = ZSTD_getFrameContentSize(packed.data, packed.size);
+    if (size > BLOCK_BYTES_MAX)
+        return OK;
+    if (!r->zstd)
+        r->zstd = ZSTD_createDCtx();
+    if (ZSTD_decompressDCtx(r->zstd, buffer_extend(&r->plain, size), size, packed.data, packed.size) != size)
+        return OK;
+    r->first_id = (uint64_t)sqlite3_column_int64(row, 0);
+    source in = source_of(buffer_span(&r->plain));
+    document doc;
+    for (uint64_t id; (id = next_document(r, &in, &doc));)
+        r->last_id = id;
+    return OK;
+}
+
+static status load_block(block_reader *r, connection *c, uint64_t id, error *err)
+{
+    empty(&r->plain);
+    r->first_id = r->last_id = 0;
+    r->rest_after_id = UINT64_MAX;
+    TRY(SELECT(c, err, unpack_row, r,
+               "SELECT first_id, data FROM blocks WHERE first_id <= ? ORDER BY first_id DESC LIMIT 1",
+               sql_count(id)));
+    return id <= r->last_id ? OK : connection_damaged(c, "a block of text", err);
+}
+
+status block_reader_get(block_reader *r, connection *c, uint64_t id, document *out, error *err)
+{
+    if (id < r->first_id || id > r->last_id)
+        TRY(load_block(r, c, id, err));
+    source in = source_of(id > r->rest_after_id ? r->rest : buffer_span(&r->plain));
+    for (uint64_t found; (found = next_document(r, &in, out));) {
+        if (found == id) {
+            r->rest = get_view(&in, in.left_bytes);
+            r->rest_after_id = id;
+            return OK;
+        }
+    }
+    return connection_damaged(c, "a block of text", err);
+}
+
+/* Takes the ids that lie in the first one's block, and adds their number to *done. */
+static status rewrite_block(block_reader *r, block_writer *w, connection *c, const uint64_t *ids,
+                            size_t count, size_t *done, error *err)
+{
+    TRY(load_block(r, c, ids[*done], err));
+    TRY(CHANGE(c, err, "DELETE FROM blocks WHERE first_id = ?", sql_count(r->first_id)));
+    source in = source_of(buffer_span(&r->plain));
+    document doc;
+    for (uint64_t id; (id = next_document(r, &in, &doc));) {
+        bool leaves = false;
+        for (; *done < count && ids[*done] <= id; ++*done)
+            leaves = ids[*done] == id;
+        if (!leaves)
+            append_document(w, id, &doc);
+    }
+    return close_block(w, c, err);
+}
+
+status blocks_remove(connection *c, const uint64_t *ids, size_t count, error *err)
+{
+    block_reader r = {0};
+    block_writer w = {0};
+    status st = OK;
+    for (size_t done = 0; st == OK && done < count;)
+        st = rewrite_block(&r, &w, c, ids, count, &done, err);
+    block_reader_free(&r);
+    block_writer_free(&w);
+    return st;
+}

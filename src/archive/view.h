@@ -1,0 +1,27 @@
+/* What lies behind a corpus handle, for the files of this folder. */
+#pragma once
+
+#include "archive/blocks.h"
+#include "archive/catalog.h"
+#include "archive/segment.h"
+#include "text/tokenizer.h"
+
+struct corpus {
+    connection *c; /* `own`, or the writer's. */
+    connection own;
+    uint64_t last_story; /* Later ones are not shown. */
+    segment_list segments;
+    catalog catalog;
+    block_reader blocks;
+
+    /* For citations. */
+    tokenizer *tokenizer;
+    reading words;
+};
+
+/* A handle on the writer's connection. It shows nothing until it is aimed. */
+corpus *corpus_attach(connection *c);
+/* Shows a generation as it is stored now, up to a story. */
+status corpus_aim(corpus *c, uint64_t generation, uint64_t last_story, error *err);
+
+bool story_passes(const story_filter *filter, const story_info *story);
