@@ -3,11 +3,15 @@
 #include "base/memory.h"
 #include "cli/destination.h"
 #include "cli/terminal.h"
+#include "feeds/feed_store.h"
 #include "feeds/poller.h"
+
+#include <inttypes.h>
 
 const option options_feeds[] = {
     {"feeds", OPTION_TEXT, "FILE", NULL, "poll the feeds in this list of addresses or OPML file",
      .setting = true},
+    {"no-feeds", OPTION_FLAG, .help = "retire the feeds that were polled in this folder", .setting = true},
     {"full-text", OPTION_FLAG, .help = "fetch the article that each feed item links to", .setting = true},
     {"poll-every", OPTION_NUMBER, "SECONDS", "600", "the time between polls of a feed", 0.05, 604800, true},
     {"host-gap", OPTION_NUMBER, "SECONDS", "1", "the time between requests to one host", 0, 3600, true},
@@ -19,6 +23,7 @@ const option options_feeds[] = {
 
 struct feed_service {
     const args *options;
+    health_registry *health;
     feed_list feeds;
     address engine;
     atomic_bool stopping;
@@ -62,6 +67,7 @@ static status start(feed_service *service, const args *a, error *err)
     TRY(destination_open(a, &service->engine, &service->sender, err));
     poller_config config = {.dir = args_text(a, "dir"),
                             .feeds = &service->feeds,
+                            .health = service->health,
                             .full_text = args_flag(a, "full-text"),
                             .interval_s = args_number(a, "poll-every"),
                             .host_gap_s = args_number(a, "host-gap"),
@@ -69,13 +75,35 @@ static status start(feed_service *service, const args *a, error *err)
     return poller_start(&config, &(poller_handler){add, commit, notice, service}, &service->polling, err);
 }
 
-status feed_service_start(const args *a, const address *to, feed_service **out, error *err)
+static void report_unpolled(const char *dir, health_registry *health)
+{
+    feed_backlog left;
+    error why;
+    if (feed_store_mark_stopped(dir, &left, &why) != OK)
+        health_raise(health, HEALTH_FEEDS, "store", "%s", why.message);
+    else if (left.feeds || left.items)
+        health_raise(health, HEALTH_FEEDS, "unpolled",
+                     "feeds that were polled here no longer are (feeds: %" PRId64 ", items waiting: %" PRId64
+                     "); restart with --feeds FILE, or once with --no-feeds to retire them",
+                     left.feeds, left.items);
+}
+
+/* With --no-feeds the list is empty, and the poller only delivers what is left in its queue. */
+status feed_service_start(const args *a, const address *to, health_registry *health, feed_service **out,
+                          error *err)
 {
     *out = NULL;
-    if (!args_given(a, "feeds"))
-        return args_flag(a, "full-text") ? fail(err, ERR_USAGE, "--full-text needs --feeds FILE") : OK;
+    if (args_given(a, "feeds") && args_flag(a, "no-feeds"))
+        return fail(err, ERR_USAGE, "give --feeds or --no-feeds, not both");
+    if (!args_given(a, "feeds") && args_flag(a, "full-text"))
+        return fail(err, ERR_USAGE, "--full-text needs --feeds FILE");
+    if (!args_given(a, "feeds") && !args_flag(a, "no-feeds")) {
+        report_unpolled(args_text(a, "dir"), health);
+        return OK;
+    }
     feed_service *service = NEW(feed_service, 1);
     service->options = a;
+    service->health = health;
     service->engine = *to;
     service->engine.stop = &service->stopping;
     service->engine.timeout_s = to->context && !args_given(a, "nats") ? 0 : REMOTE_TIMEOUT_S;

@@ -1,7 +1,7 @@
 #include "base/record.h"
 #include "cli/args.h"
 #include "cli/terminal.h"
-#include "feeds/health.h"
+#include "feeds/feed_report.h"
 
 #include <inttypes.h>
 
@@ -23,6 +23,11 @@ static void print_feed(json_object *feed)
            SPAN_ARGS(record_text(feed, "next_poll")));
     print_text(stdout, record_text(feed, "url"));
     putchar('\n');
+    if (record_text(feed, "moved_to").size) {
+        printf("%9smoved to ", "");
+        print_text(stdout, record_text(feed, "moved_to"));
+        putchar('\n');
+    }
     print_remark(feed, "failures", "failed polls in a row", "error");
     print_remark(feed, "waiting", "items on their way to the engine", NULL);
     print_remark(feed, "refused", "unusable items in the feed", NULL);
@@ -33,7 +38,7 @@ static void print_feed(json_object *feed)
 static status run(const args *a, error *err)
 {
     json_object *health, *feed;
-    TRY(feeds_health(args_text(a, "dir"), &health, err));
+    TRY(feed_report(args_text(a, "dir"), &health, err));
     bool json = args_flag(a, "json");
     if (record_count(health, "feeds") == 0)
         print_notice("no feeds were polled in %s; start with `sensewire serve --feeds FILE`",
@@ -51,7 +56,8 @@ const verb verb_feeds = {
     .group = GROUP_MAINTAIN,
     .operands = "",
     .summary = "Show the health of each feed that `serve --feeds` polls",
-    .details = "A feed is new until its first poll, and quiet after 14 days without a new item.",
+    .details = "A feed is new until its first poll, and quiet after 14 days without a new item. It is\n"
+               "stopped while nothing polls it, and gone once its server has answered 410.",
     .example = "sensewire feeds",
     .options = {options_dir, options_json},
     .run = run,

@@ -2,6 +2,7 @@
 #include "cli/engine_options.h"
 #include "cli/feed_options.h"
 #include "cli/signals.h"
+#include "cli/terminal.h"
 #include "store/folder.h"
 
 #include <poll.h>
@@ -20,10 +21,12 @@ static status run(const args *a, error *err)
     TRY(folder_lock(args_text(a, "dir"), &lock, err));
     address to = address_of(a);
     feed_service *feeds;
-    status st = feed_service_start(a, &to, &feeds, err);
+    health_registry *health = health_new(print_notice);
+    status st = feed_service_start(a, &to, health, &feeds, err);
     while (st == OK && !*stop)
         poll(NULL, 0, WATCH_MS);
     feed_service_stop(feeds);
+    health_free(health);
     close(lock);
     return st;
 }

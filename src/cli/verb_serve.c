@@ -44,7 +44,7 @@ static status attend(const args *a, engine *e, http_server *http, const atomic_b
         TRY(http_server_start(http, e, err));
     address to = engine_address(e);
     feed_service *feeds;
-    TRY(feed_service_start(a, &to, &feeds, err));
+    TRY(feed_service_start(a, &to, engine_health(e), &feeds, err));
     relay *stream;
     status st = relay_start_as_asked(a, &to, &stream, err);
     if (st == OK)

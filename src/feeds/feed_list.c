@@ -48,6 +48,8 @@ static status add_subscription(void *context, const char *address, const char *t
 typedef struct {
     feed_list *list;
     size_t column; /* Of the addresses, or SIZE_MAX without a header. */
+    uint64_t line;
+    uint64_t title_line; /* The first that was passed over, or 0. */
 } list_reader;
 
 static size_t address_column_named(const csv_row *row)
@@ -80,6 +82,15 @@ static span address_in(const csv_row *row)
     return has_name ? csv_cell(row, 0) : line;
 }
 
+/* A mistyped address must not pass for the list's title. */
+static bool may_hold_address(span line)
+{
+    for (size_t i = 0; i < line.size; i++)
+        if (line.data[i] == '.' && ascii_is_letter(span_at(line, i + 1)))
+            return true;
+    return span_count(line, '/') && (span_count(line, ':') || span_count(line, '.'));
+}
+
 static status add_row(void *context, const csv_row *row, error *err)
 {
     list_reader *r = context;
@@ -91,8 +102,10 @@ static status add_row(void *context, const csv_row *row, error *err)
     }
     span address = without_remark(r->column == SIZE_MAX ? address_in(row) : csv_cell(row, r->column));
     bool has_blanks = span_count(address, ' ') || span_count(address, '\t');
-    if (at_top && !has_address && (has_blanks || !span_count(address, '.'))) /* A title. */
+    if (at_top && !may_hold_address(row->written)) {
+        r->title_line = r->title_line ? r->title_line : r->line;
         return OK;
+    }
     if (has_blanks)
         return fail(err, ERR_INVALID, "expected one address a line; a remark starts with #");
     return add(r->list, address, err);
@@ -102,12 +115,14 @@ static status add_lines(span bytes, const char *name, feed_list *list, error *er
 {
     memory_stream raw = stream_of(bytes);
     text_stream text;
-    uint64_t line = 1;
+    list_reader reader = {list, .column = SIZE_MAX, .line = 1};
     status st = text_stream_open(&text, &raw.stream, (span){0}, err);
     if (st == OK)
-        st = csv_read_list(&text.stream, add_row, &(list_reader){list, SIZE_MAX}, &line, err);
+        st = csv_read_list(&text.stream, add_row, &reader, &reader.line, err);
+    if (st == OK && list->count == 0 && (reader.line = reader.title_line))
+        st = fail(err, ERR_INVALID, "this is not a web address, and none follows");
     if (st != OK)
-        error_place(err, "%s:%llu", name, (unsigned long long)line);
+        error_place(err, "%s:%llu", name, (unsigned long long)reader.line);
     text_stream_close(&text);
     stream_close(&raw.stream);
     return st;

@@ -15,12 +15,13 @@ enum { RUNNING_MAX = 48, RUNNING_PER_HOST_MAX = 16, BURST = 3, HOSTS = 4096 };
 
 typedef struct job {
     TAILQ_ENTRY(job) link;
-    errand task;
+    fetch_request task;
     url to;
     error failure; /* Of an address that was unfit from the start. */
     struct host *host;
     double start_s;
     int redirects;
+    bool was_diverted; /* By a redirect that is only temporary. */
     transfer running;
 } job;
 
@@ -86,7 +87,7 @@ void fetcher_free(fetcher *f)
     free(f);
 }
 
-static void enqueue(fetcher *f, const char *address, const errand *e, int redirects)
+static job *enqueue(fetcher *f, const char *address, const fetch_request *e, int redirects)
 {
     job *j = NEW(job, 1);
     j->task = *e;
@@ -97,9 +98,10 @@ static void enqueue(fetcher *f, const char *address, const errand *e, int redire
     else if (url_parse(span_of(address), &j->to, &j->failure) == OK)
         j->host = &f->hosts[hash_bytes(span_of(j->to.host)) % HOSTS];
     TAILQ_INSERT_TAIL(&f->waiting, j, link);
+    return j;
 }
 
-void fetcher_add(fetcher *f, const char *address, const errand *e)
+void fetcher_add(fetcher *f, const char *address, const fetch_request *e)
 {
     enqueue(f, address, e, 0);
 }
@@ -160,8 +162,10 @@ static void finish(fetcher *f, CURL *easy, CURLcode result)
     j->host->running--;
 
     response answer = transfer_response(&j->running, &j->to, result);
+    answer.is_permanent = !j->was_diverted;
     if (j->task.follow_redirects && answer.failure.code == OK && *answer.location)
-        enqueue(f, answer.location, &j->task, j->redirects + 1);
+        enqueue(f, answer.location, &j->task, j->redirects + 1)->was_diverted =
+            j->was_diverted || (answer.status != 301 && answer.status != 308);
     else
         j->task.done(j->task.context, &answer);
     job_free(j);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/document.h"
+#include "base/health.h"
 #include "feeds/feed_list.h"
 
 typedef struct poller poller;
@@ -12,7 +13,7 @@ typedef struct {
     /* Returns OK once all that was added is safe. After a failure of either, the same documents come again.
      */
     status (*commit)(void *context, error *err);
-    /* A feed has begun to fail, or the poller cannot do its own work. The message may quote a server. */
+    /* For the log: a feed has moved, or one more has begun to fail. The message may quote a server. */
     void (*notice)(void *context, const char *message);
     void *context;
 } poller_handler;
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct {
     const char *dir;
     const feed_list *feeds; /* Must outlive the poller. */
+    health_registry *health;
     bool full_text;
     double interval_s, host_gap_s, timeout_s;
 } poller_config;

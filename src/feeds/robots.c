@@ -10,10 +10,11 @@ enum { STEPS_MAX = 20 * 1000 * 1000 }; /* Rules that take longer to match are ta
 
 /* What the groups for one kind of robot say. */
 typedef struct {
-    bool exists, listening, forbidden;
+    bool exists, forbidden;
+    bool hears_rules, hears_delay; /* The current User-agent lines name it. */
     size_t longest_rule;
     double delay_s;
-} audience;
+} rule_group;
 
 static int hex_value(char c)
 {
@@ -64,29 +65,31 @@ static double read_delay_s(span value)
 }
 
 /* The longest rule that matches decides, and Allow wins a tie. */
-static void apply(audience *a, span name, span value, span path, long *steps_left)
+static void apply(rule_group *a, span name, span value, span path, long *steps_left)
 {
     bool allows = span_is(name, "allow");
-    if (!a->listening || value.size == 0)
-        return;
-    if (span_is(name, "crawl-delay"))
-        a->delay_s = read_delay_s(value);
-    else if (value.size + allows > a->longest_rule && matches(value, path, steps_left)) {
+    if (a->hears_rules && value.size && value.size + allows > a->longest_rule &&
+        matches(value, path, steps_left)) {
         a->longest_rule = value.size;
         a->forbidden = !allows;
     }
 }
 
-static void address_to(audience *a, bool named, bool same_group)
+typedef enum { AFTER_RULE, AFTER_DELAY, AFTER_AGENT } position;
+
+/* Only a rule ends a run of User-agent lines (RFC 9309, 2.2.4). A Crawl-delay is still meant for the agents
+ * right above it. */
+static void address_to(rule_group *a, bool named, position at)
 {
-    a->listening = named || (a->listening && same_group);
+    a->hears_rules = named || (a->hears_rules && at != AFTER_RULE);
+    a->hears_delay = named || (a->hears_delay && at == AFTER_AGENT);
     a->exists |= named;
 }
 
 robots_answer robots_ask(span rules, span path)
 {
-    audience us = {0}, anyone = {0};
-    bool among_agents = false;
+    rule_group us = {0}, anyone = {0};
+    position at = AFTER_RULE;
     long steps_left = STEPS_MAX;
     rules = span_before(span_after(rules, span_starts(rules, "\xef\xbb\xbf") ? 3 : 0), ROBOTS_BYTES_MAX);
     for (span chunk = {0}; rules.size || chunk.size;) {
@@ -97,15 +100,19 @@ robots_answer robots_ask(span rules, span path)
         value = span_trim(value);
         if (span_is(name, "user-agent")) {
             span agent = span_split(&value, '/');
-            address_to(&us, span_is(agent, ROBOT_NAME), among_agents);
-            address_to(&anyone, span_is(agent, "*"), among_agents);
-            among_agents = true;
-        } else if (span_among(name, "allow disallow crawl-delay") >= 0) {
+            address_to(&us, span_is(agent, ROBOT_NAME), at);
+            address_to(&anyone, span_is(agent, "*"), at);
+            at = AFTER_AGENT;
+        } else if (span_is(name, "crawl-delay")) {
+            us.delay_s = us.hears_delay ? read_delay_s(value) : us.delay_s;
+            anyone.delay_s = anyone.hears_delay ? read_delay_s(value) : anyone.delay_s;
+            at = at == AFTER_AGENT ? AFTER_DELAY : at;
+        } else if (span_among(name, "allow disallow") >= 0) {
             apply(&us, name, value, path, &steps_left);
             apply(&anyone, name, value, path, &steps_left);
-            among_agents = false;
+            at = AFTER_RULE;
         }
     }
-    const audience *chosen = us.exists ? &us : &anyone;
+    const rule_group *chosen = us.exists ? &us : &anyone;
     return (robots_answer){!chosen->forbidden && steps_left > 0, chosen->delay_s};
 }

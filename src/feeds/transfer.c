@@ -1,7 +1,7 @@
 #include "feeds/transfer.h"
 
 #include "base/memory.h"
-#include "feeds/reach.h"
+#include "feeds/address_filter.h"
 #include "feeds/robots.h"
 
 #include <assert.h>
@@ -47,6 +47,26 @@ static void add_header(transfer *t, const char *name, const char *value)
     free(line);
 }
 
+void cookie_jar_empty(cookie_jar *jar)
+{
+    curl_slist_free_all(jar->lines);
+    jar->lines = NULL;
+}
+
+static void identify(CURL *easy, const url *to, const request *asked)
+{
+    const url *login = asked->login;
+    if (login && (*login->user || *login->password) && strcmp(login->origin, to->origin) == 0) {
+        curl_easy_setopt(easy, CURLOPT_USERNAME, login->user);
+        curl_easy_setopt(easy, CURLOPT_PASSWORD, login->password);
+    }
+    if (!asked->cookies)
+        return;
+    curl_easy_setopt(easy, CURLOPT_COOKIEFILE, ""); /* Turns cookies on, and reads no file. */
+    for (const struct curl_slist *line = asked->cookies->lines; line; line = line->next)
+        curl_easy_setopt(easy, CURLOPT_COOKIELIST, line->data);
+}
+
 void transfer_open(transfer *t, const url *to, bool trusted, const request *asked, double timeout_s,
                    size_t *shared_bytes)
 {
@@ -65,6 +85,7 @@ void transfer_open(transfer *t, const url *to, bool trusted, const request *aske
     curl_easy_setopt(t->easy, CURLOPT_ERRORBUFFER, t->message);
     curl_easy_setopt(t->easy, CURLOPT_WRITEFUNCTION, take_bytes);
     curl_easy_setopt(t->easy, CURLOPT_WRITEDATA, t);
+    identify(t->easy, to, asked);
     if (trusted)
         return;
     curl_easy_setopt(t->easy, CURLOPT_PROXY, ""); /* A proxy would hide the address from us. */
@@ -98,6 +119,10 @@ response transfer_response(transfer *t, const url *to, CURLcode result)
                   .etag = t->etag,
                   .last_modified = t->last_modified,
                   .location = info_text(t->easy, CURLINFO_REDIRECT_URL)};
+    if (t->asked.cookies) {
+        cookie_jar_empty(t->asked.cookies);
+        curl_easy_getinfo(t->easy, CURLINFO_COOKIELIST, &t->asked.cookies->lines);
+    }
     curl_off_t retry_after_s = 0;
     curl_easy_getinfo(t->easy, CURLINFO_RESPONSE_CODE, &r.status);
     curl_easy_getinfo(t->easy, CURLINFO_RETRY_AFTER, &retry_after_s);

@@ -6,11 +6,20 @@
 
 #include <curl/curl.h>
 
-/* The strings are borrowed, and may be NULL. */
+/* Start from {0}. */
+typedef struct {
+    struct curl_slist *lines;
+} cookie_jar;
+
+void cookie_jar_empty(cookie_jar *jar);
+
+/* The pointers are borrowed, and may be NULL. */
 typedef struct {
     const char *etag, *last_modified; /* For a conditional request. */
     size_t bytes_max;                 /* After decompression. */
     bool keep_start;                  /* A longer body is cut short instead of refused. */
+    const url *login;    /* Its user name and password go with any request to its origin, and to no other. */
+    cookie_jar *cookies; /* Read, and then refilled. */
 } request;
 
 /* All is borrowed, and no string is NULL. */
@@ -21,6 +30,7 @@ typedef struct {
     const char *url; /* That gave this answer, without any password. */
     const char *content_type, *etag, *last_modified;
     const char *location; /* Where a redirect leads. */
+    bool is_permanent;    /* Every redirect that led here, if any, was a 301 or 308. */
     double retry_after_s;
 } response;
 

@@ -29,7 +29,9 @@ status feed_read(span bytes, const feed_origin *origin, const feed_handler *hand
     collector c = {.config = &(input_config){0}, .handler = *handler};
     memory_stream raw = stream_of(bytes);
     text_stream text;
-    status st = text_stream_open(&text, &raw.stream, charset_parameter(span_of(origin->content_type)), err);
+    bool is_json = span_among(span_before(span_skip_blanks(bytes), 1), "{ [") >= 0; /* So UTF-8: RFC 8259. */
+    span charset = is_json ? (span){0} : charset_parameter(span_of(origin->content_type));
+    status st = text_stream_open(&text, &raw.stream, charset, err);
     if (st == OK)
         st = read_any_feed(&text.stream, &c, origin->url, err);
     if (counts)

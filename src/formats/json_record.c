@@ -186,7 +186,7 @@ static status add_list(json_records *j, json_object *wrapper, json_object *list,
 
     span title = string_of(member_among(wrapper, "title"));
     span home = string_of(member_among(wrapper, "home_page_url feed_url"));
-    feed_site site = {title, home, span_of(j->base_url)};
+    feed_site site = {.title = title, .home = home, .url = span_of(j->base_url)};
 
     status st = OK;
     for (size_t i = 0; st == OK && i < json_object_array_length(list); i++) {

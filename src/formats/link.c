@@ -1,14 +1,14 @@
 #include "formats/link.h"
 
+#include "base/memory.h"
 #include "base/scan.h"
+#include "base/url.h"
 
-#include <libxml/uri.h>
-
-span link_host(span url)
+span link_host(span address)
 {
-    if (!span_starts(url, "http://") && !span_starts(url, "https://"))
+    if (!span_starts(address, "http://") && !span_starts(address, "https://"))
         return (span){0};
-    span host = span_after(url, span_find(url, "//") + 2);
+    span host = span_after(address, span_find(address, "//") + 2);
     for (const char *end = "/?#"; *end; end++)
         host = span_before(host, span_find_byte(host, *end));
     while (span_find_byte(host, '@') < host.size)
@@ -16,28 +16,27 @@ span link_host(span url)
     return span_after(host, span_starts(host, "www.") ? strlen("www.") : 0);
 }
 
-static span resolve(span link, span base, buffer *scratch)
+span feed_site_base(const feed_site *site)
 {
-    buffer_truncate(scratch, 0);
-    buffer_printf(scratch, "%.*s%c%.*s", SPAN_ARGS(link), '\0', SPAN_ARGS(base));
-    const xmlChar *both = (const xmlChar *)scratch->data;
-    xmlChar *whole = xmlBuildURI(both, both + strlen(scratch->data) + 1);
-    if (!whole)
-        return link;
-    buffer_truncate(scratch, 0);
-    buffer_printf(scratch, "%s", (const char *)whole);
-    xmlFree(whole);
-    return buffer_span(scratch);
+    return site->base.size ? site->base : site->url.size ? site->url : site->home;
 }
 
 void feed_site_apply(const feed_site *site, fields *item, buffer *scratch)
 {
     span *link = &item->values[FIELD_URL], *outlet = &item->values[FIELD_SOURCE];
-    span base = site->url.size ? site->url : site->home;
-    if (link->size && link->size <= DOCUMENT_LABEL_BYTES_MAX && !link_host(*link).size &&
-        link_host(base).size)
-        *link = resolve(*link, base, scratch);
-    if (!outlet->size)
-        *outlet = site->title.size ? site->title : link_host(base.size ? base : *link);
+    buffer whole = {0}, host = {0};
+    span resolved = url_resolve(span_trim(*link), feed_site_base(site), &whole);
+    span name = outlet->size ? *outlet : site->title;
+    const span named_by[] = {site->url, site->home, resolved};
+    for (size_t i = 0; i < COUNT_OF(named_by) && !name.size; i++)
+        name = url_site(named_by[i], &host);
+
+    buffer_truncate(scratch, 0);
+    buffer_append(scratch, resolved.data, resolved.size);
+    buffer_append(scratch, name.data, name.size);
+    *link = span_before(buffer_span(scratch), resolved.size);
+    *outlet = span_after(buffer_span(scratch), resolved.size);
     item->may_lose_time = true;
+    buffer_free(&whole);
+    buffer_free(&host);
 }

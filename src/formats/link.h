@@ -4,12 +4,15 @@
 #include "formats/fields.h"
 
 /* Empty unless the address is absolute. Without "www.". */
-span link_host(span url);
+span link_host(span address);
 
 /* What a feed says of itself. Any of these may be empty. */
 typedef struct {
     span title, home, url;
+    span base; /* From xml:base. It takes the place of the others for resolving links. */
 } feed_site;
 
-/* Gives an item its source and an absolute link, which may lie in `scratch`. */
+/* What relative links start from. */
+span feed_site_base(const feed_site *site);
+/* Gives an item its source and an absolute link, which lie in `scratch`. */
 void feed_site_apply(const feed_site *site, fields *item, buffer *scratch);

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "base/scan.h"
-#include "feeds/health.h"
+#include "feeds/feed_report.h"
 #include "formats/date.h"
 
 #include <inttypes.h>
@@ -112,7 +112,7 @@ static void put_health(buffer *out, json_object *report)
 
 static void put_feeds(buffer *out, json_object *health)
 {
-    static const char *const states[] = {"new", "ok", "quiet", "failing"};
+    static const char *const states[] = {"new", "ok", "quiet", "failing", "gone", "stopped"};
     put_head(out, "feeds", "Listed feeds, by state.");
     for (size_t s = 0; s < COUNT_OF(states); s++) {
         size_t count = 0;
@@ -137,7 +137,7 @@ void metrics_write(site *s, buffer *out)
     json_object *report = engine_status(s->engine), *health;
     put_engine(out, report);
     put_health(out, report);
-    if (feeds_health(s->dir, &health, NULL) == OK)
+    if (feed_report(s->dir, &health, NULL) == OK)
         put_feeds(out, health);
     put_http(out, s);
     json_object_put(health);

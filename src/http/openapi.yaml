@@ -469,7 +469,8 @@ paths:
                       properties:
                         url: {type: string}
                         title: *text
-                        state: {type: string, enum: [new, ok, quiet, failing]}
+                        state: {type: string, enum: [new, ok, quiet, failing, gone, stopped]}
+                        moved_to: *text
                         error: *text
                         last_success: *time
                         last_item: *time

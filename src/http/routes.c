@@ -4,7 +4,7 @@
 #include "base/record.h"
 #include "base/scan.h"
 #include "export/query_csv.h"
-#include "feeds/health.h"
+#include "feeds/feed_report.h"
 #include "http/assets.h"
 #include "http/atom_feed.h"
 #include "http/event_stream.h"
@@ -87,7 +87,7 @@ static status answer_feeds(site *s, const request *r, json_object *given, reply 
     (void)r;
     json_object *health;
     TRY(params_end(&(params){.given = given}, err));
-    TRY(feeds_health(s->dir, &health, err));
+    TRY(feed_report(s->dir, &health, err));
     reply_json(out, health);
     return OK;
 }

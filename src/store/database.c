@@ -80,8 +80,37 @@ static status create_tables(sqlite3 *db, const database_schema *schema, error *e
     return st;
 }
 
-static status set_up(sqlite3 *db, const database_schema *schema, database_access mode, error *err)
+static status upgrade(sqlite3 *db, const database_schema *schema, error *err)
 {
+    int version;
+    TRY(database_run(db, "BEGIN IMMEDIATE", err));
+    TRY(read_version(db, &version, err));
+    for (; version < schema->version; version++)
+        TRY(database_run(db, schema->upgrades[version - 1], err));
+    char *sql = memory_printf("PRAGMA user_version = %d; COMMIT", version);
+    status st = database_run(db, sql, err);
+    free(sql);
+    return st;
+}
+
+/* Replaces the connection by one to a copy. */
+static status move_to_memory(sqlite3 **db, error *err)
+{
+    sqlite3 *copy = NULL;
+    sqlite3_backup *copying =
+        sqlite3_open(":memory:", &copy) == SQLITE_OK ? sqlite3_backup_init(copy, "main", *db, "main") : NULL;
+    bool is_whole = copying && sqlite3_backup_step(copying, -1) == SQLITE_DONE;
+    sqlite3_backup_finish(copying);
+    status st =
+        is_whole ? OK : fail(err, ERR_IO, "%s: %s", sqlite3_db_filename(*db, "main"), sqlite3_errmsg(copy));
+    database_close(*db);
+    *db = copy;
+    return st;
+}
+
+static status set_up(sqlite3 **connection, const database_schema *schema, database_access mode, error *err)
+{
+    sqlite3 *db = *connection;
     int version;
     sqlite3_busy_timeout(db, BUSY_WAIT_MS);
     TRY(database_run(
@@ -92,6 +121,11 @@ static status set_up(sqlite3 *db, const database_schema *schema, database_access
         return fail(err, ERR_NOT_FOUND, "%s is still empty", schema->file);
     if (version == 0)
         return create_tables(db, schema, err);
+    if (version > 0 && version < schema->version && schema->upgrades) {
+        if (mode == DATABASE_READ)
+            TRY(move_to_memory(connection, err));
+        return upgrade(*connection, schema, err);
+    }
     if (version != schema->version)
         return fail(err, ERR_VERSION, "%s has format version %d; this program reads version %d", schema->file,
                     version, schema->version);
@@ -110,7 +144,7 @@ static status connect_to(const char *path, const char *uri_options, const databa
     sqlite3 *db = NULL;
     status st =
         sqlite3_open_v2(uri.data, &db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK
-            ? set_up(db, schema, mode, err)
+            ? set_up(&db, schema, mode, err)
             : fail(err, ERR_IO, "%s: %s", path, sqlite3_errmsg(db));
     if (st != OK)
         database_close(db);

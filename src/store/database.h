@@ -9,10 +9,13 @@
 
 typedef struct {
     const char *file;  /* Its name in the data folder. */
-    int version;       /* Kept in user_version. A file of any other version is refused. */
+    int version;       /* Kept in user_version. A file of a later version is refused. */
     const char *sql;   /* Makes the tables of a new file. */
     int page_bytes;    /* Or 0, for 16 KB. */
     bool many_writers; /* Uses a rollback journal, not a write-ahead log, so that any process may write. */
+    /* upgrades[N - 1] takes a file from version N to the next. A writer upgrades the file itself, and a
+     * reader a copy in memory. Without them, an earlier version is refused too. */
+    const char *const *upgrades;
 } database_schema;
 
 typedef enum { DATABASE_READ, DATABASE_WRITE } database_access;

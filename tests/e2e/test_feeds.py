@@ -1,17 +1,22 @@
 """`serve --feeds` against web servers that the tests themselves run on loopback."""
 
+import base64
 import gzip
 import json
 import random
+import sqlite3
 import subprocess
 import threading
 import time
+from contextlib import closing
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from xml.sax.saxutils import escape
 
 import corpus
+import engines
 import pytest
+from conftest import ROOT
 
 
 class Site(ThreadingHTTPServer):
@@ -250,3 +255,131 @@ def test_a_bad_list_stops_serve_with_its_line(sw):
     assert "feeds.txt:2" in sw.run("serve", "--feeds", "feeds.txt", expect=1).stderr
     assert "--feeds" in sw.run("serve", "--full-text", expect=2).stderr
     assert sw.json("feeds") == []
+
+
+def troubles(sw):
+    return [t["message"] for t in sw.json("status")[0]["troubles"] if t["part"] == "feeds"]
+
+
+def test_a_password_follows_redirects_only_within_its_origin(sw, site):
+    other = Site("127.0.0.1")
+    heard = {}
+
+    def page(name):
+        return lambda headers: heard.update({name: headers["Authorization"]}) or rss(item(name))
+
+    site.pages = {
+        "/near": (302, {"Location": f"{site.url}/near2"}, ""),
+        "/far": (302, {"Location": f"{other.url}/far2"}, ""),
+        "/near2": page("near"),
+    }
+    other.pages["/far2"] = page("far")
+    serve(sw, [site.url.replace("//", "//me:a%2Fb@") + path for path in ("/near", "/far")], every=600)
+    health_when(sw, polled(1))
+    other.shutdown()
+    assert heard == {"near": "Basic " + base64.b64encode(b"me:a/b").decode(), "far": None}
+
+
+def test_cookies_last_for_one_articles_redirects(sw, site):
+    asked = []
+
+    def walled(n):
+        def page(headers):
+            asked.append(headers["Cookie"])
+            if headers["Cookie"] == f"ok={n}":
+                return 200, {"Content-Type": "text/html"}, f"<article><p>{prose(n, 12)}</p></article>"
+            return 302, {"Location": f"/consent{n}"}, ""
+
+        return {f"/{n}": page, f"/consent{n}": (302, {"Location": f"/{n}", "Set-Cookie": f"ok={n}"}, "")}
+
+    site.pages = {"/a": rss(*(item(n, link=f"/{n}") for n in (1, 2))), **walled(1), **walled(2)}
+    serve(sw, [f"{site.url}/a"], "--full-text", every=600)
+    assert health_when(sw, polled(1))["a"]["articles"] == 2
+    assert asked[::2] == [None, None]
+
+
+def test_an_international_host_name_is_fetched(sw, site):
+    hosts = []
+    site.pages["/a"] = lambda headers: hosts.append(headers["Host"]) or rss(item(1))
+    serve(sw, [f"http://bücher.localhost:{site.server_port}/a"], every=600)
+    assert health_when(sw, polled(1))["a"]["items"] == 1
+    assert hosts == [f"xn--bcher-kva.localhost:{site.server_port}"]
+
+
+def test_a_301_and_a_410_are_remembered_and_a_302_is_not(sw, site):
+    site.pages = {
+        "/moved": (301, {"Location": "/new"}, ""),
+        "/lent": (302, {"Location": "/new"}, ""),
+        "/gone": (410, {}, ""),
+        "/new": rss(item(1)),
+    }
+    urls = [site.url.replace("//", "//me:hunter@") + path for path in ("/moved", "/lent", "/gone")]
+    polls = 0
+    for _ in range(2):
+        engine = serve(sw, urls)
+        feeds = health_when(sw, lambda f, n=polls + 3: f["moved"]["polls"] >= n and f["lent"]["polls"] >= n)
+        assert [f["moved_to"] for f in feeds.values()] == [f"{site.url}/new", None, None]
+        assert (feeds["gone"]["state"], feeds["gone"]["next_poll"]) == ("gone", None)
+        assert "410" in troubles(sw)[0]
+        stop(sw, engine)
+        polls = max(feed["polls"] for feed in sw.json("feeds"))
+    assert len(site.times("/moved")) == len(site.times("/gone")) == 1 and len(site.times("/lent")) >= 6
+    assert b"hunter" not in (sw.dir / "feeds.db").read_bytes()
+
+    site.pages = {"/moved": rss(item(2))}  # The move was a mistake.
+    serve(sw, urls[:1], every=0.05)
+    feed = health_when(sw, lambda feeds: feeds["moved"]["items"] == 2)["moved"]
+    assert feed["moved_to"] is None and troubles(sw) == []
+
+
+def test_a_feed_whose_items_are_all_refused_fails_until_they_come_again(sw, site):
+    body, charset = rss(item(1, title="Café shuts")).encode("latin-1"), ["utf-8"]
+
+    def page(headers):
+        about = {"ETag": '"same"', "Content-Type": f"text/xml; charset={charset[0]}"}
+        return (304, {}, "") if headers["If-None-Match"] else (200, about, body)
+
+    site.pages["/a"] = page
+    serve(sw, [f"{site.url}/a"], every=0.05)
+    feed = health_when(sw, polled(2))["a"]
+    assert feed["state"] == "failing" and "every item is refused" in troubles(sw)[0]
+    charset[0] = "iso-8859-1"
+    assert health_when(sw, lambda feeds: feeds["a"]["unchanged"])["a"]["items"] == 1
+    assert troubles(sw) == []
+
+
+def test_feeds_that_nothing_polls_are_trouble_until_they_are_retired(sw, site):
+    site.pages["/a"] = rss(item(1))
+    engine = serve(sw, [f"{site.url}/a"], every=600)
+    health_when(sw, polled(1))
+    stop(sw, engine)
+    for options, states, count in (([], ["stopped"], 1), (["--no-feeds"], [], 0), ([], [], 0)):
+        engine = engines.serve(sw, *options)
+        assert [feed["state"] for feed in sw.json("feeds")] == states
+        assert ["--feeds" in message for message in troubles(sw)] == [True] * count
+        stop(sw, engine)
+
+
+def test_the_feed_state_of_the_first_release_opens_whole(sw, site):
+    """It had passed on one item of /a, was fetching the article of another, and had refused all of /b."""
+    sw.dir.mkdir()
+    dump = (ROOT / "tests/fixtures/feeds-0.1.0.sql").read_text().replace("http://127.0.0.1:1", site.url)
+    with closing(sqlite3.connect(sw.dir / "feeds.db")) as database:
+        database.executescript(dump)
+    stored = (sw.dir / "feeds.db").read_bytes()
+    assert [(f["items"], f["waiting"], f["refused"]) for f in sw.json("feeds")] == [(2, 1, 0), (0, 0, 1)]
+    assert (sw.dir / "feeds.db").read_bytes() == stored
+
+    asked = {}
+
+    def page(name, body):
+        return lambda headers: asked.update({name: headers["If-None-Match"]}) or body
+
+    site.pages = {
+        "/a": page("a", rss("<item><title>The ferry is back</title></item>")),
+        "/b": page("b", rss(item(1))),
+    }
+    engine = serve(sw, [f"{site.url}/a", f"{site.url}/b"], every=600)
+    assert [feed["items"] for feed in health_when(sw, polled(2)).values()] == [2, 1]
+    assert asked == {"a": '"a"', "b": None}
+    assert stop(sw, engine)["documents"] == 2

@@ -1,8 +1,8 @@
 /* The poller's decisions, as functions. Nothing here opens a socket. */
 #include "base/hash.h"
 #include "base/memory.h"
+#include "feeds/address_filter.h"
 #include "feeds/poller.h"
-#include "feeds/reach.h"
 #include "feeds/robots.h"
 #include "support/suite.h"
 
@@ -65,6 +65,14 @@ static void the_longest_rule_for_us_decides(void)
     CU_ASSERT_FALSE(allows("User-agent: SENSEWIRE/1\nUser-agent: other\nDisallow: /a", "/a"));
 }
 
+static void a_crawl_delay_ends_no_run_of_agents(void)
+{
+    CU_ASSERT_FALSE(allows("User-agent: *\nCrawl-delay: 5\nUser-agent: other\nDisallow: /a", "/a"));
+    CU_ASSERT(allows("User-agent: *\nAllow: /b\nCrawl-delay: 5\nUser-agent: other\nDisallow: /a", "/a"));
+    span rules = span_of("User-agent: *\nCrawl-delay: 5\nUser-agent: other\nCrawl-delay: 900");
+    CU_ASSERT_EQUAL(robots_ask(rules, span_of("/")).delay_s, 5);
+}
+
 static void random_text(rng *random, const char *letters, char *out)
 {
     for (uint32_t n = rng_below(random, 8); n > 0; n--)
@@ -125,6 +133,8 @@ static void a_bad_list_is_refused_with_its_place(void)
     const char *cases[][2] = {{"# nothing\n", "list lists no feed"},
                               {"https://a.example\nftp://b.example", "list:2: only http and https"},
                               {"World https://a.example", "list:1: expected one address a line"},
+                              {"World a.example\nb.example", "list:1: expected one address a line"},
+                              {"\n\nnews", "list:3: this is not a web address"},
                               {"b.example\n\nnews", "list:3: not a web address"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         feed_list list = {0};
@@ -156,6 +166,6 @@ static void failures_and_retry_after_lengthen_the_pause(void)
 }
 
 SUITE(CASE(only_public_addresses_pass), CASE(the_longest_rule_for_us_decides),
-      CASE(wildcards_match_as_the_shells_do), CASE(lists_are_read_however_they_were_saved),
-      CASE(a_bad_list_is_refused_with_its_place), CASE(an_address_keeps_its_own_commas),
-      CASE(failures_and_retry_after_lengthen_the_pause));
+      CASE(a_crawl_delay_ends_no_run_of_agents), CASE(wildcards_match_as_the_shells_do),
+      CASE(lists_are_read_however_they_were_saved), CASE(a_bad_list_is_refused_with_its_place),
+      CASE(an_address_keeps_its_own_commas), CASE(failures_and_retry_after_lengthen_the_pause));

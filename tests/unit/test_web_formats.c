@@ -1,4 +1,5 @@
 /* Feeds, OPML and pages as the poller reads them. */
+#include "base/memory.h"
 #include "formats/feed.h"
 #include "formats/html.h"
 #include "support/suite.h"
@@ -31,6 +32,69 @@ static void items_get_a_source_and_an_absolute_link(void)
     check_feed("{\"version\":\"https://jsonfeed.org/version/1\",\"items\":[{\"title\":\"T\",\"url\":\"/"
                "b\",\"date_published\":\"2021-03-04\"}]}",
                NULL, OK, "2021-03-04|a.example|https://www.a.example/b|T;");
+}
+
+static void links_start_from_the_nearest_xml_base(void)
+{
+    check_feed("<feed xml:base='//b.example/x/'><title>A</title>"
+               "<entry><title>1</title><link href='a'/></entry>"
+               "<entry xml:base='y/'><title>2</title><link xml:base='../z/' href='a'/></entry>"
+               "<entry xml:base='/w/'><title>3</title><link href='a'/></entry></feed>",
+               NULL, OK,
+               "|A|https://b.example/x/a|1;|A|https://b.example/x/z/a|2;|A|https://b.example/w/a|3;");
+    check_feed("<rss xml:base='http://b.example/'><channel xml:base='x/'><item><title>1</title><link> a "
+               "</link></item></channel></rss>",
+               NULL, OK, "|a.example|http://b.example/x/a|1;");
+}
+
+static void the_link_to_a_page_wins(void)
+{
+    check_feed("<feed><entry><title>1</title><link type='application/pdf' href='/a.pdf'/>"
+               "<link rel='alternate' type='text/html; charset=utf-8' href='/a'/></entry>"
+               "<entry><title>2</title><link type='application/pdf' href='/b.pdf'/></entry></feed>",
+               NULL, OK, "|a.example|https://www.a.example/a|1;|a.example|https://www.a.example/b.pdf|2;");
+}
+
+static status note_text(void *context, const document *item, error *err)
+{
+    (void)err;
+    buffer_printf(context, "%.*s|%.*s", SPAN_ARGS(item->title), SPAN_ARGS(item->text));
+    return OK;
+}
+
+static void content_is_read_as_its_type_says(void)
+{
+    const char *cases[][2] = {
+        {"<title type='html'>&lt;i>A&lt;/i></title><content type='text'>Use &lt;b>x&lt;/b> &amp;amp; "
+         "y</content>",
+         "A|Use <b>x</b> &amp; y"},
+        {"<title type='text'>On &lt;br> tags</title><content type='html'>&lt;p>B &amp;amp; C</content>",
+         "On <br> tags|B & C"},
+        {"<content type='xhtml'><div xmlns='http://www.w3.org/1999/xhtml'><p>A</p><p>B</p></div></content>",
+         "|A\nB"},
+        {"<content type='image/png'>iVBORw0KGgo=</content><summary>A chart</summary>", "|A chart"},
+        {"<content type='text/html' src='/a'/><summary>A teaser</summary>", "|A teaser"},
+        {"<content>&lt;p>Unstated&lt;/p></content>", "|Unstated"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *feed = memory_printf("<feed><entry>%s</entry></feed>", cases[i][0]);
+        buffer seen = {0};
+        REQUIRE(feed_read(span_of(feed), &(feed_origin){0}, &(feed_handler){note_text, NULL, &seen}, NULL,
+                          NULL) == OK);
+        CU_ASSERT(span_equal(buffer_span(&seen), span_of(cases[i][1])));
+        buffer_free(&seen);
+        free(feed);
+    }
+}
+
+static void json_feed_is_utf8_and_old_charsets_are_their_supersets(void)
+{
+    check_feed(" {\"version\":\"https://jsonfeed.org/version/1\",\"items\":[{\"title\":\"é\"}]}",
+               "application/json; charset=ISO-8859-1", OK, "|a.example||é;");
+    check_feed("<rss><item><title>\x8c\x63</title></item></rss>", "text/xml; charset=euc-kr", OK,
+               "|a.example||똠;");
+    check_feed(
+        "<?xml version='1.0' encoding='iso-8859-9'?><rss><item><title>\x93\xfd\x94</title></item></rss>",
+        NULL, OK, "|a.example||“ı”;");
 }
 
 static void the_charset_of_the_header_wins(void)
@@ -111,7 +175,9 @@ static void linked_data_dates_a_page(void)
                   "2021-03-04");
 }
 
-SUITE(CASE(items_get_a_source_and_an_absolute_link), CASE(the_charset_of_the_header_wins),
+SUITE(CASE(links_start_from_the_nearest_xml_base), CASE(the_link_to_a_page_wins),
+      CASE(content_is_read_as_its_type_says), CASE(json_feed_is_utf8_and_old_charsets_are_their_supersets),
+      CASE(items_get_a_source_and_an_absolute_link), CASE(the_charset_of_the_header_wins),
       CASE(an_unclear_date_or_broken_nesting_is_counted_and_the_item_kept), CASE(what_is_no_feed_fails),
       CASE(opml_gives_subscriptions_at_any_depth), CASE(the_main_text_is_found_without_helpful_names),
       CASE(comments_lose_even_when_they_are_longer), CASE(linked_data_dates_a_page));

@@ -1,4 +1,4 @@
-#include "feeds/articles.h"
+#include "feeds/crawler.h"
 
 #include "base/memory.h"
 #include "base/scan.h"
@@ -16,53 +16,55 @@ static const char forbid_all[] = "User-agent: *\nDisallow: /\n";
 
 /* The way to one article, which redirects may take through several sites. */
 typedef struct {
-    articles *owner; /* NULL until it has begun. */
+    crawler *owner; /* NULL until it has begun. */
     int64_t item;
     char *first_origin; /* NULL while this one is free. */
     size_t teaser_bytes, title_bytes;
     url to;
+    cookie_jar cookies; /* Many sites redirect until one that they set comes back. */
     int redirects;
     bool retried;
 } visit;
 
-struct articles {
-    fetcher *web;
-    ledger *book;
+struct crawler {
+    fetcher *http;
+    feed_store *store;
     visit visits[SITES_MAX];
     error failure;
     buffer rules;
     html_article page;
 };
 
-articles *articles_new(fetcher *web, ledger *book)
+crawler *crawler_new(fetcher *http, feed_store *store)
 {
-    articles *a = NEW(articles, 1);
-    a->web = web;
-    a->book = book;
-    return a;
+    crawler *c = NEW(crawler, 1);
+    c->http = http;
+    c->store = store;
+    return c;
 }
 
 static void visit_clear(visit *v)
 {
     free(v->first_origin);
     url_free(&v->to);
+    cookie_jar_empty(&v->cookies);
     *v = (visit){0};
 }
 
-void articles_free(articles *a)
+void crawler_free(crawler *c)
 {
-    if (!a)
+    if (!c)
         return;
     for (size_t i = 0; i < SITES_MAX; i++)
-        visit_clear(&a->visits[i]);
-    buffer_free(&a->rules);
-    html_article_free(&a->page);
-    free(a);
+        visit_clear(&c->visits[i]);
+    buffer_free(&c->rules);
+    html_article_free(&c->page);
+    free(c);
 }
 
 static void end(visit *v, span text, const char *problem)
 {
-    ledger_set_article(v->owner->book, v->item, text, problem, &v->owner->failure);
+    feed_store_set_article(v->owner->store, v->item, text, problem, &v->owner->failure);
     visit_clear(v);
 }
 
@@ -76,15 +78,18 @@ static void page_arrived(void *context, const response *answer);
 
 static void ask_for_page(visit *v, double delay_s)
 {
-    errand e = {.asked.bytes_max = PAGE_BYTES_MAX, .delay_s = delay_s, .done = page_arrived, .context = v};
-    fetcher_add(v->owner->web, v->to.whole, &e);
+    fetch_request e = {.asked = {.bytes_max = PAGE_BYTES_MAX, .cookies = &v->cookies},
+                       .delay_s = delay_s,
+                       .done = page_arrived,
+                       .context = v};
+    fetcher_add(v->owner->http, v->to.whole, &e);
 }
 
 static void keep_rules(visit *v, span rules, double lifetime_s)
 {
     int64_t now_s = time(NULL);
-    ledger_set_robots(v->owner->book, v->to.origin, rules, now_s, now_s + (int64_t)MIN(lifetime_s, DAY_S),
-                      &v->owner->failure);
+    feed_store_set_robots(v->owner->store, v->to.origin, rules, now_s,
+                          now_s + (int64_t)MIN(lifetime_s, DAY_S), &v->owner->failure);
 }
 
 static void follow(visit *v, const char *location)
@@ -175,27 +180,27 @@ static void robots_arrived(void *context, const response *answer)
 
 static void approach(visit *v)
 {
-    articles *a = v->owner;
-    if (ledger_get_robots(a->book, v->to.origin, time(NULL), &a->rules, &a->failure) == OK) {
-        obey(v, buffer_span(&a->rules));
+    crawler *c = v->owner;
+    if (feed_store_get_robots(c->store, v->to.origin, time(NULL), &c->rules, &c->failure) == OK) {
+        obey(v, buffer_span(&c->rules));
         return;
     }
     char *address = memory_printf("%s/robots.txt", v->to.origin);
-    errand e = {.asked = {.bytes_max = ROBOTS_BYTES_MAX, .keep_start = true},
-                .follow_redirects = true,
-                .done = robots_arrived,
-                .context = v};
-    fetcher_add(a->web, address, &e);
+    fetch_request e = {.asked = {.bytes_max = ROBOTS_BYTES_MAX, .keep_start = true},
+                       .follow_redirects = true,
+                       .done = robots_arrived,
+                       .context = v};
+    fetcher_add(c->http, address, &e);
     free(address);
 }
 
-/* Only notes the item, because the ledger must not change while it is being read. */
+/* Only notes the item, because the store must not change while it is being read. */
 static status claim(void *context, const queued_item *item, error *err)
 {
     (void)err;
-    articles *a = context;
+    crawler *c = context;
     visit *idle = NULL;
-    for (visit *v = a->visits; v < a->visits + SITES_MAX; v++) {
+    for (visit *v = c->visits; v < c->visits + SITES_MAX; v++) {
         if (v->first_origin && span_equal(span_of(v->first_origin), item->origin))
             return OK;
         idle = v->first_origin ? idle : v;
@@ -211,20 +216,20 @@ static status claim(void *context, const queued_item *item, error *err)
     return OK;
 }
 
-status articles_advance(articles *a, error *err)
+status crawler_advance(crawler *c, error *err)
 {
-    if (a->failure.code == OK)
-        ledger_each_wanting_article(a->book, claim, a, &a->failure);
-    for (visit *v = a->visits; v < a->visits + SITES_MAX; v++) {
+    if (c->failure.code == OK)
+        feed_store_each_wanting_article(c->store, claim, c, &c->failure);
+    for (visit *v = c->visits; v < c->visits + SITES_MAX; v++) {
         if (!v->first_origin || v->owner)
             continue;
-        v->owner = a;
+        v->owner = c;
         if (v->to.whole)
             approach(v);
         else
             miss(v, "the site's queue is too long");
     }
-    *err = a->failure;
-    a->failure.code = OK;
+    *err = c->failure;
+    c->failure.code = OK;
     return err->code;
 }

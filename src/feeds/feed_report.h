@@ -7,4 +7,4 @@
 
 /* Gives {"feeds": [...]} in the order of the list, with the fields in docs/feeds.md. It is empty if no feeds
  * were ever polled here. The caller releases *result, which is NULL after a failure. */
-status feeds_health(const char *dir, json_object **result, error *err);
+status feed_report(const char *dir, json_object **result, error *err);

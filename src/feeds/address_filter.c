@@ -1,5 +1,5 @@
 /* The ranges are those of IANA's registries of special-purpose addresses (RFC 6890). */
-#include "feeds/reach.h"
+#include "feeds/address_filter.h"
 
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-/* Which addresses a link or redirect may lead to. */
+/* The guard against server-side request forgery: which addresses a link or redirect may lead to. */
 #pragma once
 
 #include <stdbool.h>
