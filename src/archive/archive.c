@@ -113,6 +113,15 @@ status archive_compact(archive *a, error *err)
     return database_run(a->c.db, "COMMIT; PRAGMA wal_checkpoint(TRUNCATE); BEGIN", err);
 }
 
+uint64_t archive_read_position(const char *dir)
+{
+    archive a = {0};
+    if (database_open(dir, &archive_schema, DATABASE_READ, &a.c.db, NULL) == OK)
+        read_total(&a, "position", &a.totals.position, NULL);
+    connection_close(&a.c);
+    return a.totals.position;
+}
+
 archive_totals *archive_get_totals(archive *a)
 {
     return &a->totals;

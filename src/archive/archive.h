@@ -48,6 +48,9 @@ status archive_commit(archive *a, error *err);
 /* Commits, and gives the space of all that was deleted back to the file system. */
 status archive_compact(archive *a, error *err);
 
+/* The committed totals.position, for any process. It is 0 if the archive cannot be read. */
+uint64_t archive_read_position(const char *dir);
+
 archive_totals *archive_get_totals(archive *a);
 indexer *archive_indexer(archive *a);
 status archive_measure(archive *a, uint64_t *disk_bytes, error *err);

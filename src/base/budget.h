@@ -12,7 +12,7 @@ typedef enum {
     SHARE_DRIFT = 18,
     SHARE_REPEATS = 6, /* Fingerprints of stories and furniture. */
     SHARE_QUEUES = 8,  /* Documents on their way from a file or producer to the learner. */
-    SHARE_STORES = 4,  /* Page caches and samples on their way to disk. */
+    SHARE_ARCHIVE = 4, /* Its page cache, and the index on its way to disk. */
 } budget_share;
 
 static inline size_t budget_bytes(size_t memory_bytes, budget_share share)

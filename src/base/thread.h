@@ -16,3 +16,5 @@ typedef struct {
 status thread_start(named_thread *t, const char *name, void *(*run)(void *), void *argument, error *err);
 /* Waits for its end. One that is not running is fine. */
 void thread_join(named_thread *t);
+/* The same, for no longer than this. Returns whether it has ended. */
+bool thread_join_within(named_thread *t, double wait_s);

@@ -42,8 +42,7 @@ static void lose_date(void *context, const error *why)
 {
     courier *c = context;
     progress_clear(&c->progress);
-    print_notice("%s. A data folder takes a text only once, so dating these later needs a new one",
-                 why->message);
+    print_notice("%s. Send them again with dates to mend that", why->message);
 }
 
 static status show(void *context, const input_progress *p, error *err)

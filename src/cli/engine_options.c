@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <sched.h>
 
-enum { WORKERS_MAX = 64 };
+enum { WORKERS_MAX = 64, DISK_BYTES_MIN = 16 << 20 };
 
 const option options_workers[] = {{"workers", OPTION_INTEGER, "N", NULL,
                                    "threads to work with (default: one for each core)", 1, WORKERS_MAX, true},
@@ -17,8 +17,10 @@ const option options_workers[] = {{"workers", OPTION_INTEGER, "N", NULL,
 const option options_engine[] = {
     {"memory", OPTION_SIZE, "SIZE", "1G", "the memory budget; the folder remembers it", BUDGET_BYTES_MIN,
      0x1p40, true},
-    {"disk", OPTION_SIZE, "SIZE", "8G", "the room for sampled uses; the folder remembers it", 16 * MIB,
-     0x1p44, true},
+    {"disk", OPTION_SIZE, "SIZE", NULL,
+     "drop the oldest stories' text to keep the archive within this; 0 keeps all (default); the folder "
+     "remembers it",
+     0, 0x1p44, true},
     {"half-life", OPTION_NUMBER, "DAYS", "730", "how fast old text fades; fixed by the first run", 0.01, 1e7,
      true},
     {"period", OPTION_CHOICE, "day|week|month", "week", "the step of history; fixed by the first run",
@@ -59,12 +61,15 @@ status engine_config_of(const args *a, engine_config *out, error *err)
                                         .period = (period_kind)args_choice(a, "period"),
                                         .seed = (uint64_t)args_integer(a, "seed"),
                                         .memory_bytes = args_size(a, "memory"),
-                                        .disk_bytes = args_size(a, "disk")},
+                                        .disk_bytes = args_given(a, "disk") ? args_size(a, "disk") : 0},
                            .chosen = chosen_settings(a),
                            .workers = workers_of(a),
                            .alerts = alert_settings_of(a),
                            .skips_damage = args_flag(a, "skip-damage"),
                            .warn = print_notice};
+    if (out->settings.disk_bytes > 0 && out->settings.disk_bytes < DISK_BYTES_MIN)
+        return fail(err, ERR_USAGE, "--disk is %zu bytes; it takes %dM or more, or 0 for no limit",
+                    out->settings.disk_bytes, DISK_BYTES_MIN >> 20);
     span language = span_of(args_text(a, "language"));
     if (language.size >= sizeof out->settings.language)
         return fail(err, ERR_USAGE, "--language is \"%s\"; it takes a code such as en", language.data);

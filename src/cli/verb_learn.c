@@ -5,12 +5,15 @@
 #include "cli/delivery.h"
 #include "cli/engine_options.h"
 #include "cli/learn_vectors.h"
+#include "cli/run_to_end.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
 #include "engine/report.h"
 #include "wire/endpoint.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static status start(const engine_config *config, engine **out, error *err)
 {
@@ -32,6 +35,18 @@ static status feed(const args *a, delivery *d, engine *e, error *err)
     return st;
 }
 
+static bool has_pipe(const args *a)
+{
+    for (size_t i = 0; i < args_operand_count(a); i++) {
+        struct stat file;
+        const char *path = args_operands(a)[i];
+        int code = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &file) : stat(path, &file);
+        if (code == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode))
+            return true;
+    }
+    return false;
+}
+
 static int64_t growth(json_object *before, json_object *after, const char *counter)
 {
     return record_integer(after, counter) - record_integer(before, counter);
@@ -51,6 +66,18 @@ static void describe(json_object *before, json_object *after, double spent_s)
     if (growth(before, after, "other_language"))
         printf(" and %" PRId64 " in another language", growth(before, after, "other_language"));
     puts(".");
+    if (growth(before, after, "dates_mended")) {
+        print_count("Mended ", growth(before, after, "dates_mended"), "date");
+        puts(".");
+    }
+    if (growth(before, after, "future_dates")) {
+        print_count("Kept ", growth(before, after, "future_dates"), "document");
+        puts(" undated, for being dated in the future. Learn them again with the right dates to mend that.");
+    }
+    if (growth(before, after, "late_documents") > 0) {
+        print_count("", record_integer(after, "late_documents"), "document");
+        puts(" came too late to be tested for new language. `sensewire rebuild` tests them.");
+    }
     if (!record_integer(after, "snapshot"))
         return;
     printf("Snapshot %" PRId64, record_integer(after, "snapshot"));
@@ -80,19 +107,20 @@ static status run(const args *a, error *err)
         return fail(err, ERR_USAGE, "learn needs FILE...");
     double began_s = clock_steady_s();
     engine_config config;
-    delivery d = {.stage = "learning", .stop = signals_catch()};
+    delivery d = {.stage = "archiving", .stop = signals_catch()};
     TRY(engine_config_of(a, &config, err));
     TRY(input_options_read(a, &d.input, err));
     d.input.spill_folder = config.dir;
     TRY(input_check_paths(args_operands(a), args_operand_count(a), &d.input, err));
+    config.input_may_not_end = has_pipe(a);
 
     engine *e;
     TRY(start(&config, &e, err));
     json_object *before = engine_status(e);
     status feeding = feed(a, &d, e, err);
-    if (*d.stop)
-        print_notice("saving what was read");
-    status st = engine_stop(e, err);
+    status st = run_to_end(e, d.stop, err);
+    if (feeding == OK && *d.stop)
+        feeding = ERR_STOPPED;
     if (st == OK && (feeding == OK || feeding == ERR_STOPPED))
         st = summarise(a, before, clock_steady_s() - began_s, err);
     json_object_put(before);

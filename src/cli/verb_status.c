@@ -15,10 +15,11 @@ static const option options[] = {{"all", OPTION_FLAG, .help = "show every counte
 static const char *const headlines[] = {"documents", "duplicates", "rejected", "tokens", "vocabulary",
                                         "atoms",     "events",     "alerts",   "time",   "snapshot",
                                         "published", "digest",     "running"};
-static const char *const signs[] = {"pending_bytes",       "other_language",     "future_dates",
-                                    "terms_evicted",       "pairs_evicted",      "steps_refused",
-                                    "stories_thinned",     "journal_lost_bytes", "disk_failures",
-                                    "checkpoints_damaged", "connections_denied"};
+static const char *const signs[] = {
+    "pending_bytes",      "pending_documents", "replaying",           "late_documents",
+    "dates_mended",       "stories_forgotten", "other_language",      "future_dates",
+    "terms_evicted",      "pairs_evicted",     "steps_refused",       "stories_thinned",
+    "journal_lost_bytes", "disk_failures",     "checkpoints_damaged", "connections_denied"};
 
 static status ask_engine(address to, json_object **out, error *err)
 {

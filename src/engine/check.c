@@ -13,7 +13,7 @@ typedef struct {
     const char *dir;
     const inspector *by;
     unsigned fault_count;
-    uint64_t oldest_position, known_end; /* The journal must reach from one to the other. */
+    uint64_t known_end; /* The journal must reach this. */
     bool has_checkpoint;
     buffer about;
     error fault;
@@ -38,15 +38,12 @@ static status check_settings(inspection *in)
     return OK;
 }
 
-static status check_checkpoint(inspection *in, const char *path, uint64_t position)
+static status check_checkpoint(inspection *in, const char *path, uint64_t number)
 {
-    if (!in->has_checkpoint)
-        in->oldest_position = position;
     in->has_checkpoint = true;
-    in->known_end = MAX(in->known_end, position);
     sealed_file file;
     TRY(sealed_open(path, &checkpoint_format, &file, &in->fault));
-    buffer_printf(&in->about, "at position %" PRIu64 ", %" PRIu64 " bytes", position, file.size_bytes);
+    buffer_printf(&in->about, "number %" PRIu64 ", %" PRIu64 " bytes", number, file.size_bytes);
     sealed_close(&file);
     return OK;
 }
@@ -78,16 +75,17 @@ static void check_series(inspection *in, const series *s,
     free(files.numbers);
 }
 
-/* From its first segment, though a fallback needs it only from the oldest checkpoint. */
+/* From its first segment, though it is needed only from where the archive ends. */
 static status check_journal(inspection *in)
 {
     uint64_t end, documents = 0;
     series_list segments;
     TRY(journal_find_end(in->dir, &end, &in->fault));
     TRY(series_read(&journal_series, in->dir, &segments, &in->fault));
-    uint64_t start = MIN(segments.count ? segments.numbers[0] : 0, in->oldest_position);
+    uint64_t archived = archive_read_position(in->dir);
+    uint64_t start = MIN(segments.count ? segments.numbers[0] : 0, archived);
     free(segments.numbers);
-    end = MAX(end, in->known_end);
+    end = MAX(end, MAX(in->known_end, archived));
     journal_reader reader = {.dir = in->dir, .position = start};
     buffer bytes = {0};
     status st = OK;

@@ -2,23 +2,29 @@
 
 #include "base/memory.h"
 #include "store/folder.h"
-#include "store/journal.h"
 
 #include <unistd.h>
 
 const series checkpoint_series = {"checkpoints", "checkpoint"};
-const sealed_format checkpoint_format = {"checkpoint", "SWCHECKP", 1};
+const sealed_format checkpoint_format = {"checkpoint", "SWCHECKP", 2};
+
+enum { STORY_BITS = 40 };
+
+static uint64_t number_of(uint64_t generation, uint64_t story)
+{
+    return generation << STORY_BITS | story;
+}
 
 /* Sets *damaged if the fault is in this file, and not in a store. */
-static status open_from(const char *path, state *s, const engine_config *config, pool *threads, bool *damaged,
-                        error *err)
+static status open_from(const char *path, state *s, const engine_config *config, archive *a, pool *threads,
+                        bool *damaged, error *err)
 {
     sealed_file file;
     status st = sealed_open(path, &checkpoint_format, &file, err);
     *damaged = st == ERR_CORRUPT;
     TRY(st);
     source body = sealed_body(&file);
-    st = state_open(s, config, threads, &body, err);
+    st = state_open(s, config, a, threads, &body, err);
     sealed_close(&file);
     *damaged = body.failed;
     if (*damaged) {
@@ -28,49 +34,46 @@ static status open_from(const char *path, state *s, const engine_config *config,
     return st;
 }
 
-static status open_from_nothing(state *s, const engine_config *config, pool *threads, bool had_checkpoints,
-                                error *err)
+/* Sets *is_open unless the file is damaged, or is let go with the text that it was learned from. */
+static status open_numbered(uint64_t number, state *s, const engine_config *config, archive *a, pool *threads,
+                            bool *is_open, error *err)
 {
-    series_list segments;
-    TRY(series_read(&journal_series, config->dir, &segments, err));
-    bool reaches_back = segments.count ? segments.numbers[0] == 0 : !had_checkpoints;
-    free(segments.numbers);
-    if (!reaches_back)
-        return fail(
-            err, ERR_CORRUPT,
-            "%s has no whole checkpoint, and its journal does not reach back to the start; restore a backup",
-            config->dir);
-    return state_open(s, config, threads, NULL, err);
+    const archive_totals *t = archive_get_totals(a);
+    char *path = series_path(&checkpoint_series, config->dir, number);
+    bool is_useless = config->skips_damage;
+    status st =
+        number <= number_of(t->generation, t->queued)
+            ? open_from(path, s, config, a, threads, &is_useless, err)
+            : fail(err, ERR_CORRUPT,
+                   "%s/%s has lost stories that were learned; restore a backup, or go on without them with "
+                   "--skip-damage",
+                   config->dir, archive_schema.file);
+    if (is_useless) {
+        health_incident(config->health, HEALTH_STORAGE, "checkpoint", "%s; learning again from the archive",
+                        err->message);
+        unlink(path);
+    }
+    free(path);
+    *is_open = !is_useless;
+    return is_useless ? OK : st;
 }
 
-status checkpoint_recover(state *s, const engine_config *config, pool *threads, uint64_t *damaged_count,
-                          error *err)
+status checkpoint_recover(state *s, const engine_config *config, archive *a, pool *threads,
+                          uint64_t *damaged_count, error *err)
 {
     series_list files;
     *s = (state){0};
     TRY(series_prepare(&checkpoint_series, config->dir, err));
     TRY(series_read(&checkpoint_series, config->dir, &files, err));
+    uint64_t first = number_of(archive_get_totals(a)->generation, 0);
     status st = OK;
-    size_t whole_count = files.count;
-    for (; whole_count > 0; whole_count--) {
-        char *path = series_path(&checkpoint_series, config->dir, files.numbers[whole_count - 1]);
-        bool damaged;
-        st = open_from(path, s, config, threads, &damaged, err);
-        free(path);
-        if (!damaged)
-            break;
-        health_incident(config->health, HEALTH_STORAGE, "checkpoint",
-                        "%s; going back to the state before it, and the journal", err->message);
-    }
-    if (whole_count == 0)
-        st = open_from_nothing(s, config, threads, files.count > 0, err);
-    for (size_t i = whole_count; st == OK && i < files.count; i++, ++*damaged_count) {
-        char *path = series_path(&checkpoint_series, config->dir, files.numbers[i]);
-        unlink(path);
-        free(path);
+    bool is_open = false;
+    for (size_t i = files.count; st == OK && !is_open && i > 0 && files.numbers[i - 1] >= first; i--) {
+        st = open_numbered(files.numbers[i - 1], s, config, a, threads, &is_open, err);
+        *damaged_count += !is_open;
     }
     free(files.numbers);
-    return st;
+    return is_open || st != OK ? st : state_open(s, config, a, threads, NULL, err);
 }
 
 typedef struct {
@@ -84,9 +87,10 @@ static void put_state(const void *context, sink *out)
     *c->digest = state_save(c->state, out);
 }
 
-status checkpoint_write(const state *s, const char *dir, uint64_t last_position, uint64_t *digest, error *err)
+status checkpoint_write(const state *s, const char *dir, uint64_t *digest, error *err)
 {
-    char *path = series_path(&checkpoint_series, dir, s->totals.position);
+    uint64_t number = number_of(s->totals.generation, s->totals.story);
+    char *path = series_path(&checkpoint_series, dir, number);
     uint64_t written_digest = 0;
     status st = sealed_write(path, &checkpoint_format, put_state, &(contents){s, &written_digest}, err);
     free(path);
@@ -94,8 +98,7 @@ status checkpoint_write(const state *s, const char *dir, uint64_t last_position,
     *digest = written_digest;
     int removal = folder_begin_removal(dir);
     if (removal >= 0) {
-        series_trim(&checkpoint_series, dir, last_position);
-        journal_trim(dir, last_position);
+        series_trim(&checkpoint_series, dir, number);
         close(removal);
     }
     return OK;

@@ -1,5 +1,6 @@
-/* A checkpoint is the learner's state in a sealed file, named for its position in the journal. The folder
- * keeps the last two, and the journal from the older one on. */
+/* A checkpoint is the learner's state in a sealed file, named for its generation and its last story. The
+ * folder keeps one. Without it, the learner starts from the archive's first story, and comes to the same
+ * state. */
 #pragma once
 
 #include "engine/state.h"
@@ -8,12 +9,10 @@
 extern const series checkpoint_series;
 extern const sealed_format checkpoint_format;
 
-/* Opens the state from the newest checkpoint that is whole, or from nothing if the journal reaches back so
- * far. Damaged ones are then reported, counted and removed. Close the state in any case. */
-status checkpoint_recover(state *s, const engine_config *config, pool *threads, uint64_t *damaged_count,
-                          error *err);
+/* Opens the state from the checkpoint of the archive's newest generation, or from nothing. A damaged one is
+ * reported, counted and removed. Close the state in any case. */
+status checkpoint_recover(state *s, const engine_config *config, archive *a, pool *threads,
+                          uint64_t *damaged_count, error *err);
 
-/* Call state_sync first. `last_position` is that of the checkpoint before, or 0. A failure harms neither the
- * state nor the earlier checkpoints. */
-status checkpoint_write(const state *s, const char *dir, uint64_t last_position, uint64_t *digest,
-                        error *err);
+/* Commit the archive and call state_sync first. A failure harms neither the state nor the last checkpoint. */
+status checkpoint_write(const state *s, const char *dir, uint64_t *digest, error *err);

@@ -3,7 +3,6 @@
 #include "base/budget.h"
 #include "base/clock.h"
 #include "engine/crew.h"
-#include "store/journal.h"
 #include "wire/message.h"
 #include "wire/socket.h"
 
@@ -11,16 +10,15 @@
 
 #define REMOTE_PATIENCE_S 1.0 /* A task takes a few milliseconds. */
 #define REMOTE_IDLE_S 4.0     /* A worker that has waited so long is told to ask again. */
-#define REMOTE_BYTES_MAX MIB  /* The result of a larger task might not fit in a message. */
-enum { REMOTES_MAX = 256, READING_BYTES_PER_BYTE = 8 };
+enum { REMOTES_MAX = 256, READING_BYTES_PER_BYTE = 8, TASK_BYTES = 128 << 10 };
 
 typedef enum { AT_CREW, AT_REMOTE, READY } whereabouts;
 
 typedef struct {
     errand errand; /* First, so that an errand is its slot. */
     buffer bytes;
-    entry entry;
-    uint64_t end, lost_bytes;
+    passage *passages;
+    uint32_t count, capacity;
     whereabouts where;
     double given_s;
 } slot;
@@ -35,7 +33,8 @@ typedef struct {
 struct dispatcher {
     hub *hub;
     crew *crew;
-    journal_reader reader;
+    archive *archive;
+    passage unread; /* Only its number and offsets are set. */
     /* Tasks from `first` up to `next` are in hand. Numbers start at random, so no other run's result fits. */
     slot slots[CREW_ERRANDS_MAX];
     uint64_t first, next;
@@ -61,7 +60,6 @@ status dispatcher_new(hub *h, void *remote_socket, dispatcher **out, error *err)
     d->hub = h;
     d->socket = remote_socket;
     d->rules = task_rules();
-    d->reader.dir = h->config.dir;
     d->first = d->next = h->run;
     size_t share_bytes = budget_bytes(h->config.settings.memory_bytes, SHARE_QUEUES) / 2;
     d->held_bytes_max = MIN(share_bytes / READING_BYTES_PER_BYTE, (h->config.workers + 1) * MIB);
@@ -76,7 +74,7 @@ void dispatcher_free(dispatcher *d)
 {
     if (!d)
         return;
-    dispatcher_seek(d, 0);
+    dispatcher_seek(d, NULL, 0);
     crew_free(d->crew);
     buffer_free(&d->reply);
     free(d->rules);
@@ -90,6 +88,8 @@ static void drop_first(dispatcher *d)
     d->first_is_lent = false;
     task_free(&s->errand.task);
     buffer_free(&s->bytes);
+    free(s->passages);
+    *s = (slot){0};
 }
 
 static void hear_crew(dispatcher *d)
@@ -98,7 +98,7 @@ static void hear_crew(dispatcher *d)
         ((slot *)e)->where = READY;
 }
 
-void dispatcher_seek(dispatcher *d, uint64_t position)
+void dispatcher_seek(dispatcher *d, archive *from, uint64_t last_story)
 {
     while (d->first < d->next) {
         hear_crew(d);
@@ -107,8 +107,8 @@ void dispatcher_seek(dispatcher *d, uint64_t position)
         else
             drop_first(d);
     }
-    journal_reader_close(&d->reader);
-    d->reader.position = position;
+    d->archive = from;
+    d->unread = (passage){.story.number = last_story + 1};
 }
 
 static void give_to_crew(dispatcher *d, slot *s)
@@ -125,8 +125,8 @@ static void answer_remote(dispatcher *d, slot *s, uint64_t number)
         s->where = AT_REMOTE;
         s->given_s = clock_steady_s();
         message_put_u64(&d->reply, "task", number);
-        message_put_u64(&d->reply, "count", s->entry.document_count);
-        message_put_bytes(&d->reply, "documents", s->entry.documents);
+        message_put_u64(&d->reply, "count", s->count);
+        message_put_bytes(&d->reply, "documents", buffer_span(&s->bytes));
         message_put_text(&d->reply, "language", span_of(d->hub->config.settings.language));
     }
     socket_send_to(d->socket, &d->remotes[0].peer, buffer_span(&d->reply));
@@ -195,46 +195,43 @@ static double watch_remotes(dispatcher *d)
     return next_s;
 }
 
-static status read_entry(dispatcher *d, slot *s, uint64_t end, error *err)
+static bool has_unread(const dispatcher *d)
 {
-    uint64_t start = d->reader.position;
-    s->lost_bytes = 0;
-    status st = journal_read(&d->reader, &s->bytes, &s->entry, err);
-    if (st != OK)
-        buffer_free(&s->bytes);
-    if (st != ERR_CORRUPT)
-        return st;
-    if (!d->hub->config.skips_damage) {
-        error_place(
-            err,
-            "acknowledged documents are lost; restore a backup, or go on without them with --skip-damage");
-        return st;
-    }
-    health_incident(d->hub->config.health, HEALTH_STORAGE, "journal", "%s; passing over the damage",
-                    err->message);
-    TRY(journal_skip_damage(&d->reader, end, err));
-    s->entry = (entry){0};
-    s->lost_bytes = d->reader.position - start;
+    return d->unread.story.number <= archive_get_totals(d->archive)->queued;
+}
+
+static status read_passage(dispatcher *d, slot *s, error *err)
+{
+    queued_story queued;
+    TRY(archive_read_queued(d->archive, d->unread.story.number, &queued, err));
+    passage p = {queued.story, queued.copied, d->unread.title_at, d->unread.text_at, false};
+    document part = passage_cut(&queued.doc, &p);
+    sink out = sink_to_buffer(&s->bytes);
+    document_put(&out, &part);
+    RESERVE(s->passages, s->capacity, s->count + 1);
+    s->passages[s->count++] = p;
+    d->unread.title_at += (uint32_t)part.title.size;
+    d->unread.text_at += (uint32_t)part.text.size;
+    if (p.ends_story)
+        d->unread = (passage){.story.number = p.story.number + 1};
     return OK;
 }
 
 static status read_ahead(dispatcher *d, error *err)
 {
-    uint64_t end = d->hub->journal_end;
-    while (d->reader.position < end && d->held_bytes < d->held_bytes_max &&
-           d->next - d->first < COUNT_OF(d->slots)) {
-        slot *s = slot_numbered(d, d->next);
-        TRY(read_entry(d, s, end, err));
-        s->end = d->reader.position;
+    while (has_unread(d) && d->held_bytes < d->held_bytes_max && d->next - d->first < COUNT_OF(d->slots)) {
+        slot *s = slot_numbered(d, d->next++);
+        status st = OK;
+        while (st == OK && has_unread(d) && s->bytes.size < TASK_BYTES)
+            st = read_passage(d, s, err);
         d->held_bytes += s->bytes.size;
-        task_open(&s->errand.task, s->entry.documents, s->entry.document_count);
-        if (s->entry.document_count == 0)
-            s->where = READY;
-        else if (d->remote_count && s->bytes.size <= REMOTE_BYTES_MAX)
-            answer_remote(d, s, d->next);
+        s->where = READY;
+        TRY(st);
+        task_open(&s->errand.task, buffer_span(&s->bytes), s->count);
+        if (d->remote_count)
+            answer_remote(d, s, d->next - 1);
         else
             give_to_crew(d, s);
-        d->next++;
     }
     return OK;
 }
@@ -251,7 +248,7 @@ status dispatcher_next(dispatcher *d, parcel *out, error *err)
     slot *s = slot_numbered(d, d->first);
     d->first_is_lent = d->first < d->next && s->where == READY;
     if (d->first_is_lent)
-        *out = (parcel){&s->entry, &s->errand.task, s->end, s->lost_bytes};
+        *out = (parcel){&s->errand.task, s->passages};
     return OK;
 }
 

@@ -99,11 +99,23 @@ static status start(engine *e, error *err)
     return thread_start(&e->learner_thread, "learner", learner_run, e->learner, err);
 }
 
+void engine_finish(engine *e)
+{
+    e->hub.stopping = true;
+    bell_ring(e->hub.front_bell);
+}
+
+bool engine_await_end(engine *e, double wait_s)
+{
+    return thread_join_within(&e->learner_thread, wait_s);
+}
+
 static void end_threads(engine *e)
 {
     hub *h = &e->hub;
-    h->stopping = true;
-    bell_ring(h->front_bell);
+    h->hurries = true;
+    engine_finish(e);
+    bell_ring(h->learner_bell);
     thread_join(&e->learner_thread);
     h->finished = true;
     bell_ring(h->front_bell);

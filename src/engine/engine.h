@@ -1,7 +1,7 @@
 /* The pipeline, running on threads of its own:
  *
- *   producers -> front: check, journal, acknowledge -> workers -> learner -> snapshots, events, checkpoints
- *   subscribers <- front: notices;  front <-> desk: events, queries, snapshots in chunks
+ *   producers -> front: check, journal, acknowledge -> archive -> workers -> learner -> snapshots, events,
+ * checkpoints subscribers <- front: notices;  front <-> desk: events, queries, snapshots in chunks
  *
  * Documents come in only through a producer, so an edge in this process connects to engine_address. */
 #pragma once
@@ -25,17 +25,23 @@ typedef struct {
     bool skips_damage; /* Goes on past a damaged stretch of the journal, or without a lost store. */
     /* Binds the folder's socket, and outlasts a failing disk. Otherwise any failure ends the engine. */
     bool serves;
+    /* An engine that does not serve sorts its input by date: at the end, or with this, whenever it pauses. */
+    bool input_may_not_end;
     const char *listen;                /* A further endpoint, tcp://HOST:PORT, or NULL. */
     const char *key_path, *allow_path; /* Its CURVE key and allow-list. Needed beyond loopback. */
     health_log *warn;                  /* Any thread may call it. May be NULL. */
     health_registry *health;           /* The engine sets it in its own copy, for its parts to report to. */
 } engine_config;
 
-/* Locks the folder, loads its checkpoint and starts to listen. The journal is replayed meanwhile. ERR_BUSY if
- * another engine has the folder. On failure *out is NULL. */
+/* Locks the folder, loads its checkpoint and starts to listen. What came after it is learned again meanwhile.
+ * ERR_BUSY if another engine has the folder. On failure *out is NULL. */
 status engine_start(const engine_config *config, engine **out, error *err);
-/* Learns all that was acknowledged, publishes it, writes a checkpoint and frees the engine. Gives the failure
- * that ended the engine, if one did. Free this process's clients of it first. */
+/* Takes no more documents, and goes on until all are learned and saved. Free this process's clients first. */
+void engine_finish(engine *e);
+/* Waits so long for that, or for a failure. */
+bool engine_await_end(engine *e, double wait_s);
+/* Finishes, but leaves a long backlog or replay to the next run, and frees the engine. Gives the failure that
+ * ended the engine, if one did. */
 status engine_stop(engine *e, error *err);
 
 /* Any thread may call these. */

@@ -237,7 +237,10 @@ void *front_run(void *argument)
                               {.socket = f->to_dispatcher},
                               {.fd = h->front_bell}};
     while (!h->finished) {
-        if (h->stopping && !h->intake_closed) {
+        bool closes = h->stopping && !h->intake_closed;
+        if (closes || (h->wants_journal_cut && !h->intake_closed))
+            intake_cut_journal(f->intake);
+        if (closes) {
             h->intake_closed = true;
             bell_ring(h->learner_bell);
         }

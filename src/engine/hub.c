@@ -1,5 +1,6 @@
 #include "engine/hub.h"
 
+#include "base/memory.h"
 #include "base/record.h"
 
 #include <sys/eventfd.h>
@@ -36,8 +37,8 @@ void hub_set_report(hub *h, const learner_report *report)
 
 uint64_t hub_pending_bytes(hub *h)
 {
-    uint64_t learned = hub_get_report(h).totals.position;
-    return h->journal_end - learned;
+    uint64_t archived = h->archived_position;
+    return h->journal_end - archived;
 }
 
 void hub_fail(hub *h, const error *why)
@@ -52,13 +53,14 @@ void hub_fail(hub *h, const error *why)
 json_object *hub_status(hub *h)
 {
     learner_report report = hub_get_report(h);
-    json_object *out = report_totals(&report, &h->config.settings);
+    json_object *out = report_totals(h->config.dir, &report, &h->config.settings);
     uint64_t counts[FRONT_COUNT];
     for (int i = 0; i < FRONT_COUNT; i++)
         counts[i] = h->counts[i];
     report_add_run(out, &report, counts);
     record_set_flag(out, "running", true);
-    record_set_integer(out, "pending_bytes", (int64_t)(h->journal_end - report.totals.position));
+    record_set_integer(out, "pending_bytes",
+                       MAX((int64_t)h->journal_end - record_integer(out, "position"), 0));
     record_set_integer(out, "uptime_s", time(NULL) - h->started_s);
     record_set_integer(out, "workers", h->config.workers);
     health_describe(h->config.health, out);

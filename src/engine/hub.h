@@ -28,7 +28,12 @@ typedef struct {
     _Atomic uint64_t counts[FRONT_COUNT];
     debt debts[DEBTS_MAX];
 
+    /* Written by the learner. */
+    _Atomic uint64_t archived_position;
+    atomic_bool wants_journal_cut; /* The front cuts it, and clears this. */
+
     atomic_bool stopping; /* The front is to close the intake. */
+    atomic_bool hurries;  /* The learner is to leave a long backlog to the next run. */
     atomic_bool finished; /* The learner is done, so the front and the desk are to end. */
     atomic_bool failed;
 
@@ -43,7 +48,7 @@ void bell_silence(int bell);
 
 learner_report hub_get_report(hub *h);
 void hub_set_report(hub *h, const learner_report *report);
-/* Acknowledged, and not yet learned. */
+/* Acknowledged, and not yet in the archive. */
 uint64_t hub_pending_bytes(hub *h);
 /* Ends the engine. The first failure is the one that is kept. */
 void hub_fail(hub *h, const error *why);

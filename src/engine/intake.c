@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-/* Credit ends when the journal is this far ahead of the learner. Producers that were already sending may take
+/* Credit ends when the journal is this far ahead of the archive. Producers that were already sending may take
  * it to twice that, and then batches are turned back. */
 #define AHEAD_BYTES (16 * MIB)
 #define CREDIT_BYTES MIB
@@ -49,7 +49,7 @@ status intake_new(hub *h, intake **out, error *err)
     intake *in = NEW(intake, 1);
     in->hub = h;
     status st =
-        journal_open(h->config.dir, MAX(known.totals.position, known.snapshot.position), &in->journal, err);
+        journal_open(h->config.dir, MAX(known.archive.position, known.snapshot.position), &in->journal, err);
     if (st == OK) {
         h->journal_end = journal_end(in->journal);
         set_bookmark(in, journal_bookmark(in->journal));
@@ -95,8 +95,12 @@ static void add_document(intake *in, document *doc, int64_t now_s)
 {
     if (in->documents.size >= ENTRY_BYTES_USUAL)
         close_entry(in);
-    /* Stream time never goes back, so one wrong date would age the whole model. */
     if (doc->time_s > now_s + DAY_S) {
+        health_incident(
+            in->hub->config.health, HEALTH_INPUT, "future",
+            "a document is dated %s, in the future, so it is kept undated; send it again with the "
+            "right date to mend that",
+            time_format_date(doc->time_s).text);
         doc->time_s = TIME_NONE;
         in->open.future_dates++;
     }
@@ -252,6 +256,17 @@ static status commit_journal(intake *in, error *err)
     in->waiting_documents = 0;
     set_bookmark(in, journal_bookmark(in->journal));
     return st;
+}
+
+void intake_cut_journal(intake *in)
+{
+    error why;
+    if (journal_cut(in->journal, &why) != OK)
+        health_incident(in->hub->config.health, HEALTH_STORAGE, "cut",
+                        "%s; the journal keeps its text for now", why.message);
+    in->hub->journal_end = journal_end(in->journal);
+    in->hub->wants_journal_cut = false;
+    bell_ring(in->hub->learner_bell);
 }
 
 void intake_commit(intake *in, void *socket)

@@ -24,3 +24,5 @@ void intake_commit(intake *in, void *socket);
 /* How many bytes a producer may have on their way. Zero while the learner is too far behind. */
 uint64_t intake_credit(const intake *in);
 span intake_bookmark(const intake *in);
+/* After a commit, lets the journal drop all of its text once the archive has it. */
+void intake_cut_journal(intake *in);

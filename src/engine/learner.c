@@ -2,44 +2,66 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "engine/archiver.h"
 #include "engine/checkpoint.h"
 #include "engine/dispatcher.h"
 #include "engine/publisher.h"
 #include "wire/socket.h"
 
+#include <inttypes.h>
 #include <math.h>
 
-/* A checkpoint is due when a replay would take this long, or would read this much. It waits, though, until it
- * is a small share of the time. */
-#define REPLAY_S 15.0
-#define UNSERVED_REPLAY_S 120.0 /* Nobody waits for `learn` to come back. */
-#define REPLAY_BYTES (256 * MIB)
+/* A checkpoint is due when learning again from the last would take this long. It waits, though, until it is a
+ * small share of the time. */
+#define RECOVERY_S 15.0
+#define UNSERVED_RECOVERY_S 120.0 /* Nobody waits for `learn` to come back. */
 #define CHECKPOINT_SHARE 0.1
 #define RETRY_S 0.25 /* After a failure of the disk. It doubles each time. */
 #define RETRY_MAX_S 16.0
+#define PARTING_BYTES (32 * MIB) /* An engine that is told to stop leaves more than this to its next run. */
 
 struct learner {
     hub *hub;
     pool *threads;
     dispatcher *dispatcher;
+    archiver *archiver;
+    archive *archive;
+    const archive_totals *archived;
     state state;
     publisher publisher;
     learner_report report;
-    uint64_t digested_keys; /* The state's key_count when the digest was taken. */
+    uint64_t digested_changes; /* The state's count when the digest was taken. */
 
-    uint64_t checkpoint_position;
-    double replay_s, checkpoint_s;
+    uint64_t checkpoint_story;
+    double recovery_s, checkpoint_s;
     double retry_s, retry_at_s;
 };
 
+static uint64_t stories_learned(const learner *l)
+{
+    return model_get_stats(l->state.model).stories;
+}
+
+/* In a replay, and for a while after a crash, the state holds less than users have been shown. */
+static bool is_catching_up(const learner *l)
+{
+    return l->archived->is_replaying ||
+           (l->state.totals.story < l->archived->queued && stories_learned(l) < l->report.snapshot.documents);
+}
+
 static void share_report(learner *l)
 {
-    l->report.totals = l->state.totals;
-    l->report.model = model_get_stats(l->state.model);
-    l->report.repeats = repeats_count(l->state.repeats);
-    l->report.chronicle = chronicle_get_stats(l->state.chronicle);
-    dispatcher_report(l->dispatcher, &l->report);
-    hub_set_report(l->hub, &l->report);
+    learner_report *r = &l->report;
+    uint64_t position = archiver_position_at(l->archiver, l->state.totals.story);
+    l->state.totals.position = MAX(l->state.totals.position, position);
+    r->totals = l->state.totals;
+    r->archive = *l->archived;
+    r->is_catching_up = is_catching_up(l);
+    r->model = model_get_stats(l->state.model);
+    r->repeats = repeats_count(l->state.repeats);
+    r->chronicle = chronicle_get_stats(l->state.chronicle);
+    dispatcher_report(l->dispatcher, r);
+    hub_set_report(l->hub, r);
 }
 
 static void note_trouble(learner *l, const error *why)
@@ -64,10 +86,10 @@ static status after_writing(learner *l, status st, error *err)
 {
     if (st == OK) {
         l->report.trouble = (error){0};
-        if (l->digested_keys != l->state.key_count)
+        if (l->digested_changes != l->state.changes)
             l->report.digest = state_digest(&l->state);
-        l->digested_keys = l->state.key_count;
-        TRY(uses_get_stats(l->state.uses, &l->report.uses, err));
+        l->digested_changes = l->state.changes;
+        TRY(archive_measure(l->archive, &l->report.archive_bytes, err));
         share_report(l);
         st = report_save(l->hub->config.dir, &l->report, &l->hub->config.settings, err);
     }
@@ -81,14 +103,16 @@ static status after_writing(learner *l, status st, error *err)
     return OK;
 }
 
+/* The archive commits first, so that a snapshot never speaks of stories that cannot be found. */
 static status publish(learner *l, const lexicon *lex, snapshot_kind kind, double began_s, error *err)
 {
     const settings *set = &l->hub->config.settings;
-    snapshot_info info = {.documents = model_get_stats(l->state.model).stories,
+    snapshot_info info = {.documents = stories_learned(l),
                           .position = l->state.totals.position,
                           .seed = set->seed,
                           .period = set->period,
                           .kind = kind};
+    TRY(archiver_commit(l->archiver, err));
     status st = publisher_write(&l->publisher, &info, lex, began_s, err);
     if (st == OK)
         report_set_snapshot(&l->report, &info, lex);
@@ -106,14 +130,15 @@ static status publish_preview(learner *l, preview_effort effort, error *err)
 
 static bool is_flushed(const learner *l)
 {
-    uint64_t stories = model_get_stats(l->state.model).stories;
-    return stories == 0 || (!l->publisher.is_stale && l->report.snapshot.kind == SNAPSHOT_THOROUGH);
+    return !l->publisher.is_stale &&
+           (l->report.snapshot.kind == SNAPSHOT_THOROUGH || stories_learned(l) == 0);
 }
 
 static status flush(learner *l, error *err)
 {
     if (is_flushed(l)) {
-        TRY(state_sync(&l->state, err)); /* Repeats bring no snapshot, but may name further outlets. */
+        TRY(archiver_commit(l->archiver, err)); /* Repeats bring no snapshot, but can be found. */
+        TRY(state_sync(&l->state, err));
         TRY(after_writing(l, OK, err));
     } else {
         TRY(publish_preview(l, PREVIEW_THOROUGH, err));
@@ -124,28 +149,28 @@ static status flush(learner *l, error *err)
     return OK;
 }
 
+/* Text is thinned only once a checkpoint holds what it taught. */
 static status write_checkpoint(learner *l, error *err)
 {
     double began_s = clock_steady_s();
+    TRY(archiver_commit(l->archiver, err));
     TRY(state_sync(&l->state, err));
-    status st =
-        checkpoint_write(&l->state, l->hub->config.dir, l->checkpoint_position, &l->report.digest, err);
+    status st = checkpoint_write(&l->state, l->hub->config.dir, &l->report.digest, err);
     if (st == OK) {
-        l->digested_keys = l->state.key_count;
-        l->checkpoint_position = l->state.totals.position;
+        l->digested_changes = l->state.changes;
+        l->checkpoint_story = l->state.totals.story;
         l->checkpoint_s = clock_steady_s() - began_s;
-        l->replay_s = 0;
+        l->recovery_s = 0;
         l->report.checkpoints++;
+        TRY(archive_thin(l->archive, l->checkpoint_story, err));
+        archiver_note_change(l->archiver);
     }
     return after_writing(l, st, err);
 }
 
-/* During a replay, the current snapshot may hold more than the state does. */
 static bool may_publish(const learner *l)
 {
-    bool has_caught_up = l->state.totals.position == l->hub->journal_end ||
-                         model_get_stats(l->state.model).stories >= l->report.snapshot.documents;
-    return has_caught_up && clock_steady_s() >= l->retry_at_s;
+    return !is_catching_up(l) && !l->state.is_within_story && clock_steady_s() >= l->retry_at_s;
 }
 
 static status learn_round(learner *l, error *err)
@@ -155,22 +180,17 @@ static status learn_round(learner *l, error *err)
     double now_s = clock_steady_s();
     bool is_wanted = now_s >= publisher_due_s(&l->publisher, false) ||
                      (l->hub->config.serves && publisher_is_outgrown(&l->publisher, lex));
-    bool is_due =
-        is_wanted && may_publish(l) && model_get_stats(l->state.model).stories > l->report.snapshot.documents;
+    bool is_due = is_wanted && may_publish(l) && stories_learned(l) > l->report.snapshot.documents;
     return is_due ? publish(l, lex, SNAPSHOT_QUICK, now_s, err) : OK;
 }
 
-static status learn_item(learner *l, task_item *item, error *err)
+static status learn_passage(learner *l, const passage *p, task_item *item, error *err)
 {
-    if (!item->kept) {
-        l->state.totals.other_language++;
-        return OK;
-    }
     model_stats before = model_get_stats(l->state.model);
     bool round_due;
-    TRY(state_take(&l->state, &item->doc, &item->words, &round_due, err));
+    TRY(state_take(&l->state, p, item, &round_due, err));
     model_stats after = model_get_stats(l->state.model);
-    if (after.stories > before.stories)
+    if (after.stories > before.stories || after.tokens > before.tokens)
         publisher_note_text(&l->publisher, after.tokens - before.tokens);
     return round_due ? learn_round(l, err) : OK;
 }
@@ -179,23 +199,60 @@ static status learn_parcel(learner *l, const parcel *p, error *err)
 {
     double began_s = clock_steady_s();
     for (uint32_t i = 0; i < p->task->count; i++)
-        TRY(learn_item(l, &p->task->items[i], err));
-    state_totals *totals = &l->state.totals;
-    totals->rejected += p->entry->rejected;
-    totals->future_dates += p->entry->future_dates;
-    totals->lost_bytes += p->lost_bytes;
-    totals->position = p->end;
-    l->replay_s += clock_steady_s() - began_s;
-    share_report(l);
+        TRY(learn_passage(l, &p->passages[i], &p->task->items[i], err));
+    archiver_note_change(l->archiver);
+    l->recovery_s += clock_steady_s() - began_s;
     return OK;
+}
+
+static status load_state(learner *l, error *err)
+{
+    state_close(&l->state);
+    dispatcher_seek(l->dispatcher, NULL, 0);
+    TRY(checkpoint_recover(&l->state, &l->hub->config, l->archive, l->threads, &l->report.checkpoints_damaged,
+                           err));
+    l->checkpoint_story = l->state.totals.story;
+    l->recovery_s = 0;
+    l->digested_changes = UINT64_MAX;
+    dispatcher_seek(l->dispatcher, l->archive, l->checkpoint_story);
+    if (stories_learned(l) != l->report.snapshot.documents || l->archived->is_replaying)
+        publisher_note_text(&l->publisher, 0);
+    return after_writing(l, OK, err);
+}
+
+/* The counters are saved first, since they are what `status` shows until the replay ends. */
+static status begin_replay(learner *l, error *err)
+{
+    engine_config *config = &l->hub->config;
+    if (config->warn)
+        config->warn("%" PRIu64
+                     " stories came too late to be tested in their time, so the archive is learned "
+                     "again in order of date",
+                     l->archived->late);
+    TRY(report_save(config->dir, &l->report, &config->settings, err));
+    TRY(archive_begin_replay(l->archive, err));
+    TRY(archiver_commit(l->archiver, err));
+    return load_state(l, err);
+}
+
+/* The archive's commit comes last, so that after a crash the rest is done again. */
+static status end_replay(learner *l, error *err)
+{
+    TRY(write_checkpoint(l, err));
+    publisher_note_break(&l->publisher);
+    TRY(publish_preview(l, PREVIEW_THOROUGH, err));
+    if (l->report.trouble.code != OK)
+        return OK;
+    TRY(archive_end_replay(l->archive, err));
+    TRY(archive_compact(l->archive, err));
+    return after_writing(l, OK, err);
 }
 
 static bool checkpoint_is_due(const learner *l)
 {
-    double replay_max_s = l->hub->config.serves ? REPLAY_S : UNSERVED_REPLAY_S;
+    double recovery_max_s = l->hub->config.serves ? RECOVERY_S : UNSERVED_RECOVERY_S;
     return clock_steady_s() >= l->retry_at_s &&
-           (l->replay_s >= MAX(replay_max_s, l->checkpoint_s / CHECKPOINT_SHARE) ||
-            l->state.totals.position - l->checkpoint_position >= REPLAY_BYTES);
+           l->recovery_s >= MAX(recovery_max_s, l->checkpoint_s / CHECKPOINT_SHARE);
 }
 
 static double preview_due_s(const learner *l)
@@ -203,64 +260,106 @@ static double preview_due_s(const learner *l)
     return publisher_due_s(&l->publisher, l->state.totals.position < l->hub->journal_end);
 }
 
-/* Runs between two entries, where the state matches a position. */
+static status tend_archive(learner *l, error *err)
+{
+    uint64_t mended = l->archived->dates_mended;
+    TRY(archiver_step(l->archiver, err));
+    if (l->archived->dates_mended > mended) /* What was read ahead may have the old date. */
+        dispatcher_seek(l->dispatcher, l->archive, l->state.totals.story);
+    if (archiver_replay_is_due(l->archiver))
+        TRY(begin_replay(l, err));
+    if (l->archived->is_replaying && l->state.totals.story >= l->archived->replayed &&
+        clock_steady_s() >= l->retry_at_s)
+        TRY(end_replay(l, err));
+    return archiver_commit_is_due(l->archiver) ? archiver_commit(l->archiver, err) : OK;
+}
+
+/* Runs between two stories. */
 static status do_chores(learner *l, error *err)
 {
     uint64_t wanted = l->hub->flush_position;
+    TRY(tend_archive(l, err));
+    share_report(l);
     if (may_publish(l) && wanted > l->report.flushed_position && wanted <= l->state.totals.position)
         TRY(flush(l, err));
     if (may_publish(l) && clock_steady_s() >= preview_due_s(l))
         TRY(publish_preview(l, PREVIEW_QUICK, err));
     if (checkpoint_is_due(l))
         TRY(write_checkpoint(l, err));
-    bool has_retried =
-        l->report.trouble.code != OK && !l->publisher.is_stale && clock_steady_s() >= l->retry_at_s;
+    bool has_retried = l->report.trouble.code != OK && (!l->publisher.is_stale || is_catching_up(l)) &&
+                       clock_steady_s() >= l->retry_at_s;
     return has_retried ? after_writing(l, OK, err) : OK;
 }
 
 static double idle_time_s(const learner *l)
 {
     double now_s = clock_steady_s();
+    double due_s = may_publish(l) ? preview_due_s(l) : INFINITY;
     if (l->retry_at_s > now_s)
-        return l->retry_at_s - now_s;
-    return may_publish(l) ? preview_due_s(l) - now_s : INFINITY;
+        due_s = l->retry_at_s;
+    return l->state.is_within_story ? INFINITY : MIN(due_s, archiver_due_s(l->archiver)) - now_s;
+}
+
+static bool is_done(const learner *l)
+{
+    const hub *h = l->hub;
+    if (!h->intake_closed || l->archived->position < h->journal_end)
+        return false;
+    double share_left = 1 - (double)l->state.totals.story / (double)MAX(l->archived->queued, 1);
+    if (l->archived->queued > 0 && share_left * (double)h->journal_end > PARTING_BYTES)
+        return h->hurries;
+    return l->state.totals.story == l->archived->queued && l->state.totals.position == h->journal_end &&
+           !l->archived->is_replaying;
+}
+
+/* The checkpoint comes first, since it gives the digest for nothing. */
+static status save_all(learner *l, error *err)
+{
+    if (l->state.totals.story > l->checkpoint_story || l->hub->config.settings.disk_bytes)
+        TRY(write_checkpoint(l, err));
+    TRY(l->state.totals.story == l->archived->queued ? flush(l, err) : after_writing(l, OK, err));
+    return archive_compact(l->archive, err);
 }
 
 static status learn_until_closed(learner *l, error *err)
 {
-    while (!l->hub->intake_closed || l->state.totals.position < l->hub->journal_end) {
+    for (;;) {
         parcel next;
-        TRY(do_chores(l, err));
+        if (!l->state.is_within_story) {
+            TRY(do_chores(l, err));
+            if (is_done(l))
+                return save_all(l, err);
+        }
         TRY(dispatcher_next(l->dispatcher, &next, err));
-        if (next.entry)
+        if (next.task)
             TRY(learn_parcel(l, &next, err));
-        else if (!l->hub->intake_closed || l->state.totals.position < l->hub->journal_end)
+        else
             dispatcher_wait(l->dispatcher, idle_time_s(l));
     }
-    /* The checkpoint comes first, since it gives the digest for nothing. */
-    if (l->state.totals.position > l->checkpoint_position)
-        TRY(write_checkpoint(l, err));
-    return flush(l, err);
+}
+
+static void close_stores(learner *l)
+{
+    if (l->dispatcher)
+        dispatcher_seek(l->dispatcher, NULL, 0);
+    state_close(&l->state);
+    archiver_close(l->archiver);
+    l->archiver = NULL;
 }
 
 static status recover(learner *l, error *err)
 {
-    TRY(checkpoint_recover(&l->state, &l->hub->config, l->threads, &l->report.checkpoints_damaged, err));
-    l->checkpoint_position = l->state.totals.position;
-    l->replay_s = 0;
-    l->digested_keys = UINT64_MAX;
-    dispatcher_seek(l->dispatcher, l->checkpoint_position);
-    if (model_get_stats(l->state.model).stories != l->report.snapshot.documents)
-        publisher_note_text(&l->publisher, 0);
-    return after_writing(l, OK, err);
+    TRY(archiver_open(l->hub, &l->archiver, err));
+    l->archive = archiver_archive(l->archiver);
+    l->archived = archive_get_totals(l->archive);
+    return load_state(l, err);
 }
 
 /* A store that has failed may be out of step with the model, so the way on is the one after a crash. */
 static status start_over(learner *l, error *err)
 {
     note_trouble(l, err);
-    state_close(&l->state);
-    dispatcher_seek(l->dispatcher, 0);
+    close_stores(l);
     while (outlasts_failures(l) && clock_steady_s() < l->retry_at_s) {
         socket_wait(&(zmq_pollitem_t){.fd = l->hub->learner_bell}, 1, l->retry_at_s - clock_steady_s());
         bell_silence(l->hub->learner_bell);
@@ -308,8 +407,8 @@ void learner_free(learner *l)
 {
     if (!l)
         return;
+    close_stores(l);
     dispatcher_free(l->dispatcher);
-    state_close(&l->state);
     pool_free(l->threads);
     free(l);
 }

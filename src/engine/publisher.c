@@ -27,8 +27,8 @@ status publisher_open(publisher *p, const engine_config *config, learner_report 
     status st = snapshot_open(config->dir, &current, err);
     if (st == OK)
         report_set_snapshot(report, snapshot_get_info(current), snapshot_lexicon(current));
-    p->has_damage = st == ERR_CORRUPT;
-    if (p->has_damage)
+    p->has_break = st == ERR_CORRUPT;
+    if (p->has_break)
         health_incident(config->health, HEALTH_STORAGE, "snapshot", "%s; a new snapshot will take its place",
                         err->message);
     snapshot_close(current);
@@ -41,6 +41,11 @@ void publisher_note_text(publisher *p, uint64_t tokens)
         p->stale_since_s = clock_steady_s();
     p->is_stale = true;
     p->new_tokens += tokens;
+}
+
+void publisher_note_break(publisher *p)
+{
+    p->has_break = true;
 }
 
 double publisher_due_s(const publisher *p, bool is_behind)
@@ -65,11 +70,11 @@ status publisher_write(publisher *p, snapshot_info *info, const lexicon *lex, do
     p->is_stale = false;
     p->new_tokens = 0;
 
-    uint64_t kept = MIN(p->has_damage ? 1 : SNAPSHOTS_KEPT, info->number);
+    uint64_t kept = MIN(p->has_break ? 1 : SNAPSHOTS_KEPT, info->number);
     int removal = folder_begin_removal(p->dir);
     if (removal >= 0) {
         series_trim(&snapshot_series, p->dir, info->number - kept + 1);
-        p->has_damage = false;
+        p->has_break = false;
         close(removal);
     }
     double now_s = clock_steady_s(), bytes = (double)lex->term_count * lex->dimensions * sizeof(half);

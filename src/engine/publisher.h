@@ -6,8 +6,8 @@
 typedef struct {
     const char *dir;
     uint64_t last_number;
-    bool has_damage; /* The next snapshot is to replace all before it. */
-    bool is_stale;   /* There is text that the current snapshot lacks. */
+    bool has_break; /* The next snapshot is to replace all before it. */
+    bool is_stale;  /* There is text that the current snapshot lacks. */
     double stale_since_s, rested_at_s;
     uint64_t new_tokens; /* Learned since the last snapshot. */
 } publisher;
@@ -16,6 +16,8 @@ typedef struct {
 status publisher_open(publisher *p, const engine_config *config, learner_report *report, error *err);
 
 void publisher_note_text(publisher *p, uint64_t tokens);
+/* The next snapshot is of a new generation, so none before it is to stay. */
+void publisher_note_break(publisher *p);
 /* When to publish, by clock_steady_s. INFINITY if nothing is new. A learner that is behind with its text is
  * given longer, since the end of a round brings a lexicon for free. */
 double publisher_due_s(const publisher *p, bool is_behind);

@@ -39,28 +39,47 @@ static void add_settings(json_object *out, const settings *s)
     set_counters(out, counters, COUNT_OF(counters));
 }
 
-json_object *report_totals(const learner_report *r, const settings *s)
+static status read_totals(const char *dir, json_object **out, error *err)
 {
-    const counter counters[] = {
-        {"documents", r->model.stories},
-        {"duplicates", r->totals.exact_repeats + r->repeats.copies},
-        {"rejected", r->totals.rejected},
+    int fd;
+    uint64_t size_bytes;
+    char *path = memory_printf("%s/" REPORT_FILE, dir);
+    *out = NULL;
+    status st = disk_open(path, &fd, &size_bytes, err);
+    if (st == OK) {
+        lseek(fd, 0, SEEK_SET);
+        *out = json_object_from_fd(fd);
+        close(fd);
+        int64_t version = json_object_is_type(*out, json_type_object) ? record_integer(*out, "format") : 0;
+        if (version == 0)
+            st = fail(err, ERR_CORRUPT, "%s is damaged; the next `learn` or `serve` writes it again", path);
+        else if (version != FORMAT_VERSION)
+            st = fail(err, ERR_VERSION, "%s has format version %" PRId64 "; this program reads version %d",
+                      path, version, FORMAT_VERSION);
+    }
+    if (st != OK) {
+        json_object_put(*out);
+        *out = NULL;
+    }
+    free(path);
+    return st;
+}
+
+/* Those that are derived from the archive, and so start again from 0 in a replay. */
+static void add_learned(json_object *out, const char *dir, const learner_report *r)
+{
+    counter counters[] = {
+        {"documents", r->model.stories + r->archive.thinned_before},
+        {"duplicates", r->archive.resent + r->totals.reprints + r->repeats.copies},
         {"tokens", r->model.tokens},
-        {"vocabulary", r->vocabulary},
-        {"atoms", r->atoms},
-        {"snapshot", r->snapshot.number},
-        {"snapshot_documents", r->snapshot.documents},
-        {"events", r->chronicle.last_seq},
-        {"alerts", r->chronicle.alerts},
         {"rounds", r->model.rounds},
-        {"exact_repeats", r->totals.exact_repeats},
+        {"exact_repeats", r->archive.resent + r->totals.reprints},
         {"copies", r->repeats.copies},
         {"templates", r->repeats.templates},
         {"furniture_sentences", r->repeats.furniture_sentences},
         {"furniture_tokens", r->repeats.furniture_tokens},
         {"fingerprints_forgotten", r->repeats.forgotten},
         {"other_language", r->totals.other_language},
-        {"future_dates", r->totals.future_dates},
         {"terms_admitted", r->model.terms_admitted},
         {"terms_evicted", r->model.terms_evicted},
         {"pairs_evicted", r->model.pairs_evicted},
@@ -68,15 +87,44 @@ json_object *report_totals(const learner_report *r, const settings *s)
         {"atoms_retired", r->model.atoms_retired},
         {"alerts_over_budget", r->chronicle.alerts_over_budget},
         {"uses_dropped", r->chronicle.uses_dropped},
-        {"stories_thinned", r->uses.stories_thinned},
-        {"journal_lost_bytes", r->totals.lost_bytes},
         {"position", r->totals.position},
+    };
+    json_object *saved = NULL;
+    if (r->is_catching_up && read_totals(dir, &saved, NULL) == OK)
+        for (counter *c = counters; c < counters + COUNT_OF(counters); c++)
+            c->value = MAX(c->value, (uint64_t)record_integer(saved, c->name));
+    json_object_put(saved);
+    set_counters(out, counters, COUNT_OF(counters));
+}
+
+json_object *report_totals(const char *dir, const learner_report *r, const settings *s)
+{
+    const archive_totals *a = &r->archive;
+    const counter counters[] = {
+        {"rejected", a->rejected},
+        {"vocabulary", r->vocabulary},
+        {"atoms", r->atoms},
+        {"snapshot", r->snapshot.number},
+        {"snapshot_documents", r->snapshot.documents},
+        {"events", r->chronicle.last_seq},
+        {"alerts", r->chronicle.alerts},
+        {"pending_documents", a->last_id - a->last_queued_id + a->queued - r->totals.story},
+        {"late_documents", a->late},
+        {"replays", a->generation},
+        {"replay_documents", a->is_replaying ? a->replayed : 0},
+        {"future_dates", a->future_dates},
+        {"dates_mended", a->dates_mended},
+        {"stories_forgotten", a->forgotten},
+        {"stories_thinned", a->thinned},
+        {"journal_lost_bytes", a->lost_bytes},
         {"pair_bytes", r->model.pair_bytes},
-        {"uses_bytes", r->uses.disk_bytes},
+        {"archive_bytes", r->archive_bytes},
         {"format", FORMAT_VERSION},
     };
     json_object *out = json_object_new_object();
+    add_learned(out, dir, r);
     set_counters(out, counters, COUNT_OF(counters));
+    record_set_flag(out, "replaying", a->is_replaying);
     char digest[17];
     snprintf(digest, sizeof digest, "%016" PRIx64, r->digest);
     record_set_text(out, "digest", span_of(digest));
@@ -125,7 +173,7 @@ void report_add_run(json_object *out, const learner_report *r, const uint64_t fr
 
 status report_save(const char *dir, const learner_report *r, const settings *s, error *err)
 {
-    json_object *totals = report_totals(r, s);
+    json_object *totals = report_totals(dir, r, s);
     char *path = memory_printf("%s/" REPORT_FILE, dir);
     status st = disk_replace_bytes(
         path, span_of(json_object_to_json_string_ext(totals, JSON_C_TO_STRING_PRETTY)), err);
@@ -134,35 +182,14 @@ status report_save(const char *dir, const learner_report *r, const settings *s, 
     return st;
 }
 
-static status read_totals(const char *path, json_object **out, error *err)
-{
-    int fd;
-    uint64_t size_bytes;
-    TRY(disk_open(path, &fd, &size_bytes, err));
-    lseek(fd, 0, SEEK_SET);
-    *out = json_object_from_fd(fd);
-    close(fd);
-    int64_t version = json_object_is_type(*out, json_type_object) ? record_integer(*out, "format") : 0;
-    if (version == FORMAT_VERSION)
-        return OK;
-    json_object_put(*out);
-    *out = NULL;
-    return version
-               ? fail(err, ERR_VERSION, "%s has format version %" PRId64 "; this program reads version %d",
-                      path, version, FORMAT_VERSION)
-               : fail(err, ERR_CORRUPT, "%s is damaged; the next `learn` or `serve` writes it again", path);
-}
-
 status report_load(const char *dir, json_object **out, error *err)
 {
     *out = NULL;
     if (access(dir, F_OK) != 0)
         return fail(err, ERR_NOT_FOUND, "there is no data folder %s; `sensewire learn FILE` makes one", dir);
-    char *path = memory_printf("%s/" REPORT_FILE, dir);
-    status st = read_totals(path, out, err);
-    free(path);
+    status st = read_totals(dir, out, err);
     if (st == ERR_NOT_FOUND)
-        *out = report_totals(&(learner_report){0}, NULL);
+        *out = report_totals(dir, &(learner_report){0}, NULL);
     if (!*out)
         return st;
     uint64_t end = 0;

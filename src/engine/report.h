@@ -13,8 +13,10 @@ typedef struct {
     model_stats model;
     repeats_counts repeats;
     chronicle_stats chronicle;
-    uses_stats uses;
-    uint64_t digest; /* As of the last snapshot or checkpoint. */
+    archive_totals archive;
+    uint64_t archive_bytes;
+    bool is_catching_up; /* The state is being learned again, and holds less than it did. */
+    uint64_t digest;     /* As of the last snapshot or checkpoint. */
 
     snapshot_info snapshot; /* The current one, whose number is 0 if there is none. */
     int64_t snapshot_time_s;
@@ -41,8 +43,9 @@ typedef enum {
 
 void report_set_snapshot(learner_report *r, const snapshot_info *info, const lexicon *lex);
 
-/* A new object, of what holds whether or not an engine runs. */
-json_object *report_totals(const learner_report *r, const settings *s);
+/* A new object, of what holds whether or not an engine runs. While the learner catches up, no counter is less
+ * than the folder last saved. */
+json_object *report_totals(const char *dir, const learner_report *r, const settings *s);
 void report_add_run(json_object *out, const learner_report *r, const uint64_t front_counts[FRONT_COUNT]);
 
 /* Keeps the totals in the folder, for when no engine runs. */

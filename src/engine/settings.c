@@ -38,10 +38,7 @@ static status get_settings(source *in, settings *s, error *err)
                                 !s->icu_version[sizeof s->icu_version - 1]))
         return fail(err, ERR_CORRUPT, "its values make no sense");
     s->period = (period_kind)period;
-    if (rules != TOKENIZER_VERSION)
-        return fail(err, ERR_VERSION,
-                    "the model's text was cut into words by rules version %u; this program has version %d",
-                    rules, TOKENIZER_VERSION);
+    (void)rules;
     return OK;
 }
 

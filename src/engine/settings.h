@@ -16,7 +16,8 @@ typedef struct {
     uint64_t seed;
     char language[16]; /* Or empty, for every language. */
     /* These may change. They are remembered so that a run without them does not shrink the model. */
-    size_t memory_bytes, disk_bytes;
+    size_t memory_bytes;
+    size_t disk_bytes;    /* Or 0, for no limit. */
     char icu_version[24]; /* In the last run. */
 } settings;
 

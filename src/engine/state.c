@@ -6,28 +6,25 @@
 
 static void put_totals(sink *out, const state_totals *t)
 {
+    put_u64(out, t->generation);
+    put_u64(out, t->story);
     put_u64(out, t->position);
-    put_u64(out, t->exact_repeats);
-    put_u64(out, t->rejected);
-    put_u64(out, t->future_dates);
+    put_u64(out, t->reprints);
     put_u64(out, t->other_language);
-    put_u64(out, t->lost_bytes);
 }
 
 static void get_totals(source *in, state_totals *t)
 {
+    t->generation = get_u64(in);
+    t->story = get_u64(in);
     t->position = get_u64(in);
-    t->exact_repeats = get_u64(in);
-    t->rejected = get_u64(in);
-    t->future_dates = get_u64(in);
+    t->reprints = get_u64(in);
     t->other_language = get_u64(in);
-    t->lost_bytes = get_u64(in);
 }
 
 static void put_knowledge(const void *context, sink *out)
 {
     const state *s = context;
-    put_u64(out, s->key_count);
     model_save(s->model, out);
     repeats_save(s->repeats, out);
     chronicle_save(s->chronicle, out);
@@ -47,7 +44,6 @@ uint64_t state_digest(const state *s)
 static status load(state *s, const model_config *config, pool *threads, source *in, error *err)
 {
     get_totals(in, &s->totals);
-    s->key_count = get_u64(in);
     s->model = model_load(config, threads, in);
     if (!in->failed)
         repeats_load(s->repeats, in);
@@ -57,7 +53,7 @@ static status load(state *s, const model_config *config, pool *threads, source *
                                                    : fail(err, ERR_CORRUPT, "its contents make no sense");
 }
 
-static const database_schema *const stores[] = {&keys_schema, &uses_schema, &events_schema};
+static const database_schema *const stores[] = {&archive_schema, &uses_schema, &events_schema};
 
 bool state_needs_database(const database_schema *schema)
 {
@@ -106,7 +102,7 @@ static status end_sampling(state *s, error *err)
     return outcome->code == OK ? OK : fail(err, outcome->code, "%s", outcome->message);
 }
 
-status state_open(state *s, const engine_config *config, pool *threads, source *saved, error *err)
+status state_open(state *s, const engine_config *config, archive *a, pool *threads, source *saved, error *err)
 {
     const settings *set = &config->settings;
     model_config for_model = {.memory_bytes = budget_bytes(set->memory_bytes, SHARE_MODEL),
@@ -117,10 +113,13 @@ status state_open(state *s, const engine_config *config, pool *threads, source *
                                       .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT),
                                       .seed = set->seed,
                                       .alerts = config->alerts};
-    *s = (state){.repeats = repeats_new(budget_bytes(set->memory_bytes, SHARE_REPEATS))};
+    *s = (state){.repeats = repeats_new(budget_bytes(set->memory_bytes, SHARE_REPEATS)),
+                 .totals.generation = archive_get_totals(a)->generation,
+                 .indexer = archive_indexer(a),
+                 .corpus = indexer_corpus(archive_indexer(a))};
     if (saved && !config->skips_damage)
         TRY(check_stores_exist(config->dir, err));
-    TRY(uses_open(config->dir, &(uses_config){.period = set->period, .disk_bytes = set->disk_bytes}, &s->uses,
+    TRY(uses_open(config->dir, &(uses_config){.period = set->period, .disk_bytes = (size_t)8 << 30}, &s->uses,
                   err));
     TRY(chronicle_open(&for_chronicle, threads, &s->chronicle, err));
     if (saved)
@@ -129,14 +128,11 @@ status state_open(state *s, const engine_config *config, pool *threads, source *
         s->model = model_new(&for_model, threads);
     s->sampling.has_thread = pool_size(threads) > 1;
     model_listen(s->model, begin_sampling, s);
-    keys_config for_keys = {
-        .count = s->key_count, .horizon = KEYS_HORIZON, .accepts_loss = config->skips_damage};
-    return keys_open(config->dir, &for_keys, &s->keys, err);
+    return indexer_seek(s->indexer, s->totals.generation, s->totals.story, err);
 }
 
 void state_close(state *s)
 {
-    keys_close(s->keys);
     chronicle_close(s->chronicle);
     uses_close(s->uses);
     repeats_free(s->repeats);
@@ -144,35 +140,43 @@ void state_close(state *s)
     *s = (state){0};
 }
 
-static status add_story(state *s, uint64_t number, const document *doc, const reading *words, bool *round_due,
-                        error *err)
+/* Sets *copied to the story that the passage repeats, if it does. A long story is never judged by one part.
+ */
+static status learn_passage(state *s, const passage *p, task_item *item, uint64_t *copied, bool *round_due,
+                            error *err)
 {
-    document dated = *doc;
-    if (dated.time_s == TIME_NONE)
-        dated.time_s = model_get_stats(s->model).time_s;
-    TRY(uses_add_story(s->uses, number, &dated, err));
-    *round_due = model_add(s->model, number, doc->time_s, doc->source, words);
+    *copied = p->copied;
+    s->totals.reprints += p->copied && p->ends_story;
+    if (!p->copied && passage_is_whole(p)) {
+        repeat_verdict verdict = repeats_admit(s->repeats, &item->doc, &item->words, p->story.number);
+        *copied = verdict.kind == REPEAT_COPY ? verdict.story : 0;
+    }
+    s->changes += !p->copied;
+    if (*copied)
+        return uses_add_copy(s->uses, *copied, item->doc.source, err);
+    if (!s->is_within_story)
+        TRY(uses_add_story(s->uses, p->story.number, &item->doc, err));
+    *round_due = model_add(s->model, p->story.number, p->story.time_s, p->story.source, &item->words);
     return OK;
 }
 
-status state_take(state *s, const document *doc, reading *words, bool *round_due, error *err)
+status state_take(state *s, const passage *p, task_item *item, bool *round_due, error *err)
 {
-    content_key key = content_key_of(doc);
-    bool known;
-    uint64_t story;
+    story_info story = p->story;
+    uint64_t copied = 0;
     *round_due = false;
-    TRY(keys_find(s->keys, key, &known, &story, err));
-    if (known) {
-        s->totals.exact_repeats++;
-        return uses_add_copy(s->uses, story, doc->source, err);
+    if (story.id && !item->kept && passage_is_whole(p)) {
+        s->totals.other_language++;
+        story.id = 0;
+    } else if (story.id && item->kept) {
+        TRY(learn_passage(s, p, item, &copied, round_due, err));
+        TRY(indexer_add_text(s->indexer, &item->words, p->title_at, p->text_at, err));
     }
-    uint64_t number = model_get_stats(s->model).stories + 1;
-    repeat_verdict verdict = repeats_admit(s->repeats, doc, words, number);
-    bool is_copy = verdict.kind == REPEAT_COPY;
-    s->key_count++;
-    TRY(keys_add(s->keys, key, is_copy ? verdict.story : number, err));
-    return is_copy ? uses_add_copy(s->uses, verdict.story, doc->source, err)
-                   : add_story(s, number, doc, words, round_due, err);
+    s->is_within_story = !p->ends_story;
+    if (s->is_within_story)
+        return OK;
+    s->totals.story = story.number;
+    return indexer_end_story(s->indexer, story, copied, err);
 }
 
 status state_learn(state *s, const lexicon **out, error *err)
@@ -180,6 +184,7 @@ status state_learn(state *s, const lexicon **out, error *err)
     round_view round = model_learn(s->model);
     *out = round.lexicon;
     TRY(end_sampling(s, err));
+    TRY(indexer_flush(s->indexer, err));
     return chronicle_round(s->chronicle, &round, err);
 }
 
@@ -191,6 +196,5 @@ status state_preview(state *s, preview_effort effort, const lexicon **out, error
 
 status state_sync(state *s, error *err)
 {
-    TRY(keys_sync(s->keys, err));
     return uses_sync(s->uses, err);
 }

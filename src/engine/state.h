@@ -1,18 +1,20 @@
-/* All that the learner knows, in memory and in its stores. It is a function of the journal up to
- * totals.position, so a checkpoint and a replay rebuild it. One thread at a time. */
+/* All that the learner knows, in memory and in its stores. It is a function of the archive's queue up to
+ * totals.story, so a checkpoint is only a shortcut. One thread at a time. */
 #pragma once
 
 #include "base/thread.h"
 #include "engine/engine.h"
+#include "engine/passage.h"
+#include "engine/task.h"
 #include "model/model.h"
-#include "store/keys.h"
 #include "store/uses.h"
 #include "text/repeats.h"
 
-/* Resends and refusals change these, so they are in checkpoints but not in the digest. */
+/* Reprints and stories that are left out change these, so they are in checkpoints but not in the digest. */
 typedef struct {
-    uint64_t position;
-    uint64_t exact_repeats, rejected, future_dates, other_language, lost_bytes;
+    uint64_t generation, story; /* The last that was taken whole. */
+    uint64_t position;          /* All of the journal before this is learned. The learner sets it. */
+    uint64_t reprints, other_language;
 } state_totals;
 
 /* A round's uses are sampled and stored while the model is still learning from it. */
@@ -25,26 +27,30 @@ typedef struct {
 
 typedef struct {
     state_totals totals;
-    uint64_t key_count; /* Each change to the rest comes with a new key. */
+    uint64_t changes; /* Rises with each change to the rest. */
+    bool is_within_story;
+    indexer *indexer;
+    corpus *corpus; /* Shows the stories up to the last round's end. */
     model *model;
     repeats *repeats;
     chronicle *chronicle;
-    keys *keys;
     uses *uses;
     sampling sampling;
 } state;
 
 /* Opens the stores and takes up a checkpoint's body, or starts from nothing if `saved` is NULL. Bytes that
  * make no sense fail the source, with ERR_CORRUPT. Close the state in any case. */
-status state_open(state *s, const engine_config *config, pool *threads, source *saved, error *err);
+status state_open(state *s, const engine_config *config, archive *a, pool *threads, source *saved,
+                  error *err);
 /* Drops what was not synced. After any failure, only this may be called. */
 void state_close(state *s);
 
 /* Whether a checkpoint is of no use without this file. */
 bool state_needs_database(const database_schema *schema);
 
-/* Counts the document as a repeat, or adds it as a story. If it sets *round_due, call state_learn next. */
-status state_take(state *s, const document *doc, reading *words, bool *round_due, error *err);
+/* Indexes the passage, and learns from it unless it is a repeat. If it sets *round_due, call state_learn
+ * next. */
+status state_take(state *s, const passage *p, task_item *item, bool *round_due, error *err);
 /* These two give a lexicon that is valid until the state is next called. */
 status state_learn(state *s, const lexicon **out, error *err);
 status state_preview(state *s, preview_effort effort, const lexicon **out, error *err);

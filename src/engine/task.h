@@ -1,4 +1,4 @@
-/* A worker's job: to read the documents of one journal entry into tokens. Workers keep nothing between tasks,
+/* A worker's job: to read a few documents into tokens. Workers keep nothing between tasks,
  * so any of them, here or on another host, gives the same result. */
 #pragma once
 

@@ -59,7 +59,7 @@ static const metric numbers[] = {
     {"resident_bytes", "resident_bytes", "Memory in use."},
     {"pair_bytes", "pair_bytes", "Memory that the pair counts use."},
     {"memory_budget_bytes", "memory_budget_bytes", "The value of --memory."},
-    {"uses_bytes", "uses_bytes", "Disk that the usage samples take."},
+    {"archive_bytes", "archive_bytes", "Disk that the archive and its index take."},
     {"disk_budget_bytes", "disk_budget_bytes", "The value of --disk."},
     {"workers", "workers", "Local workers."},
     {"uptime_s", "uptime_seconds", "Time since the engine started."},

@@ -34,6 +34,7 @@ struct model {
     backlog *waiting_uses;
     knowledge known;
     draft open;
+    uint64_t last_number; /* Not saved, as no save falls within a story. */
 
     /* What the last round_view points to. */
     knowledge preview;
@@ -128,16 +129,15 @@ static bool round_is_due(const model *m)
            epochs_owed(m) >= EPOCHS_PER_HALF_LIFE;
 }
 
-bool model_add(model *m, uint64_t number, int64_t time_s, span source_name, const reading *text)
+bool model_add(model *m, uint64_t number, int64_t time_s, uint32_t source_number, const reading *text)
 {
     model_end_preview(m);
     stream_clock_observe(&m->clock, time_s);
     if (m->decayed_s == TIME_NONE || m->clock.now_s < m->opened_s) /* The clock is being set. */
         m->opened_s = m->decayed_s = m->clock.now_s;
-    chunk_story story = {.number = number,
-                         .time_s = time_s != TIME_NONE ? time_s : m->clock.now_s,
-                         .source = hash_bytes(source_name)};
-    m->stats.stories++;
+    chunk_story story = {.number = number, .time_s = time_s, .source = source_number};
+    m->stats.stories += number != m->last_number;
+    m->last_number = number;
     m->stats.tokens += draft_add(&m->open, &m->known.terms, story, text);
     return round_is_due(m);
 }

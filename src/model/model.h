@@ -34,9 +34,10 @@ typedef void model_listener(void *context, round_view counted);
 void model_listen(model *m, model_listener *listener, void *context);
 
 /* Adds a story's sentences, except those marked as furniture, to the open round. `number` names the story in
- * chunks, and time_s may be TIME_NONE. Returns true when the round is due: call model_learn before the next.
+ * chunks; a long one may come in parts, under one number. time_s may be TIME_NONE. Returns true when the
+ * round is due: call model_learn before the next.
  */
-bool model_add(model *m, uint64_t number, int64_t time_s, span source_name, const reading *text);
+bool model_add(model *m, uint64_t number, int64_t time_s, uint32_t source_number, const reading *text);
 /* Closes the round and learns from it. */
 round_view model_learn(model *m);
 

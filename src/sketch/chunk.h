@@ -6,8 +6,8 @@
 
 typedef struct {
     uint64_t number; /* As given to model_add. */
-    int64_t time_s;  /* Its own date; stream time if it had none; TIME_NONE if there is neither. */
-    uint64_t source; /* hash_bytes of its source. */
+    int64_t time_s;  /* Or TIME_NONE. */
+    uint64_t source; /* Its number in the archive, or 0. */
     uint32_t first_sentence, sentence_count;
 } chunk_story;
 

@@ -6,7 +6,8 @@
 
 enum {
     ENTRY_HEAD_BYTES = 16,
-    ENTRY_BYTES_USUAL = 128 << 10, /* An entry is closed once it is this large. It is a worker's task. */
+    ENTRY_BYTES_EMPTY = 32,        /* With no document and no bookmark. */
+    ENTRY_BYTES_USUAL = 128 << 10, /* An entry is closed once it is this large. */
     ENTRY_BYTES_MAX = DOCUMENT_TEXT_BYTES_MAX + (1 << 20),
 };
 

@@ -347,6 +347,18 @@ status journal_commit(journal *j, error *err)
     return st;
 }
 
+status journal_cut(journal *j, error *err)
+{
+    if (j->end - j->segment_start <= ENTRY_BYTES_EMPTY + j->bookmark.size)
+        return OK;
+    TRY(clear_debris(j, err));
+    if (j->fd >= 0)
+        close(j->fd);
+    j->fd = -1;
+    journal_append(j, &(entry){.bookmark = buffer_span(&j->bookmark)});
+    return journal_commit(j, err);
+}
+
 uint64_t journal_end(const journal *j)
 {
     return j->end;

@@ -1,4 +1,4 @@
-/* The journal holds every acknowledged document until two checkpoints cover it. It is one stream of entries,
+/* The journal holds every acknowledged document until the archive has it. It is one stream of entries,
  * cut into segment files, and a position is a count of its bytes. One thread appends; others may read up to
  * an end that it has told them. */
 #pragma once
@@ -20,6 +20,10 @@ void journal_append(journal *j, const entry *r);
 size_t journal_uncommitted_bytes(const journal *j);
 /* Makes the appended entries durable. After a failure they are dropped, and the journal is still usable. */
 status journal_commit(journal *j, error *err);
+
+/* Starts a new segment with an entry that holds no text, so that all before it can be trimmed. Nothing may be
+ * uncommitted. */
+status journal_cut(journal *j, error *err);
 
 /* These two tell of committed entries only. */
 uint64_t journal_end(const journal *j);

@@ -16,14 +16,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                   .settings = {.half_life_days = 730,
                                                .period = PERIOD_WEEK,
                                                .seed = 1,
-                                               .memory_bytes = BUDGET_BYTES_MIN,
-                                               .disk_bytes = 1024 * MIB},
+                                               .memory_bytes = BUDGET_BYTES_MIN},
                                   .skips_damage = true};
     source body = source_of(
         (span){(const char *)data + SEALED_HEAD_BYTES, size - SEALED_HEAD_BYTES - SEALED_TAIL_BYTES});
-    state s;
-    if (state_open(&s, &config, NULL, &body, NULL) == OK)
+    state s = {0};
+    archive *a;
+    if (archive_open(config.dir, &(archive_config){.memory_bytes = MIB}, &a, NULL) == OK &&
+        state_open(&s, &config, a, NULL, &body, NULL) == OK)
         state_digest(&s);
     state_close(&s);
+    archive_close(a);
     return 0;
 }

@@ -36,7 +36,7 @@ void story_tell(model *m, int64_t time_s, const char *words)
 {
     reading r = {0};
     story_read(&r, words);
-    if (model_add(m, model_get_stats(m).stories + 1, time_s, span_of("wire"), &r))
+    if (model_add(m, model_get_stats(m).stories + 1, time_s, 1, &r))
         model_learn(m);
     reading_free(&r);
 }

@@ -16,35 +16,46 @@ static engine_config config_in(const char *dir)
                            .settings = {.half_life_days = 365,
                                         .period = PERIOD_WEEK,
                                         .seed = 1,
-                                        .memory_bytes = BUDGET_BYTES_MIN,
-                                        .disk_bytes = 1024 * MIB},
+                                        .memory_bytes = BUDGET_BYTES_MIN},
                            .alerts = {.alerts_per_month = 20}};
 }
 
 /* Four stories a day, each a function of its number. */
-static void take_stories(state *s, unsigned from, unsigned to)
+static archive *archive_of_stories(const char *dir)
+{
+    archive *a;
+    REQUIRE(archive_open(dir, &(archive_config){.memory_bytes = MIB}, &a, NULL) == OK);
+    for (unsigned n = 0; n < STORIES; n++) {
+        buffer text = {0};
+        story_write(&text, &(rng){n}, n % 3, 60);
+        REQUIRE(archive_add(a, &(document){.text = buffer_span(&text), .time_s = n * DAY_S / 4}, NULL) == OK);
+        buffer_free(&text);
+    }
+    REQUIRE(archive_enqueue(a, BY_ARRIVAL, NULL) == OK && archive_commit(a, NULL) == OK);
+    return a;
+}
+
+static void take_stories(state *s, archive *a, uint64_t last)
 {
     tokenizer *cutter = tokenizer_new();
-    for (unsigned n = from; n < to; n++) {
-        buffer text = {0};
-        reading words = {0};
-        story_write(&text, &(rng){n}, n % 3, 60);
-        document doc = {.text = buffer_span(&text), .time_s = n * DAY_S / 4};
-        tokenizer_read(cutter, doc.title, doc.text, &words);
+    while (s->totals.story < last) {
+        queued_story queued;
+        REQUIRE(archive_read_queued(a, s->totals.story + 1, &queued, NULL) == OK);
+        task_item item = {.doc = queued.doc, .kept = true};
+        tokenizer_read(cutter, item.doc.title, item.doc.text, &item.words);
         bool round_due;
         const lexicon *lex;
-        REQUIRE(state_take(s, &doc, &words, &round_due, NULL) == OK);
+        REQUIRE(state_take(s, &(passage){queued.story, .ends_story = true}, &item, &round_due, NULL) == OK);
         REQUIRE(!round_due || state_learn(s, &lex, NULL) == OK);
-        reading_free(&words);
-        buffer_free(&text);
+        reading_free(&item.words);
     }
     tokenizer_free(cutter);
 }
 
-static status open_from(state *s, const engine_config *config, span saved)
+static status open_from(state *s, const engine_config *config, archive *a, span saved)
 {
     source in = source_of(saved);
-    return state_open(s, config, NULL, &in, NULL);
+    return state_open(s, config, a, NULL, &in, NULL);
 }
 
 static buffer save(state *s)
@@ -56,25 +67,26 @@ static buffer save(state *s)
     return saved;
 }
 
-static void a_replay_from_an_old_checkpoint_ends_in_the_same_state(void)
+static void learning_on_from_an_old_checkpoint_ends_in_the_same_state(void)
 {
     engine_config config = config_in(suite_folder());
+    archive *a = archive_of_stories(config.dir);
     state s;
-    REQUIRE(state_open(&s, &config, NULL, NULL, NULL) == OK);
-    take_stories(&s, 0, STORIES / 2);
+    REQUIRE(state_open(&s, &config, a, NULL, NULL, NULL) == OK);
+    take_stories(&s, a, STORIES / 2);
     buffer older = save(&s);
-    take_stories(&s, STORIES / 2, STORIES);
+    take_stories(&s, a, STORIES);
     buffer newer = save(&s);
     uint64_t digest = state_digest(&s);
     state_close(&s);
 
-    REQUIRE(open_from(&s, &config, buffer_span(&older)) == OK);
+    REQUIRE(open_from(&s, &config, a, buffer_span(&older)) == OK);
     CU_ASSERT_NOT_EQUAL(state_digest(&s), digest);
-    take_stories(&s, 0, STORIES);
+    take_stories(&s, a, STORIES);
     CU_ASSERT_EQUAL(state_digest(&s), digest);
-    CU_ASSERT_EQUAL(s.totals.exact_repeats, STORIES / 2);
     CU_ASSERT_EQUAL(model_get_stats(s.model).stories, STORIES);
     state_close(&s);
+    archive_close(a);
     buffer_free(&older);
     buffer_free(&newer);
 }
@@ -90,9 +102,10 @@ static void a_checkpoint_that_is_cut_or_mangled_is_refused_or_usable(void)
 {
     engine_config config = config_in(suite_folder());
     config.skips_damage = true;
+    archive *a = archive_of_stories(config.dir);
     state s;
-    REQUIRE(state_open(&s, &config, NULL, NULL, NULL) == OK);
-    take_stories(&s, 0, STORIES / 2);
+    REQUIRE(state_open(&s, &config, a, NULL, NULL, NULL) == OK);
+    take_stories(&s, a, STORIES / 2);
     buffer saved = save(&s), changed = {0};
     state_close(&s);
     for (uint64_t seed = 0; seed < MANGLINGS; seed++) {
@@ -101,15 +114,16 @@ static void a_checkpoint_that_is_cut_or_mangled_is_refused_or_usable(void)
         buffer_append(&changed, saved.data, is_cut ? saved.size * seed / MANGLINGS : saved.size);
         if (!is_cut)
             mangle(&changed, seed);
-        status st = open_from(&s, &config, buffer_span(&changed));
+        status st = open_from(&s, &config, a, buffer_span(&changed));
         if (st == OK)
-            take_stories(&s, STORIES / 2, STORIES / 2 + 1);
+            take_stories(&s, a, MIN(s.totals.story + 1, STORIES));
         if (st != ERR_CORRUPT && (is_cut || st != OK)) {
             printf("seed %llu\n", (unsigned long long)seed);
             CU_FAIL("the damage was not named");
         }
         state_close(&s);
     }
+    archive_close(a);
     buffer_free(&saved);
     buffer_free(&changed);
 }
@@ -117,12 +131,13 @@ static void a_checkpoint_that_is_cut_or_mangled_is_refused_or_usable(void)
 static void the_current_snapshot_is_the_highest_and_outlives_its_file(void)
 {
     engine_config config = config_in(suite_folder());
+    archive *a = archive_of_stories(config.dir);
     state s;
     snapshot *opened;
     const lexicon *lex;
     CU_ASSERT_EQUAL(snapshot_open(config.dir, &opened, NULL), ERR_NOT_FOUND);
-    REQUIRE(state_open(&s, &config, NULL, NULL, NULL) == OK);
-    take_stories(&s, 0, STORIES);
+    REQUIRE(state_open(&s, &config, a, NULL, NULL, NULL) == OK);
+    take_stories(&s, a, STORIES);
     REQUIRE(state_preview(&s, PREVIEW_QUICK, &lex, NULL) == OK);
     for (uint64_t number = 9; number <= 10; number++)
         REQUIRE(snapshot_write(config.dir, &(snapshot_info){.number = number, .period = PERIOD_MONTH}, lex,
@@ -138,8 +153,9 @@ static void the_current_snapshot_is_the_highest_and_outlives_its_file(void)
                      lex->dimensions * sizeof(half)) == 0);
     snapshot_close(opened);
     state_close(&s);
+    archive_close(a);
 }
 
-SUITE(CASE(a_replay_from_an_old_checkpoint_ends_in_the_same_state),
+SUITE(CASE(learning_on_from_an_old_checkpoint_ends_in_the_same_state),
       CASE(a_checkpoint_that_is_cut_or_mangled_is_refused_or_usable),
       CASE(the_current_snapshot_is_the_highest_and_outlives_its_file));

@@ -104,7 +104,7 @@ function gauges(samples) {
       joined([count(status.atoms, "atom"), count(status.alerts, "alert")]),
     ),
     budgetGauge("Memory", status.resident_bytes, status.memory_budget_bytes),
-    budgetGauge("Sentences on disk", status.uses_bytes, status.disk_budget_bytes),
+    budgetGauge("Sentences on disk", status.archive_bytes, status.disk_budget_bytes),
   );
 }
 

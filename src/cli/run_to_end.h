@@ -1,0 +1,7 @@
+/* For the verbs that run an engine until it has learned all that it holds. */
+#pragma once
+
+#include "engine/engine.h"
+
+/* Shows progress meanwhile, and frees the engine. Once `stop` is set, long work is saved for the next run. */
+status run_to_end(engine *e, const atomic_bool *stop, error *err);
