@@ -30,3 +30,11 @@ size_t utf8_length(span text)
         length += !U8_IS_TRAIL(text.data[i]);
     return length;
 }
+
+size_t utf8_offset(span text, size_t code_points)
+{
+    size_t at = 0;
+    while (at < text.size && (U8_IS_TRAIL(text.data[at]) || code_points-- > 0))
+        at++;
+    return at;
+}

@@ -7,3 +7,5 @@
 bool utf8_is_valid(span bytes);
 /* In code points. */
 size_t utf8_length(span text);
+/* The bytes that the first so many code points take, or all of them. */
+size_t utf8_offset(span text, size_t code_points);

@@ -50,6 +50,12 @@ json_object *ask_params(const args *a, const question *asked)
     return params;
 }
 
+void ask_add_operands(const args *a, size_t first, json_object *list)
+{
+    for (size_t i = first; i < args_operand_count(a); i++)
+        json_object_array_add(list, json_object_new_string(args_operands(a)[i]));
+}
+
 /* NULL unless the user asked for CSV. */
 static const csv_table *table_of(const args *a, const question *asked)
 {

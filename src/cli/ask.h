@@ -32,6 +32,8 @@ status ask_with(const args *a, const question *asked, json_object *params, error
 /* The same in steps, for a verb that has more to do. The caller releases the parameters and the answer, which
  * is NULL after a failure. */
 json_object *ask_params(const args *a, const question *asked);
+/* Adds the operands from the `first` on to a list. */
+void ask_add_operands(const args *a, size_t first, json_object *list);
 status ask_query(const args *a, const question *asked, json_object *params, json_object **answer, error *err);
 void ask_print(const args *a, const question *asked, json_object *answer);
 

@@ -10,7 +10,7 @@ const char *const help_group_titles[GROUP_COUNT] = {"Learn", "Ask", "Follow", "M
 void help_overview(FILE *out)
 {
     fputs(HELP_PURPOSE "\n\nUsage: sensewire VERB [OPTION]...\n", out);
-    for (verb_group group = 0; group < GROUP_COUNT; group++) {
+    for (verb_topic group = 0; group < GROUP_COUNT; group++) {
         fprintf(out, "\n%s:\n", help_group_titles[group]);
         for (const verb *const *v = verbs; *v; v++)
             if ((*v)->group == group)

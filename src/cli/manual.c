@@ -151,7 +151,7 @@ void manual_as_markdown(FILE *out)
     fputs("<!-- Written by `cmake --build build --target docs`, from the tables in src/cli. -->\n\n"
           "# Command line\n\n| Group | Verb | Does |\n|---|---|---|\n",
           out);
-    for (verb_group group = 0; group < GROUP_COUNT; group++)
+    for (verb_topic group = 0; group < GROUP_COUNT; group++)
         for (const verb *const *v = verbs; *v; v++)
             if ((*v)->group == group)
                 fprintf(out, "| %s | [%s](#%s) | %s |\n", help_group_titles[group], (*v)->name, (*v)->name,

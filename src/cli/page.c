@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/scan.h"
+#include "base/utf8.h"
 #include "cli/terminal.h"
 
 #include <stdarg.h>
@@ -10,7 +12,7 @@
 #include <unicode/utf8.h>
 #include <unistd.h>
 
-enum { COLUMNS_MIN = 60, COLUMNS_MAX = 110, COLUMNS_UNKNOWN = 100, EXAMPLE_LINES = 2 };
+enum { COLUMNS_MIN = 60, COLUMNS_MAX = 110, COLUMNS_UNKNOWN = 100, EXAMPLE_LINES = 2, PERIOD_COLUMNS = 12 };
 
 int page_columns(void)
 {
@@ -30,7 +32,7 @@ static int next_columns(span text, size_t *at)
     return u_charType(c) == U_NON_SPACING_MARK ? 0 : width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
 }
 
-static int columns_of(span text)
+int page_width(span text)
 {
     int columns = 0;
     for (size_t at = 0; at < text.size;)
@@ -64,7 +66,7 @@ int page_text(style look, span text)
     print_text(stdout, text);
     if (styled)
         fputs("\033[0m", stdout);
-    return columns_of(text);
+    return page_width(text);
 }
 
 int page_printf(style look, const char *format, ...)
@@ -79,7 +81,7 @@ int page_printf(style look, const char *format, ...)
 
 void page_cell(style look, span text, int columns)
 {
-    bool cut = columns_of(text) > columns;
+    bool cut = page_width(text) > columns;
     int used = page_text(look, slice(text, 0, fitting_end(text, 0, columns - cut)));
     printf("%s%*s", cut ? "…" : "", columns - used - cut, "");
 }
@@ -97,19 +99,34 @@ void page_words(json_object *record, int used_columns)
     int room = page_columns() - used_columns;
     for (size_t i = 0; i < record_count(record, "words"); i++) {
         span word = record_value_text(record_item(record, "words", i));
-        if ((room -= columns_of(word) + 1) < 0 && i > 0)
+        if ((room -= page_width(word) + 1) < 0 && i > 0)
             break;
         page_printf(STYLE_PLAIN, "%s%.*s", i ? " " : "", SPAN_ARGS(word));
     }
     putchar('\n');
 }
 
-static size_t byte_of(span text, int64_t characters)
+void page_list(style look, json_object *record, const char *name)
 {
-    size_t at = 0;
-    for (; characters > 0 && at < text.size; characters--)
-        next_columns(text, &at);
-    return at;
+    for (size_t i = 0; i < record_count(record, name); i++) {
+        fputs(i ? ", " : "", stdout);
+        page_text(look, record_value_text(record_item(record, name, i)));
+    }
+}
+
+void page_concordance_line(json_object *use, int left_columns, int columns)
+{
+    span text = record_text(use, "text");
+    size_t start = utf8_offset(text, (size_t)record_integer(use, "start")), from = 0;
+    size_t end = utf8_offset(text, (size_t)record_integer(use, "end"));
+    int width = page_width(slice(text, 0, start));
+    while (width > left_columns)
+        width -= next_columns(text, &from);
+    printf("%*s", left_columns - width, "");
+    page_text(STYLE_PLAIN, slice(text, from, start));
+    columns -= left_columns + page_text(STYLE_BOLD, slice(text, start, end));
+    page_text(STYLE_PLAIN, slice(text, end, fitting_end(text, end, columns)));
+    putchar('\n');
 }
 
 /* The end of the line that starts at `from`: after a space, where there is one in its second half. */
@@ -148,12 +165,12 @@ span page_date(json_object *record, const char *name)
 void page_example(json_object *example, int indent)
 {
     span text = record_text(example, "text"), url = record_text(example, "url");
-    print_sentence(text, byte_of(text, record_integer(example, "start")),
-                   byte_of(text, record_integer(example, "end")), indent);
+    print_sentence(text, utf8_offset(text, (size_t)record_integer(example, "start")),
+                   utf8_offset(text, (size_t)record_integer(example, "end")), indent);
 
     span title = record_text(example, "title"), date = page_date(example, "time");
-    bool titled = !date.size && !url.size && columns_of(title) < COLUMNS_MIN; /* Something must say where. */
-    size_t outlets = record_count(example, "also");
+    bool titled = !date.size && !url.size && page_width(title) < COLUMNS_MIN; /* Something must say where. */
+    size_t outlets = MAX(record_count(example, "also"), (size_t)record_integer(example, "also_count"));
     char others[48] = "";
     if (outlets)
         snprintf(others, sizeof others, "and %zu more outlet%s", outlets, outlets > 1 ? "s" : "");
@@ -183,7 +200,7 @@ void page_note(json_object *record)
         putchar('\n');
 }
 
-static void print_count(const char *before, int64_t count, const char *one, const char *many)
+void page_count(const char *before, int64_t count, const char *one, const char *many)
 {
     int64_t unit = 1;
     while (count / unit >= 1000)
@@ -198,8 +215,30 @@ void page_counts(json_object *record)
 {
     if (!record_integer(record, "uses"))
         return;
-    print_count("  ", record_integer(record, "uses"), "use", "uses");
-    print_count(" in ", record_integer(record, "stories"), "story", "stories");
+    page_count("  ", record_integer(record, "uses"), "use", "uses");
+    page_count(" in ", record_integer(record, "stories"), "story", "stories");
     if (record_integer(record, "sources") > 1)
-        print_count(" from ", record_integer(record, "sources"), "source", "sources");
+        page_count(" from ", record_integer(record, "sources"), "source", "sources");
+}
+
+int page_period_columns(json_object *answer)
+{
+    return span_is(record_text(answer, "period"), "all") ? 0 : PERIOD_COLUMNS;
+}
+
+void page_period(json_object *answer, json_object *row)
+{
+    span period = record_text(answer, "period"), date = page_date(row, "time");
+    if (!page_period_columns(answer))
+        return;
+    if (!date.size)
+        printf("%-*s", PERIOD_COLUMNS, "undated");
+    else if (span_is(period, "quarter"))
+        printf("%.4s Q%-*ld", date.data, PERIOD_COLUMNS - 6, (strtol(date.data + 5, NULL, 10) + 2) / 3);
+    else
+        printf("%-*.*s", PERIOD_COLUMNS,
+               span_is(period, "year")    ? 4
+               : span_is(period, "month") ? 7
+                                          : 10,
+               date.data);
 }

@@ -29,14 +29,14 @@ typedef struct {
     bool setting; /* It may also come from SENSEWIRE_NAME in the environment, or from the settings file. */
 } option;
 
-typedef enum { GROUP_LEARN, GROUP_ASK, GROUP_FOLLOW, GROUP_MAINTAIN, GROUP_COUNT } verb_group;
+typedef enum { GROUP_LEARN, GROUP_ASK, GROUP_FOLLOW, GROUP_MAINTAIN, GROUP_COUNT } verb_topic;
 
 typedef struct args args;
 enum { OPTION_LISTS_MAX = 8 };
 
 typedef struct {
     const char *name;
-    verb_group group;
+    verb_topic group;
     const char *operands; /* Such as "FILE...", or "". */
     size_t operands_min, operands_max;
     const char *summary; /* One line. */

@@ -15,6 +15,9 @@ static void show(json_object *answer)
         page_text(STYLE_PLAIN, record_text(near, "word"));
         putchar('\n');
     }
+    page_note(answer);
+    for (size_t i = 0; i < record_count(answer, "examples"); i++)
+        page_example(record_item(answer, "examples", i), 2);
 }
 
 static status run(const args *a, error *err)
@@ -28,7 +31,7 @@ const verb verb_similar = {
     .operands = "WORD",
     .operands_min = 1,
     .operands_max = 1,
-    .summary = "List the nearest words, by cosine",
+    .summary = "List the words nearest to any word or phrase, by cosine",
     .example = "sensewire similar \"interest rates\"",
     .options = {options, options_dir, options_json},
     .run = run,

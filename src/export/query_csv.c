@@ -2,10 +2,36 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/scan.h"
+#include "base/utf8.h"
 
 #define COLUMNS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* The sentence is also given in three parts, as concordancers do. */
+static void write_use(sink *s, const char *const *columns, json_object *use)
+{
+    span text = record_text(use, "text");
+    size_t start = utf8_offset(text, (size_t)record_integer(use, "start"));
+    size_t end = utf8_offset(text, (size_t)record_integer(use, "end"));
+    record_set_text(use, "left", span_trim(span_before(text, start)));
+    record_set_text(use, "match", span_after(span_before(text, end), start));
+    record_set_text(use, "right", span_trim(span_after(text, end)));
+    csv_write_row(s, columns, use);
+}
+
 static const csv_table tables[] = {
+    {"search", "uses",
+     COLUMNS("time", "source", "title", "url", "left", "match", "right", "text", "start", "end", "sense",
+             "label", "repeat", "story"),
+     write_use},
+    {"frequency", "rows",
+     .columns = COLUMNS("query", "time", "source", "group", "uses", "stories", "tokens", "all_stories",
+                        "per_million")},
+    {"collocates", "collocates",
+     .columns = COLUMNS("word", "count", "left", "right", "stories", "frequency", "log_dice")},
+    {"sources", "sources", .columns = COLUMNS("name", "stories", "tokens", "first", "last", "groups")},
+    {"events", "events",
+     .columns = COLUMNS("seq", "time", "kind", "words", "senses", "cause", "score", "summary")},
     {"history", "points",
      .columns = COLUMNS("word", "time", "source", "sense", "label", "name", "share", "low", "high", "uses",
                         "stories", "sources", "word_uses", "word_stories", "word_sources", "sampled",

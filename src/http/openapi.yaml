@@ -84,7 +84,7 @@ paths:
       summary: The points of a history, for a spreadsheet
       parameters: *history
       responses:
-        "200": {description: A header and a row for each point., content: {text/csv: {schema: {type: string}}}}
+        "200": &table {description: A header and the rows., content: {text/csv: {schema: {type: string}}}}
         default: *failure
 
   /api/v1/compare:
@@ -224,6 +224,241 @@ paths:
                         atoms: &integers {type: array, items: {type: integer}}
         default: *failure
 
+  /api/v1/search:
+    get:
+      operationId: search
+      summary: The uses of a word or phrase, a page at a time
+      parameters: &search
+        - &query {name: query, in: query, required: true, description: Up to 8 words. A final * matches any ending., schema: {type: string}, example: bank}
+        - *since
+        - *until
+        - &sources {$ref: "#/components/parameters/sources"}
+        - &groups {$ref: "#/components/parameters/groups"}
+        - &originals {$ref: "#/components/parameters/originals"}
+        - &in_sense {name: sense, in: query, description: "Only the uses in this sense, or in `none`.", schema: {type: string}, example: "bank#812"}
+        - {name: collocate, in: query, description: Only the uses with this word in their window., schema: {type: string}, example: loan}
+        - &left {name: left, in: query, description: The window's words before the match., schema: &reach {type: integer, minimum: 0, maximum: 10, default: 4}, example: 1}
+        - &right {name: right, in: query, description: Its words after the match., schema: *reach, example: 1}
+        - {name: undated, in: query, description: Only stories with no date., schema: {type: boolean}, example: true}
+        - {name: sort, in: query, schema: {type: string, enum: [date, newest, left, right, random], default: date}, example: left}
+        - {name: seed, in: query, description: Chooses the random order., schema: {type: integer, minimum: 0}, example: 7}
+        - *offset
+        - *limit
+      responses:
+        "200":
+          description: 50 uses by default, and up to 1,000.
+          content:
+            application/json:
+              schema:
+                allOf: [&page {$ref: "#/components/schemas/Page"}]
+                required: [query, total, stories, uses]
+                properties:
+                  query: {type: string}
+                  total: &whole {type: integer}
+                  stories: *whole
+                  uses: {allOf: [*sentences], items: {required: [story, sense], properties: {sense: *text, label: *text}}}
+        default: *failure
+
+  /api/v1/search.csv:
+    get:
+      operationId: searchCsv
+      summary: A page of uses, for a spreadsheet
+      parameters: *search
+      responses:
+        "200": *table
+        default: *failure
+
+  /api/v1/story:
+    get:
+      operationId: story
+      summary: A whole story
+      parameters:
+        - {name: id, in: query, required: true, description: A citation's `story`., schema: {type: string}, example: 5f0c2a9be1d47783}
+        - {name: query, in: query, description: A word or phrase to find in it., schema: {type: string}, example: bank}
+        - {name: offset, in: query, description: "Where the text starts, in code points.", schema: {type: integer, minimum: 0}, example: 10}
+      responses:
+        "200":
+          description: All of it is the article's own text. `next` is null unless the text is too long for one answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [story, id, time, source, url, title, text, next, matches]
+                properties:
+                  story: {type: string}
+                  id: *text
+                  time: *text
+                  source: *text
+                  url: *text
+                  title: *text
+                  text: *text
+                  next: {type: [integer, "null"]}
+                  matches:
+                    type: array
+                    items: {type: object, required: [in, start, end], properties: {in: {enum: [title, text]}, start: *whole, end: *whole}}
+        default: *failure
+
+  /api/v1/frequency:
+    get:
+      operationId: frequency
+      summary: Exact counts and rates, by period and by source or group
+      parameters: &frequency
+        - {name: query, in: query, required: true, schema: {type: array, items: {type: string}, maxItems: 16}, example: [bank, crane]}
+        - *since
+        - *until
+        - *sources
+        - *groups
+        - *originals
+        - {name: period, in: query, schema: {type: string, enum: [day, week, month, quarter, year, all]}, example: week}
+        - {name: rows, in: query, description: Take the shortest period that gives at most so many., schema: {type: integer, minimum: 1}, example: 12}
+        - {name: by_source, in: query, schema: {type: boolean}, example: true}
+        - {name: by_group, in: query, schema: {type: boolean}, example: true}
+        - *offset
+        - *limit
+      responses:
+        "200":
+          description: For each query, a row for each period, source or group that has text.
+          content:
+            application/json:
+              schema:
+                allOf: [*page]
+                required: [period, rows, totals]
+                properties:
+                  period: {type: string}
+                  rows:
+                    type: array
+                    items:
+                      allOf: [&rate {$ref: "#/components/schemas/Rate"}]
+                      required: [query, time, since, until, undated]
+                      properties: {query: {type: string}, time: *text, since: *text, until: *text, undated: {type: boolean}, source: *text, group: {type: string}}
+                  totals:
+                    type: array
+                    items: {allOf: [*rate], required: [query, sources, first], properties: {query: {type: string}, sources: *whole, first: *text}}
+        default: *failure
+
+  /api/v1/frequency.csv:
+    get:
+      operationId: frequencyCsv
+      summary: A page of counts, for a spreadsheet
+      parameters: *frequency
+      responses:
+        "200": *table
+        default: *failure
+
+  /api/v1/collocates:
+    get:
+      operationId: collocates
+      summary: The words that typically stand beside a word, a phrase or a sense
+      parameters: &collocates
+        - *query
+        - *since
+        - *until
+        - *sources
+        - *groups
+        - *originals
+        - *in_sense
+        - *left
+        - *right
+        - {name: min_count, in: query, schema: {type: integer, minimum: 1, default: 2}, example: 5}
+        - {name: sort, in: query, schema: {type: string, enum: [log_dice, count], default: log_dice}, example: count}
+        - *limit
+      responses:
+        "200":
+          description: 30 words by default, and up to 1,000.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [query, uses, collocates]
+                properties:
+                  query: {type: string}
+                  uses: *whole
+                  collocates:
+                    type: array
+                    items:
+                      type: object
+                      required: [word, count, left, right, stories, frequency, log_dice]
+                      properties: {word: {type: string}, count: *whole, left: *whole, right: *whole, stories: *whole, frequency: *whole, log_dice: {type: number}}
+        default: *failure
+
+  /api/v1/collocates.csv:
+    get:
+      operationId: collocatesCsv
+      summary: Collocates, for a spreadsheet
+      parameters: *collocates
+      responses:
+        "200": *table
+        default: *failure
+
+  /api/v1/sources:
+    get:
+      operationId: sources
+      summary: Who the stories are from
+      parameters: &outlets [*since, *until, *sources, *groups, *originals, *offset, *limit]
+      responses:
+        "200":
+          description: The most stories first.
+          content:
+            application/json:
+              schema:
+                allOf: [*page]
+                required: [sources]
+                properties:
+                  sources:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, stories, tokens, first, last, groups]
+                      properties: {name: *text, stories: *whole, tokens: *whole, first: *text, last: *text, groups: *texts}
+        default: *failure
+
+  /api/v1/sources.csv:
+    get:
+      operationId: sourcesCsv
+      summary: The sources, for a spreadsheet
+      parameters: *outlets
+      responses:
+        "200": *table
+        default: *failure
+
+  /api/v1/groups:
+    get:
+      operationId: groups
+      summary: The named sets of sources
+      responses:
+        "200": &some_groups
+          description: "`missing` has the members that have sent no story yet."
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [groups]
+                properties:
+                  groups:
+                    type: array
+                    items: {type: object, required: [name, sources, missing], properties: {name: {type: string}, sources: *texts, missing: *texts}}
+        default: *failure
+
+  /api/v1/group:
+    post:
+      operationId: group
+      summary: Make, replace or remove a group, or load several from a table
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                name: {type: string, maxLength: 200}
+                sources: *texts
+                remove: {type: boolean}
+                table: {type: string, description: "CSV or TSV, with a source and its group on each line."}
+            example: {name: dailies, sources: [Herald, Post]}
+      responses:
+        "200": *some_groups
+        default: *failure
+
   /api/v1/name:
     post:
       operationId: name
@@ -302,7 +537,7 @@ paths:
     get:
       operationId: events
       summary: Stored events, alerts among them
-      parameters:
+      parameters: &events
         - &after {name: after, in: query, description: Only events with a higher `seq`., schema: {type: integer, minimum: 0}, example: 0}
         - &kind {name: kind, in: query, schema: {type: string}, example: alert}
         - *about
@@ -320,6 +555,15 @@ paths:
                 type: object
                 required: [events]
                 properties: {events: {type: array, items: &event {$ref: "#/components/schemas/Event"}}}
+        default: *failure
+
+  /api/v1/events.csv:
+    get:
+      operationId: eventsCsv
+      summary: Stored events, for a spreadsheet
+      parameters: *events
+      responses:
+        "200": *table
         default: *failure
 
   /api/v1/stream:
@@ -510,6 +754,9 @@ components:
 
   parameters:
     word: {name: word, in: query, required: true, description: A word or phrase as it is typed., schema: {type: string}, example: bank}
+    sources: {name: source, in: query, description: Only these sources., schema: *texts, example: [Herald, Post]}
+    groups: {name: group, in: query, description: "Only these groups' sources, besides any `source`.", schema: *texts, example: [dailies]}
+    originals: {name: originals, in: query, description: Leave out stories that repeat an earlier one., schema: {type: boolean}, example: true}
 
   responses:
     Failure:
@@ -543,7 +790,20 @@ components:
           source: *text
           url: *text
           title: *text
-          also: *texts
+          story: {type: string, description: The id that the query `story` takes.}
+          repeat: {type: boolean}
+          also: {allOf: [*texts], maxItems: 10}
+          also_count: *whole
+
+    Page:
+      type: object
+      required: [offset, next]
+      properties: {offset: *whole, next: {type: [integer, "null"], description: "The next page's offset, or null after the last."}}
+
+    Rate:
+      type: object
+      required: [uses, stories, tokens, all_stories, per_million]
+      properties: {uses: *whole, stories: *whole, tokens: *whole, all_stories: *whole, per_million: *number}
 
     Summary:
       type: object

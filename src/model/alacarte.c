@@ -102,7 +102,9 @@ void context_sum_add(context_sum *contexts, const lexicon *lex, const reading *w
     float v[DIMENSIONS_MAX];
     for (uint32_t at = first - MIN(first, REACH); at < MIN(first + count + REACH, words->token_count); at++) {
         uint32_t word = lexicon_find_hash(lex, words->tokens[at].hash);
-        if (word == TERM_NONE || (at >= first && at < first + count))
+        bool is_itself = count == 1 ? words->tokens[at].hash == words->tokens[first].hash
+                                    : at >= first && at < first + count;
+        if (word == TERM_NONE || is_itself)
             continue;
         vector_from_half(v, lexicon_vector(lex, word), lex->dimensions);
         vector_add(contexts->sum, weight_of(lex, word), v, lex->dimensions);

@@ -1,6 +1,7 @@
 #include "query/filter.h"
 
 #include "base/memory.h"
+#include "base/record.h"
 #include "base/scan.h"
 #include "query/suggester.h"
 
@@ -18,6 +19,20 @@ void filter_free(filter *f)
 {
     free(f->sources.numbers);
     f->sources = (source_set){0};
+}
+
+bool filter_names_group(const filter *f, const source_group *group)
+{
+    for (size_t i = 0; i < f->group_count; i++)
+        if (span_is(span_trim(span_of(f->group_names[i])), group->name))
+            return true;
+    return false;
+}
+
+void filter_describe_time(time_range within, json_object *record)
+{
+    record_set_time(record, "since", within.first_s);
+    record_set_time(record, "until", within.last_s == TIME_MAX ? TIME_NONE : within.last_s);
 }
 
 static status offer_source(void *near, uint32_t number, span name, error *err)

@@ -28,6 +28,10 @@ void filter_read(params *p, filter *out);
 status filter_resolve(query *q, filter *f, json_object *result, error *err);
 void filter_free(filter *f);
 
+bool filter_names_group(const filter *f, const source_group *group);
+/* Adds `since` and `until`, which are null where the time is open. */
+void filter_describe_time(time_range within, json_object *record);
+
 /* These two fail as filter_resolve does. */
 status filter_find_source(query *q, span name, json_object *result, uint32_t *number, error *err);
 status filter_find_group(const group_list *groups, span name, json_object *result, const source_group **out,

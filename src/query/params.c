@@ -118,6 +118,16 @@ static bool is_small_number(span text, int64_t time_s)
     return end == text.data + text.size && value < EPOCH_MIN_S && fabs(value - (double)time_s) <= 1;
 }
 
+/* March 2020 and 2020.3 have two parts, where a day has three. */
+static bool names_only_a_month(span text)
+{
+    int parts = 0;
+    for (size_t i = 0; i < text.size; i++)
+        parts += (ascii_is_digit(text.data[i]) && !(i && ascii_is_digit(text.data[i - 1]))) ||
+                 (ascii_is_letter(text.data[i]) && !(i && ascii_is_letter(text.data[i - 1])));
+    return parts == 2;
+}
+
 time_range params_time(params *p, const char *name)
 {
     span text = params_text(p, name, SHORT_BYTES_MAX);
@@ -129,6 +139,9 @@ time_range params_time(params *p, const char *name)
     int64_t time_s = text.size ? date_parse(text) : TIME_NONE;
     if (time_s != TIME_NONE && !is_small_number(text, time_s)) {
         bool whole_day = time_s % DAY_S == 0 && !strchr(text.data, ':');
+        month = period_of(PERIOD_MONTH, time_s);
+        if (time_s == period_start(PERIOD_MONTH, month) && names_only_a_month(text))
+            return (time_range){time_s, period_start(PERIOD_MONTH, month + 1) - 1};
         return (time_range){time_s, whole_day ? time_s + DAY_S - 1 : time_s};
     }
     if (text.size)

@@ -10,14 +10,29 @@ typedef struct {
 } entry;
 
 static const entry table[] = {
-    {"senses", query_senses, false},         {"similar", query_similar, false},
-    {"complete", query_complete, false},     {"atoms", query_atoms, false},
-    {"meta_atoms", query_meta_atoms, false}, {"tag", query_tag, false},
-    {"history", query_history, false},       {"compare", query_compare, false},
-    {"names", query_names, false},           {"name", query_name, true},
-    {"alerts", query_alerts, false},         {"events", query_events, false},
-    {"watchlist", query_watchlist, false},   {"watch", query_watch, true},
-    {"mutes", query_mutes, false},           {"mute", query_mute, true},
+    {"senses", query_senses, false},
+    {"similar", query_similar, false},
+    {"complete", query_complete, false},
+    {"atoms", query_atoms, false},
+    {"meta_atoms", query_meta_atoms, false},
+    {"tag", query_tag, false},
+    {"history", query_history, false},
+    {"compare", query_compare, false},
+    {"names", query_names, false},
+    {"name", query_name, true},
+    {"alerts", query_alerts, false},
+    {"events", query_events, false},
+    {"watchlist", query_watchlist, false},
+    {"watch", query_watch, true},
+    {"mutes", query_mutes, false},
+    {"mute", query_mute, true},
+    {"search", query_search, false},
+    {"story", query_story, false},
+    {"frequency", query_frequency, false},
+    {"collocates", query_collocates, false},
+    {"sources", query_sources, false},
+    {"groups", query_groups, false},
+    {"group", query_group, true},
 };
 
 static const entry *find(const char *name)
@@ -41,6 +56,7 @@ void query_close(query *q)
     if (!q)
         return;
     session_end(q);
+    corpus_close(q->corpus);
     reading_free(&q->reading);
     tokenizer_free(q->tokenizer);
     free(q->dir);
@@ -64,6 +80,9 @@ status query_run(query *q, const char *name, json_object *given, json_object **r
     *result = json_object_new_object();
     status st = found ? found->run(q, &(params){.given = given}, *result, err)
                       : fail(err, ERR_USAGE, "there is no query \"%s\"", name);
+    if (q->corpus_begun)
+        corpus_end(q->corpus);
+    q->corpus_begun = false;
     if (st != OK && !json_object_object_get(*result, "suggestions")) {
         json_object_put(*result);
         *result = NULL;

@@ -61,4 +61,6 @@ void session_add_ranked_words(const query *q, json_object *record, const ranked 
 
 query_fn query_atoms, query_compare, query_complete, query_history, query_meta_atoms, query_name, query_names,
     query_senses, query_similar, query_tag;
+query_fn query_collocates, query_frequency, query_group, query_groups, query_search, query_sources,
+    query_story;
 query_fn query_alerts, query_events, query_mute, query_mutes, query_watch, query_watchlist;

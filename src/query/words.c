@@ -126,20 +126,33 @@ status query_complete(query *q, params *p, json_object *result, error *err)
     return OK;
 }
 
-status query_similar(query *q, params *p, json_object *result, error *err)
+static void add_similar(const query *q, const asked_term *asked, size_t limit, json_object *list)
 {
-    span typed = params_required_text(p, "word", PARAM_WORD_BYTES_MAX);
     ranked found[SIMILAR_MAX];
-    ranking best = {found, (size_t)params_integer(p, "limit", 15, 1, SIMILAR_MAX), 0};
-    uint32_t term;
-    TRY(session_begin(q, p, result, err));
-    TRY(words_find(q, typed, result, &term, err));
-    neighbours_of_term(q->lex, term, &best);
-    json_object *list = record_add_list(result, "similar");
+    ranking best = {found, limit, 0};
+    neighbours_of_vector(q->lex, asked->vector, asked->number, &best);
     for (size_t i = 0; i < best.count; i++) {
         json_object *near = record_append(list);
         record_set_text(near, "word", lexicon_spelling(q->lex, found[i].id));
         record_set_number(near, "similarity", found[i].score);
     }
-    return OK;
+}
+
+status query_similar(query *q, params *p, json_object *result, error *err)
+{
+    span typed = params_required_text(p, "word", PARAM_WORD_BYTES_MAX);
+    size_t limit = (size_t)params_integer(p, "limit", 15, 1, SIMILAR_MAX);
+    TRY(session_begin(q, p, result, err));
+    asked_term asked;
+    status st = words_resolve(q, typed, result, &asked, err);
+    if (st == OK) {
+        json_object *list = record_add_list(result, "similar");
+        record_set_flag(result, "induced", asked.number == TERM_NONE);
+        if (asked.too_rare)
+            st = words_add_rare_uses(q, &asked, result, err);
+        else
+            add_similar(q, &asked, limit, list);
+    }
+    asked_term_free(&asked);
+    return st;
 }

@@ -2,11 +2,10 @@
 
 #include <math.h>
 
-void neighbours_of_term(const lexicon *lex, uint32_t term, ranking *out)
+void neighbours_of_vector(const lexicon *lex, const float *target, uint32_t term, ranking *out)
 {
     size_t n = lex->dimensions;
-    float target[DIMENSIONS_MAX], v[DIMENSIONS_MAX];
-    lexicon_unit_vector(lex, term, target);
+    float v[DIMENSIONS_MAX];
     for (uint32_t other = 0; other < lex->term_count; other++) {
         vector_from_half(v, lexicon_vector(lex, other), n);
         float length = sqrtf(vector_dot(v, v, n));

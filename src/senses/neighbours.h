@@ -3,5 +3,5 @@
 
 #include "model/lexicon.h"
 
-/* Offers every other term, scored by the cosine of the two vectors. */
-void neighbours_of_term(const lexicon *lex, uint32_t term, ranking *out);
+/* Offers every term but `term`, which may be TERM_NONE, scored by its cosine with the unit vector. */
+void neighbours_of_vector(const lexicon *lex, const float *target, uint32_t term, ranking *out);

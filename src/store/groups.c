@@ -23,22 +23,50 @@ source_group *group_list_add(group_list *list, span name)
     return &list->items[list->count++];
 }
 
-void source_group_add(source_group *group, span source)
+void source_group_add(source_group *group, span member)
 {
     RESERVE(group->sources, group->capacity, group->count + 1);
-    group->sources[group->count++] = memory_printf("%.*s", SPAN_ARGS(source));
+    group->sources[group->count++] = memory_printf("%.*s", SPAN_ARGS(member));
+}
+
+bool source_group_has(const source_group *group, span member)
+{
+    for (size_t i = 0; i < group->count; i++)
+        if (span_is(member, group->sources[i]))
+            return true;
+    return false;
+}
+
+static void source_group_free(source_group *group)
+{
+    for (size_t i = 0; i < group->count; i++)
+        free(group->sources[i]);
+    free(group->sources);
+    free(group->name);
+}
+
+void group_list_remove_first(group_list *list)
+{
+    source_group_free(list->items);
+    memmove(list->items, list->items + 1, --list->count * sizeof *list->items);
 }
 
 void group_list_free(group_list *list)
 {
-    for (source_group *group = list->items; group != list->items + list->count; group++) {
-        for (size_t i = 0; i < group->count; i++)
-            free(group->sources[i]);
-        free(group->sources);
-        free(group->name);
-    }
+    for (size_t i = 0; i < list->count; i++)
+        source_group_free(&list->items[i]);
     free(list->items);
     *list = (group_list){0};
+}
+
+status group_check_name(span name, error *err)
+{
+    if (name.size > GROUP_NAME_BYTES_MAX)
+        return fail(err, ERR_TOO_LARGE, "a group's name is %zu bytes; the limit is %d", name.size,
+                    GROUP_NAME_BYTES_MAX);
+    if (span_count(name, ',') || span_count(name, '\n') || span_count(name, '\0'))
+        return fail(err, ERR_USAGE, "the group's name \"%.*s\" has a comma or a line break", SPAN_ARGS(name));
+    return OK;
 }
 
 status groups_read(const char *dir, group_list *out, error *err)

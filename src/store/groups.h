@@ -4,7 +4,7 @@
 
 #include "store/notes.h"
 
-enum { GROUP_NAME_BYTES_MAX = 200 };
+enum { GROUP_NAME_BYTES_MAX = 200, GROUP_TABLE_BYTES_MAX = 1 << 20 };
 
 typedef struct {
     char *name;
@@ -22,8 +22,13 @@ typedef struct {
 source_group *group_list_find(const group_list *list, span name);
 /* Finds the group, or adds an empty one. */
 source_group *group_list_add(group_list *list, span name);
-void source_group_add(source_group *group, span source);
+void source_group_add(source_group *group, span member);
+bool source_group_has(const source_group *group, span member);
+void group_list_remove_first(group_list *list);
 void group_list_free(group_list *list);
+
+/* A name has no comma, which parts the two of a comparison, and no line break. */
+status group_check_name(span name, error *err);
 
 /* Free the result in either case. */
 status groups_read(const char *dir, group_list *out, error *err);

@@ -56,7 +56,7 @@ class Site:
         with self.open(path, **options) as response:
             return response.status
 
-    def get(self, query, expect=200, **params):
+    def get(self, query, expect=200, /, **params):
         return self.answer(self.open(f"/api/v1/{query}", params), expect)
 
     def post(self, query, expect=200, /, **params):

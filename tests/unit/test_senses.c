@@ -334,7 +334,9 @@ static void neighbours_share_the_topic(void)
 {
     ranked near[10];
     ranking best = {near, COUNT_OF(near), 0};
-    neighbours_of_term(planted(), term_of("t8w3"), &best);
+    float target[DIMENSIONS_MAX];
+    lexicon_unit_vector(planted(), term_of("t8w3"), target);
+    neighbours_of_vector(planted(), target, term_of("t8w3"), &best);
     for (size_t i = 0; i < COUNT_OF(near); i++)
         CU_ASSERT(topic_of(near[i].id) == 8 && near[i].id != term_of("t8w3"));
 }

@@ -4,6 +4,7 @@ from ._address import Keys
 from ._client import AsyncClient, Client
 from ._errors import Code, Error, Unreachable
 from ._producer import DocumentsRefused, Receipt, Refusal
+from ._queries import Table
 from ._snapshot import Snapshot
 from ._subscriber import Notice
 
@@ -18,5 +19,6 @@ __all__ = [
     "Receipt",
     "Refusal",
     "Snapshot",
+    "Table",
     "Unreachable",
 ]

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import AsyncGenerator, Generator, Iterable, Iterator, Mapping
+from collections.abc import AsyncGenerator, Coroutine, Generator, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from datetime import date
 from typing import Any
 
 import zmq
@@ -14,11 +13,12 @@ import zmq
 from ._address import Address, Keys
 from ._channel import Channel, Link
 from ._producer import Producer, Receipt, flush
+from ._queries import Answer, Params, Queries, Table, encode
 from ._snapshot import Snapshot, fetch
 from ._subscriber import Event, EventFollower, Notice, SnapshotFollower
 from ._waiting import Wait, block, complete, suspend
 
-Answer = dict[str, Any]
+PAGE_ROWS = 1000
 Documents = Iterable[Mapping[str, object]]
 
 
@@ -59,11 +59,20 @@ class Session:
             answer: Answer = json.loads((await channel.ask(kind, **fields))["result"])
             return answer
 
-    async def query(self, name: str, params: Mapping[str, object]) -> Answer:
-        given = {
-            key: v.isoformat() if isinstance(v, date) else v for key, v in params.items() if v is not None
-        }
-        return await self.result("query", name=name, params=json.dumps(given))
+    async def query(self, name: str, params: Params) -> Answer:
+        return await self.result("query", name=name, params=encode(params))
+
+    async def table(self, name: str, rows: str, params: Params) -> Table:
+        answer = await self.query(name, params)
+        return Table(answer.pop(rows), answer)
+
+    async def pages(self, name: str, rows: str, params: Params, limit: int | None) -> Table:
+        table = Table([], {"next": params.get("offset") or 0})
+        while table.answer["next"] is not None and (limit is None or len(table) < limit):
+            wanted = PAGE_ROWS if limit is None else min(limit - len(table), PAGE_ROWS)
+            table.answer = await self.query(name, {**params, "offset": table.answer["next"], "limit": wanted})
+            table.extend(table.answer.pop(rows))
+        return table
 
     async def snapshot(self, base: Snapshot | None) -> Snapshot:
         with self._channel() as channel:
@@ -77,7 +86,7 @@ async def next_replica(follower: SnapshotFollower, held: Snapshot | None) -> Sna
             return await fetch(follower.channel, held)
 
 
-class Client:
+class Client(Queries[Answer, Table]):
     """Talks to `sensewire serve`, given its data folder or tcp://HOST:PORT. Threads may share it.
 
     A call raises Unreachable after `timeout` seconds without an answer. Until then it retries, so it
@@ -109,9 +118,14 @@ class Client:
     def status(self) -> Answer:
         return complete(self._session.result("status"))
 
-    def query(self, name: str, /, **params: object) -> Answer:
-        """Runs a query, such as query("senses", word="bank", at="2012-05")."""
-        return complete(self._session.query(name, params))
+    def _answer(self, query: str, params: Params) -> Answer:
+        return complete(self._session.query(query, params))
+
+    def _table(self, query: str, rows: str, params: Params) -> Table:
+        return complete(self._session.table(query, rows, params))
+
+    def _pages(self, query: str, rows: str, params: Params, limit: int | None = None) -> Table:
+        return complete(self._session.pages(query, rows, params, limit))
 
     def snapshot(self, base: Snapshot | None = None) -> Snapshot:
         """The current model. Given an earlier one, fetches only what changed."""
@@ -140,7 +154,7 @@ class Client:
                 yield held
 
 
-class AsyncClient:
+class AsyncClient(Queries[Coroutine[Any, Any, Answer], Coroutine[Any, Any, Table]]):
     """Client's calls for asyncio. Tasks may share it, and any call may be cancelled."""
 
     def __init__(
@@ -166,8 +180,14 @@ class AsyncClient:
     async def status(self) -> Answer:
         return await self._session.result("status")
 
-    async def query(self, name: str, /, **params: object) -> Answer:
-        return await self._session.query(name, params)
+    async def _answer(self, query: str, params: Params) -> Answer:
+        return await self._session.query(query, params)
+
+    async def _table(self, query: str, rows: str, params: Params) -> Table:
+        return await self._session.table(query, rows, params)
+
+    async def _pages(self, query: str, rows: str, params: Params, limit: int | None = None) -> Table:
+        return await self._session.pages(query, rows, params, limit)
 
     async def snapshot(self, base: Snapshot | None = None) -> Snapshot:
         return await self._session.snapshot(base)

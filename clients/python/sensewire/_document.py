@@ -6,17 +6,38 @@ import calendar
 import contextlib
 import email.utils
 import numbers
+import re
 import time
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta, timezone
 
 TEXT_FIELDS = ("id", "source", "url", "title", "text")
 SECONDS_MAX = 10**11  # Larger numbers are milliseconds or finer.
 
+# Not datetime.fromisoformat, which before Python 3.11 reads only what isoformat writes.
+ISO_8601 = re.compile(
+    r"""(?P<year>\d{4}) -? (?: (?P<month>\d\d) -? (?P<day>\d\d) | W (?P<week>\d\d) (?: -? (?P<weekday>\d))? )
+    (?: [T\ ] (?P<hour>\d\d) (?: :? (?P<minute>\d\d) (?: :? (?P<second>\d\d) (?: [.,]\d+ )? )? )?
+        \ ? (?: Z | (?P<sign>[+-]) (?P<zone_hours>\d\d) (?: :? (?P<zone_minutes>[0-5]\d))? )? )?""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+
+
+def iso_time(found: re.Match[str]) -> datetime:
+    n = {name: int(digits or 0) for name, digits in found.groupdict().items() if name != "sign"}
+    if found["week"]:
+        day = date.fromisocalendar(n["year"], n["week"], n["weekday"] or 1)
+    else:
+        day = date(n["year"], n["month"], n["day"])
+    ahead = timedelta(hours=n["zone_hours"], minutes=n["zone_minutes"])
+    zone = timezone(-ahead if found["sign"] == "-" else ahead)
+    return datetime(day.year, day.month, day.day, n["hour"], n["minute"], n["second"], tzinfo=zone)
+
 
 def parse_time(text: str) -> datetime:
-    with contextlib.suppress(ValueError):
-        return datetime.fromisoformat(text.replace("Z", "+00:00"))
+    if found := ISO_8601.fullmatch(text):
+        with contextlib.suppress(ValueError):
+            return iso_time(found)
     with contextlib.suppress(ValueError, TypeError):
         return email.utils.parsedate_to_datetime(text)
     raise ValueError(f"time {text[:60]!r} is neither ISO 8601 nor RFC 2822")

@@ -16,6 +16,8 @@ class Code(IntEnum):
     BUSY = 7
     DENIED = 8
     PARAMETER = 10
+    STOPPED = 11
+    CONFLICT = 12
 
 
 class Error(Exception):

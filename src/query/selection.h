@@ -1,0 +1,39 @@
+/* The uses that `search` and `collocates` are asked about: those of `query` that pass the filter and have the
+ * `sense`. Both walk the same selection, so that a count always leads to exactly its sentences. */
+#pragma once
+
+#include "query/filter.h"
+
+enum { WINDOW_USUAL = 4, WINDOW_MAX = 10 };
+
+/* How many tokens on each side of a match, and within its sentence, count as beside it. */
+typedef struct {
+    uint32_t left, right;
+} window;
+
+/* Tokens from `first` up to, but not including, `end`. */
+typedef struct {
+    const token *first, *end;
+} token_run;
+
+token_run window_left(window reach, const citation *cited);
+token_run window_right(window reach, const citation *cited);
+
+typedef struct {
+    span typed, sense_id;
+    filter filter;
+    window reach;
+    buffer term;
+} selection;
+
+/* Reads `query`, the filter, `sense`, `left` and `right`. */
+void selection_read(params *p, selection *out);
+/* Once the session has begun. Sets the result's `query`. Free the selection in either case. */
+status selection_resolve(query *q, selection *s, json_object *result, error *err);
+void selection_free(selection *s);
+
+/* `cited` is NULL unless the walk had to read the sentence. A failure ends the walk, and is passed on. */
+typedef status use_fn(void *user, const occurrence *hit, const citation *cited, error *err);
+/* By story number, then position. */
+status selection_walk(query *q, const selection *s, bool with_sentences, use_fn *take, void *user,
+                      error *err);
