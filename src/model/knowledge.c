@@ -1,5 +1,10 @@
 #include "model/knowledge.h"
 
+#include "base/memory.h"
+
+/* A term that is no longer used stays until its room is needed, so its count must not fade to nothing. */
+static const float COUNT_MIN = 0.5f;
+
 knowledge knowledge_new(void)
 {
     return (knowledge){.terms = vocabulary_new(),
@@ -32,8 +37,11 @@ void knowledge_decay(knowledge *k, uint64_t epochs)
 {
     float factor = decay_factor(epochs);
     k->tokens *= factor;
-    vector_scale(k->terms.counts, factor, k->terms.count);
-    vector_scale(k->terms.capitals, factor, k->terms.count);
+    for (uint32_t term = 0; term < k->terms.count; term++) {
+        float kept = CLAMP(COUNT_MIN / k->terms.counts[term], factor, 1.0f);
+        k->terms.counts[term] *= kept;
+        k->terms.capitals[term] *= kept;
+    }
     vector_scale(k->schedule.fresh, factor, k->schedule.count);
     pairs_decay(k->pairs, epochs);
 }

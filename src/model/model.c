@@ -16,6 +16,8 @@ enum {
     ROUND_TOKENS_MAX = 2500000,
     WORKING_BYTES = 16 << 20, /* Atoms, their copy, and the matrices of a step. */
 };
+/* A longer step of the clock is a stretch with no text, over which nothing is forgotten. */
+#define SILENCE_S (32 * DAY_S)
 /* Ids from here on are for atoms that exist only in a preview, before the first round. */
 static const uint64_t FIRST_PASSING_ID = 1000000000;
 
@@ -27,9 +29,11 @@ struct model {
     /* The state. */
     model_stats stats;
     stream_clock clock;
-    int64_t opened_s;  /* Stream time when the open round began. */
-    int64_t decayed_s; /* The stream time up to which counts have decayed. */
-    float crowding;    /* The greatest count of a term that had to leave, decayed. Newcomers must beat it. */
+    int64_t opened_s; /* Stream time when the open round began. */
+    /* Time with text, by which counts have yet to decay: before the open round, and within it. */
+    int64_t owed_s, open_age_s;
+    invitations invited;
+    float crowding; /* The greatest count of a term that had to leave, decayed. Newcomers must beat it. */
     waiting *waiting_words, *waiting_phrases;
     backlog *waiting_uses;
     knowledge known;
@@ -68,7 +72,7 @@ model *model_new(const model_config *config, pool *threads)
     m->term_capacity = (uint32_t)MIN(percent(m, 40) / TERM_BYTES, TERMS_MAX);
     m->round_tokens_max = (uint32_t)MIN(percent(m, 10) / ROUND_TOKEN_BYTES, ROUND_TOKENS_MAX);
     m->clock = stream_clock_new();
-    m->opened_s = m->decayed_s = TIME_NONE;
+    m->opened_s = TIME_NONE;
     m->waiting_words = waiting_new(percent(m, 2));
     m->waiting_phrases = waiting_new(percent(m, 3));
     m->waiting_uses = backlog_new(percent(m, 4));
@@ -112,9 +116,7 @@ static double epoch_s(const model *m)
 /* How far the counts must decay before the open round's are added. */
 static uint64_t epochs_owed(const model *m)
 {
-    if (m->decayed_s == TIME_NONE || m->opened_s <= m->decayed_s)
-        return 0;
-    return (uint64_t)((double)(m->opened_s - m->decayed_s) / epoch_s(m));
+    return (uint64_t)((double)m->owed_s / epoch_s(m));
 }
 
 static bool round_is_due(const model *m)
@@ -129,12 +131,20 @@ static bool round_is_due(const model *m)
            epochs_owed(m) >= EPOCHS_PER_HALF_LIFE;
 }
 
+static void advance_clock(model *m, int64_t time_s)
+{
+    int64_t before_s = m->clock.now_s;
+    stream_clock_observe(&m->clock, time_s);
+    if (before_s == TIME_NONE)
+        m->opened_s = m->clock.now_s;
+    else if (m->clock.now_s - before_s <= SILENCE_S)
+        m->open_age_s += (int64_t)MIN((double)(m->clock.now_s - before_s), m->config.half_life_s);
+}
+
 bool model_add(model *m, uint64_t number, int64_t time_s, uint32_t source_number, const reading *text)
 {
     model_end_preview(m);
-    stream_clock_observe(&m->clock, time_s);
-    if (m->decayed_s == TIME_NONE || m->clock.now_s < m->opened_s) /* The clock is being set. */
-        m->opened_s = m->decayed_s = m->clock.now_s;
+    advance_clock(m, time_s);
     chunk_story story = {.number = number, .time_s = time_s, .source = source_number};
     m->stats.stories += number != m->last_number;
     m->last_number = number;
@@ -169,7 +179,7 @@ static turn begin_turn(model *m, knowledge *k, draft *d)
                   m->stats.rounds + 1,
                   {hash_pair(m->config.seed, m->stats.rounds)},
                   {&k->terms, m->waiting_words, m->waiting_phrases, k != &m->known, k->tokens, cut,
-                   m->term_capacity, m->threads},
+                   m->term_capacity, m->threads, &m->invited},
                   .due = NULL};
 }
 
@@ -252,7 +262,7 @@ static void decay_the_waiting(model *m, rng *random)
     waiting_decay(m->waiting_phrases, decay_factor(epochs), rng_next(random));
     backlog_decay(m->waiting_uses, decay_factor(epochs), rng_next(random));
     m->crowding *= decay_factor(epochs);
-    m->decayed_s += (int64_t)((double)epochs * epoch_s(m));
+    m->owed_s -= (int64_t)((double)epochs * epoch_s(m));
 }
 
 /* Returns whether any term left. */
@@ -288,9 +298,16 @@ round_view model_learn(model *m)
 
     m->stats.rounds++;
     m->opened_s = m->clock.now_s;
+    m->owed_s += m->open_age_s;
+    m->open_age_s = 0;
     round_view view = end_turn(&t);
     view.renumbered = renumbered ? change.numbers : NULL;
     return view;
+}
+
+void model_admit(model *m, span spelling)
+{
+    invitations_add(&m->invited, spelling);
 }
 
 round_view model_preview(model *m, preview_effort effort)
@@ -338,7 +355,9 @@ void model_save(const model *m, sink *s)
     EACH_TOTAL(PUT);
     stream_clock_save(&m->clock, s);
     put_i64(s, m->opened_s);
-    put_i64(s, m->decayed_s);
+    put_i64(s, m->owed_s);
+    put_i64(s, m->open_age_s);
+    PUT_ARRAY(s, m->invited.keys, INVITATIONS);
     put_f32(s, m->crowding);
     waiting_save(m->waiting_words, s);
     waiting_save(m->waiting_phrases, s);
@@ -354,11 +373,13 @@ model *model_load(const model_config *config, pool *threads, source *s)
     EACH_TOTAL(GET);
     m->clock = stream_clock_load(s);
     m->opened_s = get_i64(s);
-    m->decayed_s = get_i64(s);
+    m->owed_s = get_i64(s);
+    m->open_age_s = get_i64(s);
+    GET_ARRAY(s, m->invited.keys, INVITATIONS);
     m->crowding = get_f32(s);
-    source_require(s, m->decayed_s == TIME_NONE
-                          ? m->opened_s == TIME_NONE
-                          : time_is_possible(m->opened_s) && time_is_possible(m->decayed_s));
+    source_require(s, (m->opened_s == TIME_NONE || time_is_possible(m->opened_s)) &&
+                          MIN(m->owed_s, m->open_age_s) >= 0 &&
+                          MAX(m->owed_s, m->open_age_s) <= TIME_MAX - TIME_MIN);
     waiting_load(m->waiting_words, s);
     waiting_load(m->waiting_phrases, s);
     knowledge_load(&m->known, s);

@@ -41,6 +41,9 @@ bool model_add(model *m, uint64_t number, int64_t time_s, uint32_t source_number
 /* Closes the round and learns from it. */
 round_view model_learn(model *m);
 
+/* The word or two-word phrase enters the vocabulary at its next use, however rare. Views stay valid. */
+void model_admit(model *m, span spelling);
+
 typedef enum {
     PREVIEW_QUICK,    /* Moves the terms that are new or due. For a timer. */
     PREVIEW_THOROUGH, /* Moves every term and atom. For a flush or an exit. */

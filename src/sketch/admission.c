@@ -1,13 +1,28 @@
 #include "sketch/admission.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/ranking.h"
+#include "base/scan.h"
 
 #include <math.h>
 
 float admission_cut(double tokens)
 {
     return (float)CLAMP(sqrt(tokens) / 230, 5, 40);
+}
+
+void invitations_add(invitations *list, span spelling)
+{
+    uint64_t key = 0;
+    size_t count = 0;
+    while (spelling.size) {
+        uint64_t word = hash_bytes(span_split(&spelling, '_'));
+        list->keys[word % INVITATIONS] = word;
+        key = count++ ? hash_pair(key, word) : word;
+    }
+    if (count == 2)
+        list->keys[key % INVITATIONS] = key;
 }
 
 /* Uses in the draft, for each known term and then each stranger. A float cannot count by ones for long. */
@@ -38,7 +53,8 @@ static uint32_t admit_stranger(const admission *a, const vocabulary *strangers, 
 {
     uint64_t hash = strangers->hashes[stranger];
     uint32_t waited = waiting_count(a->words, hash), term = TERM_NONE;
-    if ((float)(waited + seen.uses) >= a->cut && a->terms->count < a->capacity) {
+    bool is_wanted = (float)(waited + seen.uses) >= a->cut || invitations_hold(a->invited, hash);
+    if (is_wanted && a->terms->count < a->capacity) {
         term = vocabulary_add(a->terms, vocabulary_spelling(strangers, stranger), hash,
                               strangers->kinds[stranger]);
         a->terms->counts[term] = (float)waited;
@@ -82,13 +98,9 @@ bool choose_leavers(const admission *a, const draft *d, uint32_t *numbers, renum
 {
     const vocabulary *v = a->terms;
     /* Clearing a tenth at a time keeps room for newcomers, and keeps renumbering rare. */
-    uint32_t staying_max = v->count > a->capacity / 20 * 19 ? a->capacity / 20 * 17 : v->count, weak = 0;
-    float weak_below = admission_cut(a->tokens) / 2;
-    for (uint32_t term = 0; term < v->count; term++)
-        weak += v->counts[term] < weak_below;
-    if (staying_max == v->count && weak <= v->count / 10)
+    if (v->count <= a->capacity / 20 * 19)
         return false;
-
+    uint32_t staying_max = a->capacity / 20 * 17;
     tally *tallies = tally_draft(d, v->count);
     ranked *order = NEW(ranked, v->count);
     for (uint32_t term = 0; term < v->count; term++)
@@ -96,7 +108,7 @@ bool choose_leavers(const admission *a, const draft *d, uint32_t *numbers, renum
     ranked_sort(order, v->count);
     *highest = 0;
     for (uint32_t rank = 0; rank < v->count; rank++) {
-        bool stays = rank < staying_max && order[rank].score >= weak_below;
+        bool stays = rank < staying_max;
         numbers[order[rank].id] = stays ? 0 : TERM_NONE;
         *highest = stays ? 0 : MAX(*highest, order[rank].score);
     }

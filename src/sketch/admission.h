@@ -5,6 +5,21 @@
 #include "sketch/draft.h"
 #include "sketch/waiting.h"
 
+/* Words and phrases that enter at their next use, however rare. A later invitation may displace one. */
+enum { INVITATIONS = 2048 };
+typedef struct {
+    uint64_t keys[INVITATIONS];
+} invitations;
+
+/* `spelling` is as tokenizer_normalise gives it. Of a term longer than a phrase, only the words are invited.
+ */
+void invitations_add(invitations *list, span spelling);
+
+static inline bool invitations_hold(const invitations *list, uint64_t key)
+{
+    return list->keys[key % INVITATIONS] == key;
+}
+
 typedef struct {
     vocabulary *terms;
     waiting *words, *phrases;
@@ -13,6 +28,7 @@ typedef struct {
     float cut;         /* The count at which a word enters. */
     uint32_t capacity; /* Nothing enters a vocabulary of this size. */
     pool *threads;
+    const invitations *invited;
 } admission;
 
 /* The cut for this much text: 5 up to 1.3M tokens, then rising with their root to 40 at 85M. */
@@ -24,8 +40,7 @@ void admit_words(const admission *a, draft *d, const renumbering *change);
 /* Counts the chunk's phrases, admits pairs of words that hold together, and fills in its `phrases`. */
 void admit_phrases(const admission *a, chunk *text);
 
-/* Chooses the terms to leave: those well under the cut and, near the capacity, the rarest. Returns false if
- * too few would leave to be worth a renumbering. Otherwise `numbers`, with room for every term, is filled in
- * for `change`, and *highest is the greatest count among those leaving. */
+/* Returns false unless the vocabulary is nearly full. Otherwise the rarest terms are to leave: `numbers`,
+ * with room for every term, is filled in for `change`, and *highest is the greatest count among them. */
 bool choose_leavers(const admission *a, const draft *d, uint32_t *numbers, renumbering *change,
                     float *highest);

@@ -3,8 +3,10 @@
 #include "base/calendar.h"
 #include "base/memory.h"
 
-/* A date this little ahead of the middle one is believed at once. */
-static const int64_t LEAD_MAX_S = 31 * DAY_S;
+/* A date is believed if it is no further ahead of the median than this, plus a few times the distance from
+ * the lower quartile to the median. So a thin stream may take longer steps. */
+#define LEAD_S (8 * DAY_S)
+enum { LEAD_QUARTILES = 3 };
 
 stream_clock stream_clock_new(void)
 {
@@ -16,19 +18,22 @@ void stream_clock_observe(stream_clock *c, int64_t time_s)
     if (time_s == TIME_NONE)
         return;
     c->recent_s[c->seen++ % CLOCK_WITNESSES] = time_s;
+    if (time_s <= c->now_s)
+        return;
     size_t count = MIN(c->seen, CLOCK_WITNESSES);
     int64_t sorted[CLOCK_WITNESSES] = {0};
     for (size_t i = 0; i < count; i++) {
+        int64_t next_s = c->recent_s[(c->seen - count + i) % CLOCK_WITNESSES];
         size_t at = i;
-        for (; at > 0 && sorted[at - 1] > c->recent_s[i]; at--)
+        for (; at > 0 && sorted[at - 1] > next_s; at--)
             sorted[at] = sorted[at - 1];
-        sorted[at] = c->recent_s[i];
+        sorted[at] = next_s;
     }
-    size_t middle = (count - 1) / 2, latest = middle;
-    while (latest + 1 < count && sorted[latest + 1] <= sorted[middle] + LEAD_MAX_S)
+    size_t latest = (count - 1) / 2;
+    int64_t limit_s = sorted[latest] + LEAD_S + LEAD_QUARTILES * (sorted[latest] - sorted[count / 4]);
+    while (latest + 1 < count && sorted[latest + 1] <= limit_s)
         latest++;
-    if (c->seen <= CLOCK_WITNESSES || sorted[latest] > c->now_s)
-        c->now_s = sorted[latest];
+    c->now_s = MAX(c->now_s, sorted[latest]);
 }
 
 void stream_clock_save(const stream_clock *c, sink *s)

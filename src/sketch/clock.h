@@ -1,10 +1,10 @@
-/* Stream time, read from the stories' dates. It follows the middle of the last few dates, so that a stray one
- * cannot move it, while a real gap does. Once those few have been seen it never runs backwards. */
+/* Stream time, read from the stories' dates by a median filter, so that a few stray dates cannot move it
+ * while a real gap does. It never runs backwards. */
 #pragma once
 
 #include "base/codec.h"
 
-enum { CLOCK_WITNESSES = 15 };
+enum { CLOCK_WITNESSES = 63 };
 
 typedef struct {
     int64_t now_s; /* TIME_NONE until a story has a date. */

@@ -131,6 +131,8 @@ static uint32_t count_of(const search *job, uint64_t key)
 static bool qualifies(const search *job, const neighbours *pair)
 {
     const admission *a = job->door;
+    if (invitations_hold(a->invited, pair->key))
+        return true;
     uint32_t count = count_of(job, pair->key);
     if ((float)count < CUTS_TO_ENTER * a->cut)
         return false;

@@ -164,16 +164,18 @@ static void five_words_repeated_for_ten_million_tokens_stay_finite(void)
     model_free(m);
 }
 
-static void after_a_long_silence_old_words_leave_and_new_ones_inherit_nothing(void)
+static void a_long_silence_forgets_nothing(void)
 {
     model *m = model_with(150, NULL);
+    float before = count_of(look(m), "t1w1");
     for (int story = 0; story < 40; story++)
         story_tell(m, START_S + 300 * YEAR_S, "alpha beta gamma");
     const lexicon *lex = model_preview(m, PREVIEW_THOROUGH).lexicon;
-    CU_ASSERT_EQUAL(count_of(lex, "t1w1"), 0);
-    CU_ASSERT(count_of(lex, "alpha") >= 30 && count_of(lex, "alpha") <= 40);
+    CU_ASSERT(before > 0 && count_of(lex, "t1w1") == before);
+    CU_ASSERT_EQUAL(lex->time_s, START_S + 300 * YEAR_S);
+    CU_ASSERT_EQUAL(count_of(lex, "alpha"), 40);
     CU_ASSERT(all_finite(lex));
-    CU_ASSERT(model_get_stats(m).terms_evicted > 300);
+    CU_ASSERT_EQUAL(model_get_stats(m).terms_evicted, 0);
     model_free(m);
 }
 
@@ -190,18 +192,38 @@ static void the_end_of_a_long_line_is_counted(void)
     model_free(m);
 }
 
-static void a_stray_date_decays_nothing_but_a_real_gap_does(void)
+static void stray_dates_decay_nothing_but_time_with_text_does(void)
 {
     model_config config = story_config();
     model *m = model_new(&config, NULL);
-    story_tell(m, START_S + 89 * YEAR_S, "first");
     for (int story = 0; story < 64; story++)
-        story_tell(m, START_S + (story == 30 ? 89 * YEAR_S : 0), "marker");
+        story_tell(m, START_S + (story >= 30 && story < 50 ? 89 * YEAR_S : 0), "marker");
     CU_ASSERT_EQUAL(count_of(look(m), "marker"), 64);
     CU_ASSERT_EQUAL(look(m)->time_s, START_S);
-    for (int story = 0; story < 20; story++)
-        story_tell(m, START_S + 2 * YEAR_S + DAY_S, "later");
-    CU_ASSERT_DOUBLE_EQUAL(count_of(look(m), "marker"), 16, 0.1);
+    for (int64_t day = 0; day <= 2 * YEAR_S / DAY_S; day++)
+        story_tell(m, START_S + day * DAY_S, "later");
+    CU_ASSERT_DOUBLE_EQUAL(count_of(look(m), "marker"), 16, 1);
+    model_free(m);
+}
+
+static void an_unused_word_fades_but_stays(void)
+{
+    model *m = model_with(150, NULL);
+    for (int64_t month = 0; month < 240; month++)
+        story_tell(m, START_S + month * 30 * DAY_S, "alpha beta gamma");
+    const lexicon *lex = model_preview(m, PREVIEW_THOROUGH).lexicon;
+    CU_ASSERT(count_of(lex, "t1w1") > 0 && count_of(lex, "t1w1") < 1);
+    CU_ASSERT(all_finite(lex));
+    model_free(m);
+}
+
+static void an_invited_phrase_enters_at_its_next_use(void)
+{
+    model *m = model_with(150, NULL);
+    model_admit(m, span_of("fiscal_cliff"));
+    story_tell(m, START_S, "a fiscal cliff and a debt ceiling");
+    CU_ASSERT_EQUAL(count_of(look(m), "fiscal_cliff"), 1);
+    CU_ASSERT_EQUAL(count_of(look(m), "debt"), 0);
     model_free(m);
 }
 
@@ -250,7 +272,7 @@ static void bytes_cut_short_are_refused(void)
 SUITE(CASE(a_word_of_two_topics_has_an_atom_of_each), CASE(threads_previews_and_restarts_leave_no_trace),
       CASE(a_word_used_once_a_round_gets_in), CASE(a_word_enters_with_the_contexts_of_its_earlier_uses),
       CASE(a_new_word_gets_in_after_a_million_one_off_tokens),
-      CASE(five_words_repeated_for_ten_million_tokens_stay_finite),
-      CASE(after_a_long_silence_old_words_leave_and_new_ones_inherit_nothing),
-      CASE(the_end_of_a_long_line_is_counted), CASE(a_stray_date_decays_nothing_but_a_real_gap_does),
+      CASE(five_words_repeated_for_ten_million_tokens_stay_finite), CASE(a_long_silence_forgets_nothing),
+      CASE(an_unused_word_fades_but_stays), CASE(an_invited_phrase_enters_at_its_next_use),
+      CASE(the_end_of_a_long_line_is_counted), CASE(stray_dates_decay_nothing_but_time_with_text_does),
       CASE(a_phrase_becomes_a_term_and_its_words_keep_their_uses), CASE(bytes_cut_short_are_refused));
