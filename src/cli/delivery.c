@@ -38,11 +38,11 @@ static void refuse(void *context, const error *why)
         print_notice("further refusals are counted, not shown; `sensewire parse` lists them");
 }
 
-static void lose_date(void *context, const error *why)
+static void notice(void *context, const error *why)
 {
     courier *c = context;
     progress_clear(&c->progress);
-    print_notice("%s. Send them again with dates to mend that", why->message);
+    print_notice("%s", why->message);
 }
 
 static status show(void *context, const input_progress *p, error *err)
@@ -64,7 +64,7 @@ static status pass_on(void *context, error *err)
 status deliver_files(const args *a, delivery *d, destination *to, error *err)
 {
     courier c = {.delivery = d, .to = to};
-    input_handler handler = {take, refuse, show, pass_on, lose_date, &c};
+    input_handler handler = {take, refuse, show, pass_on, notice, &c, &d->account};
     status st = input_read(args_operands(a), args_operand_count(a), &d->input, &handler, err);
     progress_clear(&c.progress);
     /* What was read from a pipe before a signal cannot be read again. */

@@ -9,7 +9,8 @@ typedef struct {
     const char *stage; /* What progress calls the work. */
     input_config input;
     const atomic_bool *stop;
-    uint64_t refused; /* Set by the call: input that could not be read as documents. */
+    uint64_t refused;      /* Set by the call: input that could not be read as documents. */
+    input_account account; /* Likewise. */
 } delivery;
 
 /* The files are the operands. Returns once all is acknowledged, or with ERR_STOPPED after a signal. */

@@ -11,6 +11,8 @@ const option options_input[] = {
      .help = "the encoding of files that are not UTF-8, such as windows-1252"},
     {"date-order", OPTION_CHOICE, "auto|dmy|mdy", "auto", .setting = true,
      .help = "whether 03/04/2021 begins with the day or the month"},
+    {"calendar", OPTION_CHOICE, "auto|gregorian|buddhist|persian|islamic|roc", "auto", .setting = true,
+     .help = "the calendar of years such as 2563 and 1399"},
     {0}};
 
 static status read_field(const char *text, input_config *config, error *err)
@@ -30,7 +32,8 @@ status input_options_read(const args *a, input_config *config, error *err)
 {
     *config = (input_config){.format = (input_format)args_choice(a, "format"),
                              .encoding = args_text(a, "encoding"),
-                             .date_order = (date_order)args_choice(a, "date-order")};
+                             .date_order = (date_order)args_choice(a, "date-order"),
+                             .calendar = (date_calendar)args_choice(a, "calendar")};
     if (config->encoding && !charset_is_known(span_of(config->encoding)))
         return fail(err, ERR_USAGE,
                     "--encoding \"%s\" is unknown; it takes a name such as windows-1252 or utf-16le",
@@ -41,8 +44,17 @@ status input_options_read(const args *a, input_config *config, error *err)
     return OK;
 }
 
-void print_lost_date(void *context, const error *why)
+void print_input_notice(void *context, const error *why)
 {
     (void)context;
     print_notice("%s", why->message);
+}
+
+void print_account(FILE *to, const input_account *account)
+{
+    buffer lines = {0};
+    account_describe(account, &lines);
+    for (span rest = buffer_span(&lines); rest.size; fputc('\n', to))
+        print_text(to, span_split(&rest, '\n'));
+    buffer_free(&lines);
 }

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "cli/args.h"
-#include "formats/input.h"
+#include "formats/account.h"
 
-extern const option options_input[]; /* --format, --field, --encoding, --date-order */
+#include <stdio.h>
+
+extern const option options_input[]; /* --format, --field, --encoding, --date-order, --calendar */
 
 /* Fills the whole config, which borrows from the arguments. The verb then sets memory_bytes and
  * spill_folder, if it has them. Fails with ERR_USAGE. */
 status input_options_read(const args *a, input_config *config, error *err);
-/* A lost_date_fn that prints the message. */
-void print_lost_date(void *context, const error *why);
+/* A notice_fn that prints the message. */
+void print_input_notice(void *context, const error *why);
+void print_account(FILE *to, const input_account *account);

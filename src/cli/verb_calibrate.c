@@ -121,7 +121,7 @@ static status calibrate(const args *a, const engine_config *config, shuffle *s, 
     TRY(input_options_read(a, &input, err));
     input.keep_order = true;
     input.spill_folder = config->dir;
-    input_handler handler = {take, refuse, .lose_date = print_lost_date, .context = s};
+    input_handler handler = {take, refuse, .notice = print_input_notice, .context = s};
     TRY(input_read(args_operands(a), args_operand_count(a), &input, &handler, err));
     if (s->count > 0)
         qsort(s->times, s->count, sizeof *s->times, earlier_first);

@@ -123,6 +123,8 @@ static status run(const args *a, error *err)
         feeding = ERR_STOPPED;
     if (st == OK && (feeding == OK || feeding == ERR_STOPPED))
         st = summarise(a, before, clock_steady_s() - began_s, err);
+    if (st == OK && feeding == OK)
+        print_account(args_flag(a, "json") ? stderr : stdout, &d.account);
     json_object_put(before);
     TRY(st);
     if (feeding == ERR_STOPPED)

@@ -8,7 +8,7 @@ typedef struct {
     bool as_json;
     tokenizer *tokenizer; /* With --tokens. */
     reading reading;
-    size_t documents, refusals;
+    size_t documents;
 } printer;
 
 /* Unlike the time, these are never null, so that scripts can join them. */
@@ -82,13 +82,6 @@ static status print_document(void *context, const document *doc, error *err)
     return ferror(stdout) ? fail_errno(err, "cannot write the output") : OK;
 }
 
-static void print_refusal(void *context, const error *why)
-{
-    printer *p = context;
-    p->refusals++;
-    print_notice("%s", why->message);
-}
-
 static status flush_output(void *context, error *err)
 {
     (void)context;
@@ -101,17 +94,22 @@ static status run(const args *a, error *err)
     TRY(input_options_read(a, &config, err));
     config.keep_order = !args_flag(a, "sorted");
     printer p = {args_flag(a, "json"), .tokenizer = args_flag(a, "tokens") ? tokenizer_new() : NULL};
+    input_account account = {0};
     input_handler handler = {.take = print_document,
-                             .refuse = print_refusal,
+                             .refuse = print_input_notice,
                              .idle = flush_output,
-                             .lose_date = print_lost_date,
-                             .context = &p};
+                             .notice = print_input_notice,
+                             .context = &p,
+                             .account = &account};
     status st = input_read(args_operands(a), args_operand_count(a), &config, &handler, err);
     tokenizer_free(p.tokenizer);
     reading_free(&p.reading);
-    if (st == OK && p.refusals)
-        return fail(err, ERR_INVALID, "%zu read, %zu refused", p.documents, p.refusals);
-    return st;
+    TRY(st);
+    TRY(flush_output(NULL, err));
+    print_account(stderr, &account);
+    return account.refused
+               ? fail(err, ERR_INVALID, "%zu read, %zu refused", p.documents, (size_t)account.refused)
+               : OK;
 }
 
 static const option options[] = {

@@ -6,10 +6,7 @@
 #include "formats/csv.h"
 #include "formats/readers.h"
 
-#include <math.h>
-
 enum { HEAD_ROWS_MAX = 50, NAME_WORDS_MAX = 4 };
-enum { SERIAL_MIN = 10000, SERIAL_MAX = 80000, SERIAL_OF_1970 = 25569 };
 
 typedef struct {
     char separator;
@@ -85,8 +82,6 @@ typedef struct {
     collector *collector;
     csv_row header, current;
     field_match *matches;
-    unsigned offered;
-    time_text serial;
 } table;
 
 static bool repeats_header(const table *t)
@@ -95,21 +90,6 @@ static bool repeats_header(const table *t)
         if (!span_equal(csv_cell(&t->header, column), csv_cell(&t->current, column)))
             return false;
     return t->header.count > 1 && header_score(&t->current, t->collector->config);
-}
-
-/* A spreadsheet counts days from 1900, and shows the bare number when a cell has lost its format. */
-static void read_serial_day(table *t, span *time)
-{
-    char text[24] = {0}, *end;
-    if (time->size < 5 || time->size >= sizeof text)
-        return;
-    memcpy(text, time->data, time->size);
-    text[5] = (char)(text[5] == ',' ? '.' : text[5]);
-    double days = strtod(text, &end);
-    if (!*end && days >= SERIAL_MIN && days <= SERIAL_MAX) {
-        t->serial = time_format(llround((days - SERIAL_OF_1970) * DAY_S));
-        *time = span_of(t->serial.text);
-    }
 }
 
 static status fail_cell_count(const table *t, const char *cause, error *err)
@@ -136,8 +116,7 @@ static status fill_record(table *t, fields *r, error *err)
         if ((f == FIELD_TEXT || f == FIELD_TIME) && !r->values[f].size)
             return fail_cell_count(t, "put quotes around a cell that holds a line break", err);
     }
-    read_serial_day(t, &r->values[FIELD_TIME]);
-    return fields_check_names(r, t->collector->config->field_names, &t->offered, err);
+    return OK;
 }
 
 static status read_rows(stream *in, table *t, char separator, error *err)
@@ -151,7 +130,7 @@ static status read_rows(stream *in, table *t, char separator, error *err)
         else if (csv_row_is_empty(&t->current) || repeats_header(t))
             continue;
         if (st == OK && fill_record(t, &r, &why) == OK)
-            TRY(collector_add(t->collector, &r, err));
+            TRY(collector_add_named(t->collector, &r, err));
         else
             collector_refuse(t->collector, r.line, &why);
     }

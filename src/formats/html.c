@@ -1,61 +1,36 @@
 #include "formats/html.h"
 
 #include "base/memory.h"
+#include "base/url.h"
 #include "base/utf8.h"
 #include "formats/charset.h"
-#include "formats/link.h"
-#include "formats/main_text.h"
+#include "formats/fields.h"
 #include "formats/markup.h"
 #include "formats/prose.h"
-#include "formats/readers.h"
+#include "formats/publication_date.h"
+
+enum { PAGE_SIGN_BYTES = 4 << 10 };
 
 /* What a page says of itself, as written. */
 typedef struct {
     span tab_title, shared_title, url, site;
-    int64_t time_s;
-    int time_rank; /* Lower wins. */
 } page_facts;
-
-enum { RANK_META, RANK_LINKED_DATA, RANK_TIME_ELEMENT, RANK_NONE };
-
-static void offer_time(page_facts *facts, span text, int rank)
-{
-    int64_t time_s = rank < facts->time_rank ? date_parse(text) : TIME_NONE;
-    if (time_s != TIME_NONE) {
-        facts->time_s = time_s;
-        facts->time_rank = rank;
-    }
-}
 
 static void read_meta(page_facts *facts, const markup_token *tag)
 {
-    span content = markup_attribute(tag, "content");
-    static const char *const keys[] = {"property", "name", "itemprop"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        span key = markup_attribute(tag, keys[i]);
-        if (span_is(key, "og:title"))
-            facts->shared_title = content;
-        else if (span_is(key, "og:site_name"))
-            facts->site = content;
-        else if (span_is(key, "og:url") && !facts->url.size)
-            facts->url = content;
-        else if (span_among(key, "article:published_time datePublished date pubdate publishdate publish-date "
-                                 "publish_date dc.date dc.date.issued dcterms.created dcterms.issued "
-                                 "parsely-pub-date sailthru.date") >= 0)
-            offer_time(facts, content, RANK_META);
-    }
-}
-
-static void read_linked_data(page_facts *facts, span json)
-{
-    json = span_after(json, span_find(json, "\"datePublished\"") + strlen("\"datePublished\""));
-    span_split(&json, '"');
-    offer_time(facts, span_split(&json, '"'), RANK_LINKED_DATA);
+    span key = markup_attribute(tag, "property"), content = markup_attribute(tag, "content");
+    key = key.size ? key : markup_attribute(tag, "name");
+    if (span_is(key, "og:title"))
+        facts->shared_title = content;
+    else if (span_is(key, "og:site_name"))
+        facts->site = content;
+    else if (span_is(key, "og:url") && !facts->url.size)
+        facts->url = content;
 }
 
 static page_facts read_facts(span html)
 {
-    page_facts facts = {.time_s = TIME_NONE, .time_rank = RANK_NONE};
+    page_facts facts = {0};
     markup_token tag;
     for (markup m = {.rest = html, .is_page = true}; markup_next(&m, &tag);) {
         if (tag.kind != MARKUP_OPEN)
@@ -66,10 +41,6 @@ static page_facts read_facts(span html)
             facts.tab_title = tag.text;
         else if (span_is(tag.name, "link") && span_is(markup_attribute(&tag, "rel"), "canonical"))
             facts.url = markup_attribute(&tag, "href");
-        else if (span_is(tag.name, "script") && span_ends(markup_attribute(&tag, "type"), "ld+json"))
-            read_linked_data(&facts, tag.text);
-        else if (span_is(tag.name, "time") && span_is(markup_attribute(&tag, "itemprop"), "datePublished"))
-            offer_time(&facts, markup_attribute(&tag, "datetime"), RANK_META);
     }
     return facts;
 }
@@ -89,36 +60,53 @@ static bool heading_is_title(span heading, span title)
     return heading.size * 3 >= title.size && memmem(title.data, title.size, heading.data, heading.size);
 }
 
-static status read_article(stream *in, html_article *out, error *err)
+static void write_article(span html, outline *o, span address, html_article *out)
 {
-    span html = stream_need(in, RECORD_BYTES_MAX + 1);
-    TRY(stream_status(in, err));
+    page_facts facts = read_facts(html);
+    set_text(&out->title, facts.shared_title.size ? facts.shared_title : facts.tab_title);
+    set_text(&out->url, url_is_web(facts.url) ? facts.url : (span){0});
+    set_text(&out->site, facts.site);
+    main_text found = main_text_find(o);
+    span heading = found.heading == SIZE_MAX ? (span){0} : outline_text(o, &o->paragraphs[found.heading]);
+    if (heading_is_title(heading, buffer_span(&out->title)))
+        set_text(&out->title, heading);
+    out->time_s = publication_date(html, o, found, out->url.size ? buffer_span(&out->url) : address);
+    buffer_truncate(&out->text, 0);
+    for (size_t i = 0; i < o->paragraph_count; i++) {
+        span text = outline_text(o, &o->paragraphs[i]);
+        if (main_text_has(o, found, &o->paragraphs[i]) && !span_equal(text, buffer_span(&out->title))) {
+            prose_end_paragraph(&out->text);
+            buffer_append(&out->text, text.data, text.size);
+        }
+    }
+}
+
+status html_find_article(span html, span address, html_article *out, error *err)
+{
     if (html.size > RECORD_BYTES_MAX)
         return fail(err, ERR_TOO_LARGE, "the page is larger than the limit of %d MiB",
                     RECORD_BYTES_MAX >> 20);
-    page_facts facts = read_facts(html);
-    set_text(&out->title, facts.shared_title.size ? facts.shared_title : facts.tab_title);
-    set_text(&out->url, link_host(facts.url).size ? facts.url : (span){0});
-    set_text(&out->site, facts.site);
-    main_text found;
-    status st = main_text_find(html, &found, err);
-    if (heading_is_title(buffer_span(&found.heading), buffer_span(&out->title)))
-        set_text(&out->title, buffer_span(&found.heading));
-    offer_time(&facts, found.time, RANK_TIME_ELEMENT);
-    out->time_s = facts.time_s;
-    buffer_truncate(&out->text, 0);
-    for (span rest = buffer_span(&found.text); rest.size;) {
-        span paragraph = span_split(&rest, '\n');
-        if (!span_equal(paragraph, buffer_span(&out->title))) {
-            prose_end_paragraph(&out->text);
-            buffer_append(&out->text, paragraph.data, paragraph.size);
-        }
-    }
-    main_text_free(&found);
+    outline o;
+    status st = outline_read(html, &o, err);
+    if (st == OK)
+        write_article(html, &o, address, out);
+    outline_free(&o);
     const buffer *parts[] = {&out->title, &out->text, &out->url, &out->site};
     for (size_t i = 0; st == OK && i < COUNT_OF(parts); i++)
         st = utf8_is_valid(buffer_span(parts[i])) ? OK : fail_encoding(err, "the page");
     return st;
+}
+
+bool html_is_page(span text)
+{
+    if (!span_starts(span_after(text, span_starts(text, "\ufeff") ? 3 : 0), "<"))
+        return false;
+    markup_token tag;
+    for (markup m = {.rest = span_before(text, PAGE_SIGN_BYTES), .is_page = true}; markup_next(&m, &tag);)
+        if (span_among(tag.name, "head title meta nav main article header") >= 0 ||
+            (span_is(tag.name, "body") && span_find(text, "href=") < text.size))
+            return true;
+    return false;
 }
 
 status html_read_article(span bytes, const char *content_type, html_article *out, error *err)
@@ -127,7 +115,7 @@ status html_read_article(span bytes, const char *content_type, html_article *out
     text_stream text;
     status st = text_stream_open(&text, &raw.stream, charset_parameter(span_of(content_type)), err);
     if (st == OK)
-        st = read_article(&text.stream, out, err);
+        st = html_find_article(stream_need(&text.stream, RECORD_BYTES_MAX + 1), (span){0}, out, err);
     text_stream_close(&text);
     stream_close(&raw.stream);
     return st;
@@ -139,26 +127,4 @@ void html_article_free(html_article *article)
     buffer_free(&article->text);
     buffer_free(&article->url);
     buffer_free(&article->site);
-}
-
-status read_page(stream *in, collector *c, const fields *known, error *err)
-{
-    html_article article = {0};
-    status st = read_article(in, &article, err);
-    if (st == OK) {
-        fields page = *known;
-        span *v = page.values;
-        time_text time = time_format(article.time_s);
-        page.is_plain = true;
-        v[FIELD_TITLE] = buffer_span(&article.title);
-        v[FIELD_TEXT] = buffer_span(&article.text);
-        v[FIELD_TIME] = article.time_s != TIME_NONE ? span_of(time.text) : v[FIELD_TIME];
-        v[FIELD_URL] = v[FIELD_URL].size ? v[FIELD_URL] : buffer_span(&article.url);
-        v[FIELD_SOURCE] = article.site.size ? buffer_span(&article.site) : link_host(v[FIELD_URL]);
-        /* A crawl holds many pages without words, and they are no fault. */
-        if (article.title.size || article.text.size || !known->values[FIELD_URL].size)
-            st = collector_add(c, &page, err);
-    }
-    html_article_free(&article);
-    return st;
 }

@@ -14,4 +14,8 @@ typedef struct {
 /* A page's main text, without menus, comments and footers, and what it says of itself. The bytes are as a
  * server sent them, and `content_type` is the HTTP header or NULL. The result is valid UTF-8. */
 status html_read_article(span bytes, const char *content_type, html_article *out, error *err);
+/* The same for text that is decoded already. `address` is where it came from, and may be empty. */
+status html_find_article(span html, span address, html_article *out, error *err);
+/* Whether HTML is a whole page, rather than an article's paragraphs. */
+bool html_is_page(span text);
 void html_article_free(html_article *article);

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "formats/account.h"
 #include "formats/file_list.h"
 #include "formats/file_stream.h"
 #include "formats/sorter.h"
@@ -22,12 +23,13 @@ enum { LIVE_HOLD_S = 10 };
 typedef struct {
     const input_config *config;
     const input_handler *handler;
+    input_account *account;
     sorter *sorter;
     unwrapper file;
     input_progress progress;
     uint64_t reported_bytes; /* Of the sorted stage. */
     size_t file_count;
-    bool has_pipe, in_pipe, out_of_order, has_lost_date;
+    bool has_pipe, in_pipe, out_of_order;
     double held_since_s;
 } reading_run;
 
@@ -83,16 +85,17 @@ static status take_document(void *context, const document *doc, error *err)
 static void refuse(void *context, const error *why)
 {
     const reading_run *run = context;
-    if (run->file.failure == OK)
-        run->handler->refuse(run->handler->context, why);
+    if (run->file.failure != OK)
+        return;
+    run->account->refused++;
+    run->handler->refuse(run->handler->context, why);
 }
 
-static void lose_date(void *context, const error *why)
+static void notice(void *context, const error *what)
 {
-    reading_run *run = context;
-    if (!run->has_lost_date && run->handler->lose_date)
-        run->handler->lose_date(run->handler->context, why);
-    run->has_lost_date = true;
+    const reading_run *run = context;
+    if (run->handler->notice)
+        run->handler->notice(run->handler->context, what);
 }
 
 static status advance(void *context, size_t size, error *err)
@@ -126,8 +129,8 @@ static status read_descriptor(reading_run *run, int descriptor, const listed_fil
 {
     struct stat about;
     run->in_pipe = fstat(descriptor, &about) == 0 && !S_ISREG(about.st_mode);
-    run->file =
-        (unwrapper){run->config, {take_document, refuse, run}, lose_date, .in_folder = file->in_folder};
+    run->file = (unwrapper){
+        run->config, {take_document, refuse, run}, notice, run->account, .in_folder = file->in_folder};
     file_stream bytes = file_stream_of(descriptor, (file_watcher){advance, idle, run});
     status st = unwrap(&run->file, &bytes.stream, file->path, err);
     stream_close(&bytes.stream);
@@ -213,7 +216,9 @@ status input_read(const char *const *paths, size_t path_count, const input_confi
                   const input_handler *handler, error *err)
 {
     size_t sort_bytes = config->memory_bytes ? config->memory_bytes : SORT_BYTES_DEFAULT;
-    reading_run run = {config, handler, .sorter = sorter_new(sort_bytes, config->spill_folder)};
+    input_account unread = {0};
+    reading_run run = {config, handler, handler->account ? handler->account : &unread,
+                       .sorter = sorter_new(sort_bytes, config->spill_folder)};
     status st = read_paths(&run, paths, path_count, err);
     sorter_free(run.sorter);
     return st;

@@ -22,6 +22,7 @@ typedef struct {
     const char *field_names[FIELD_COUNT]; /* NULL for the usual names. */
     const char *encoding;                 /* NULL for what the file declares, or else UTF-8. */
     date_order date_order;
+    date_calendar calendar;
     bool keep_order;          /* As the files have them, instead of by time. */
     size_t memory_bytes;      /* For sorting. Zero is 32 MiB. */
     const char *spill_folder; /* Holds nameless temporary files. Or NULL. */
@@ -37,8 +38,10 @@ typedef struct {
     uint64_t waiting_documents;       /* Read, and held back for sorting. */
 } input_progress;
 
-/* A document stays undated although it seems to have a date. The message begins with the place. */
-typedef void lost_date_fn(void *context, const error *why);
+/* Something that a user should know, although nothing was refused. The message begins with the place. */
+typedef void notice_fn(void *context, const error *what);
+
+typedef struct input_account input_account; /* See account.h. */
 
 /* All are called on the reading thread. A failure that one returns ends the reading, and is its result. */
 typedef struct {
@@ -50,9 +53,10 @@ typedef struct {
     status (*progress)(void *context, const input_progress *progress, error *err);
     /* A pipe has slowed or gone quiet, so pass on what was taken without waiting for more. May be NULL. */
     status (*idle)(void *context, error *err);
-    /* Called for the first such document only. May be NULL. */
-    lost_date_fn *lose_date;
+    /* Called once for each kind of notice. May be NULL. */
+    notice_fn *notice;
     void *context;
+    input_account *account; /* Added to as documents are read. May be NULL. */
 } input_handler;
 
 /* Fails if a path is missing, or is the spill folder. For a caller that must know before it makes anything.

@@ -53,7 +53,7 @@ static bool scan_byte(scanner *s, span window)
     /* A brace that begins a line where no value can be is the next record. */
     if (c == '{' && s->at && window.data[s->at - 1] == '\n' && (past_limit || !strchr("[,:", s->before)))
         return false;
-    if (!s->depth && s->at && (c == ',' || c == ']' || c == '\n')) {
+    if (!s->depth && s->at && (c == ',' || c == ']' || c == '}' || c == ':' || c == '\n')) {
         s->extent.closed = true;
         return false;
     }

@@ -7,8 +7,10 @@
 enum { JSON_DEPTH_MAX = 64, JSON_VALUES_MAX = 100000 };
 
 /* The names under which feeds and APIs list their documents, best first. */
-#define JSON_LIST_NAMES \
-    "items articles documents docs results posts stories entries news records rows hits data response"
+#define JSON_LIST_NAMES                                                                                   \
+    "items articles documents docs results posts stories entries news records rows hits tweets statuses " \
+    "children "                                                                                           \
+    "edges data response"
 
 typedef struct {
     size_t size; /* From the start of the window. Of a value past a limit, the rest has been consumed. */

@@ -1,6 +1,6 @@
 /* Walks the top level of a file of JSON, and has json-c parse one object at a time. */
 #include "formats/json_extent.h"
-#include "formats/json_record.h"
+#include "formats/json_frame.h"
 #include "formats/readers.h"
 
 typedef struct {
@@ -111,7 +111,7 @@ status read_json(stream *in, collector *c, const char *base_url, error *err)
 {
     json_reader r = {in, c, json_records_new(c, base_url),
                      .tokener = json_tokener_new_ex(JSON_DEPTH_MAX + 1)};
-    status st = OK;
+    status st = c->name ? json_frame_read(in, c, r.records, err) : OK;
     while (st == OK && find_value(&r))
         st = read_value(&r, err);
     if (st == OK && r.in_array && in->failure.code == OK)

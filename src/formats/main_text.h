@@ -1,17 +1,13 @@
 /* Tells a page's article from its menus, comments and footers. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/error.h"
+#include "formats/outline.h"
 
-enum { PAGE_BLOCKS_MAX = 200000 };
-
+/* Places in the outline. */
 typedef struct {
-    buffer text;    /* Each paragraph ends with a newline. */
-    buffer heading; /* The longest <h1>. */
-    span time;      /* The first <time datetime> outside the furniture, borrowed from the page. */
+    size_t box;
+    size_t heading; /* The paragraph of the longest <h1>, or SIZE_MAX. */
 } main_text;
 
-/* Free the result in either case. */
-status main_text_find(span html, main_text *out, error *err);
-void main_text_free(main_text *found);
+main_text main_text_find(outline *o);
+bool main_text_has(const outline *o, main_text article, const paragraph *p);

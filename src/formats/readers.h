@@ -19,8 +19,10 @@ status read_plain_text(stream *in, collector *c, input_format format, error *err
 status read_feed(stream *in, collector *c, const char *base_url, error *err);
 /* `known` supplies what the page does not say of itself. */
 status read_page(stream *in, collector *c, const fields *known, error *err);
-/* This one takes raw bytes, since each of its records has an encoding of its own. */
+/* These two take raw bytes, since each of their parts has an encoding of its own. */
+status read_mhtml(stream *in, collector *c, error *err);
 status read_warc(stream *in, collector *c, int64_t *allowance_bytes, error *err);
 
 /* Whether the first lines hold a header that names a text or title among other columns. */
 bool has_csv_header(span head, const input_config *config);
+bool is_mhtml(span head);

@@ -6,11 +6,12 @@
 #include "formats/sniff.h"
 #include "formats/unpack.h"
 
-enum { MAGIC_BYTES = 512 };
+enum { MAGIC_BYTES = 512, HEADERS_BYTES = 16 << 10 };
 
 typedef struct {
     unwrapper *u;
     const char *name;
+    const char *path; /* Inside the last bundle, whose own name tells only when it was made. */
     int depth;
     bool in_folder;
 } layer;
@@ -24,6 +25,11 @@ static status read_text(const layer *l, stream *text, collector *c, error *err)
     TRY(sniff_format(span_before(head, ARTICLE_BYTES_MAX), span_of(l->name), c->config, &format, err));
     if (!span_trim(head).size && text->ended)
         return OK;
+    static const char *const names[] = {
+        [FORMAT_AUTO] = "plain text", [FORMAT_JSON] = "JSON",        [FORMAT_CSV] = "table",
+        [FORMAT_TEXT] = "plain text", [FORMAT_LINES] = "plain text", [FORMAT_HTML] = "page",
+        [FORMAT_FEED] = "feed"};
+    c->format = names[format];
     switch (format) {
     case FORMAT_JSON:
         return read_json(text, c, NULL, err);
@@ -42,8 +48,15 @@ static status read_text(const layer *l, stream *text, collector *c, error *err)
 
 static status decode_and_read(const layer *l, stream *bytes, collector *c, error *err)
 {
-    if (span_starts(stream_window(bytes), "WARC/1.") || span_starts(stream_window(bytes), "WARC/0."))
+    if (span_starts(stream_window(bytes), "WARC/1.") || span_starts(stream_window(bytes), "WARC/0.")) {
+        c->format = "WARC";
         return read_warc(bytes, c, &l->u->allowance_bytes, err);
+    }
+    if (c->config->format == FORMAT_AUTO &&
+        is_mhtml(span_before(stream_peek(bytes, HEADERS_BYTES), HEADERS_BYTES))) {
+        c->format = "MHTML";
+        return read_mhtml(bytes, c, err);
+    }
     text_stream text;
     status st = text_stream_open(&text, bytes, span_of(c->config->encoding), err);
     if (st == OK)
@@ -55,7 +68,12 @@ static status decode_and_read(const layer *l, stream *bytes, collector *c, error
 static status read_documents(const layer *l, stream *bytes, error *err)
 {
     unwrapper *u = l->u;
-    collector c = {.name = l->name, .config = u->config, .handler = u->handler, .lose_date = u->lose_date};
+    collector c = {.name = l->name,
+                   .config = u->config,
+                   .handler = u->handler,
+                   .account = u->account,
+                   .notice = u->notice,
+                   .path = l->path};
     u->collector = &c;
     status st = decode_and_read(l, bytes, &c, err);
     if (u->failure == OK)
@@ -83,6 +101,7 @@ static status read_inner(void *context, stream *content, const char *member, err
         return fail(err, ERR_INVALID, "office documents are not read; save it as CSV or as text");
     char *name = memory_printf("%s/%s", inner.name, member);
     inner.name = name;
+    inner.path = member;
     inner.in_folder = true;
     status st = is_clutter(span_of(member)) ? OK : read_layer(&inner, content, err);
     if (st != OK && inner.u->failure == OK && content->failure.code == OK) {
@@ -110,7 +129,7 @@ static status read_layer(const layer *l, stream *bytes, error *err)
 
 status unwrap(unwrapper *u, stream *bytes, const char *name, error *err)
 {
-    layer l = {u, name, 0, u->in_folder};
+    layer l = {u, name, name, 0, u->in_folder};
     u->allowance_bytes = UNPACKED_BYTES_FREE;
     error why = {0};
     status st = read_layer(&l, bytes, &why);

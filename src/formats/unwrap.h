@@ -10,8 +10,9 @@ enum { UNWRAP_DEPTH_MAX = 4 };
 typedef struct {
     const input_config *config;
     feed_handler handler;
-    lost_date_fn *lose_date; /* As in collector. */
-    bool in_folder;          /* A text file there is one article, however its lines look. */
+    notice_fn *notice; /* These two are as in collector. */
+    input_account *account;
+    bool in_folder; /* A text file there is one article, however its lines look. */
 
     int64_t allowance_bytes; /* See unpack. */
     collector *collector;    /* While documents are being read. */

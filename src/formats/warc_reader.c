@@ -2,9 +2,9 @@
  * (3.6) is not used: it refuses WARC 1.1, passes over WET records and every page whose address ends in '/',
  * and drops each address's host. */
 #include "base/memory.h"
+#include "base/url.h"
 #include "base/utf8.h"
 #include "formats/charset.h"
-#include "formats/link.h"
 #include "formats/mime.h"
 #include "formats/readers.h"
 #include "formats/unpack.h"
@@ -51,9 +51,12 @@ static status read_plain(capture *cap, stream *text, error *err)
 {
     span *v = cap->known.values;
     v[FIELD_TEXT] = stream_need(text, RECORD_BYTES_MAX);
-    v[FIELD_SOURCE] = link_host(v[FIELD_URL]);
     TRY(stream_status(text, err));
-    return span_trim(v[FIELD_TEXT]).size ? collector_add(cap->collector, &cap->known, err) : OK;
+    buffer site = {0};
+    v[FIELD_SOURCE] = url_site(v[FIELD_URL], &site);
+    status st = collector_add(cap->collector, &cap->known, err);
+    buffer_free(&site);
+    return st;
 }
 
 static status read_content(void *context, stream *bytes, const char *name, error *err)
@@ -132,9 +135,10 @@ static status read_capture(capture cap, span headers, span block, bool is_cut, e
     v[FIELD_URL] = without_brackets(mime_header(headers, "WARC-Target-URI"));
     v[FIELD_ID] = without_brackets(mime_header(headers, "WARC-Record-ID"));
     v[FIELD_TIME] = mime_header(headers, "WARC-Date");
+    cap.known.names[FIELD_TIME] = span_of("the capture");
     cap.content_type = mime_header(headers, "Content-Type");
     if (span_among(mime_header(headers, "WARC-Type"), "response resource conversion") < 0 ||
-        !link_host(v[FIELD_URL]).size)
+        !url_is_web(v[FIELD_URL]))
         return OK;
     if (is_cut && !is_wanted(cap.content_type) && !is_wanted(mime_header(block, "Content-Type")))
         return OK;

@@ -87,10 +87,10 @@ def test_each_saved_form_equals_the_clean_file(sw, form):
 
 
 def test_options_settle_what_a_file_leaves_open(sw):
-    (sw.cwd / "a.csv").write_bytes("Tag;Inhalt\n03/04/2021;café\n".encode("cp1252"))
+    (sw.cwd / "a.csv").write_bytes("Wann;Meldung\n03/04/2021;café\n".encode("cp1252"))
     words = ["parse", "a.csv"]
     for named, option in [
-        ("--field", ["--field", "text=Inhalt", "--field", "time=Tag"]),
+        ("--field", ["--field", "text=Meldung", "--field", "time=Wann"]),
         ("--encoding", ["--encoding", "windows-1252"]),
         ("--date-order", ["--date-order", "dmy"]),
     ]:
@@ -172,6 +172,10 @@ def test_a_folder_is_read_in_natural_order_without_its_clutter(sw):
     assert "old/b.pdf: PDF" in done.stderr
 
 
+def notices(done):
+    return [line for line in done.stderr.splitlines() if line.startswith("sensewire: ")]
+
+
 def feed_with(element):
     return f"<rss><channel>{f'<item><title>Rain</title>{element}</item>' * 2}</channel></rss>"
 
@@ -180,7 +184,8 @@ def feed_with(element):
     ("saved", "named"),
     [
         ('{"text": "Rain", "filed": "2021-03-04"}\n' * 2, "filed"),
-        ('{"text": "Rain", "words": 1984, "unix_time": 1614871800}\n' * 2, "unix_time"),
+        ('{"text": "Rain", "words": 1984, "run_time": 1614871800}\n' * 2, "run_time"),
+        ('{"text": "Rain", "scraped_at": "2022-01-01", "aired_at": "2021-03-04"}\n', "aired_at"),
         ("Erschienen,Title,Text\n14.03.2021,Wet,Rain\n15.03.2021,Dry,Sun\n", "Erschienen"),
         (feed_with("<aired>2021-03-04</aired>"), "aired"),
         (feed_with("<pubDate>last Tuesday</pubDate>"), "last Tuesday"),
@@ -190,7 +195,7 @@ def test_a_date_that_is_passed_over_is_told_of_once(sw, saved, named):
     for name in "ab":
         (sw.cwd / name).write_text(saved)
     for verb in ("parse", "learn"):
-        [message] = sw.run(verb, "a", "b").stderr.splitlines()
+        [message] = notices(sw.run(verb, "a", "b"))
         assert message.startswith("sensewire: a:") and f'"{named}"' in message and "--field time=" in message
 
 
@@ -198,7 +203,7 @@ def test_a_date_that_is_passed_over_is_told_of_once(sw, saved, named):
     "record", [{"words": 1984, "score": 1614871800.5}, {"crawled": "2021-03-04", "date": None}]
 )
 def test_a_plainly_undated_document_gets_no_message(sw, record):
-    assert sw.run("parse", "-", stdin=json.dumps({"text": "Rain", **record})).stderr == ""
+    assert notices(sw.run("parse", "-", stdin=json.dumps({"text": "Rain", **record}))) == []
 
 
 def test_learn_makes_nothing_of_a_mistaken_path(sw):
@@ -222,6 +227,18 @@ def test_learn_accounts_for_every_document(sw):
     german = "Der Stadtrat hat am Dienstag beschlossen, die alte Brücke wegen des Hochwassers zu sperren.\n"
     told = sw.run("learn", "--language", "en", "-", stdin=english * 3 + german).stdout
     assert "Learned 1 document (" in told and "2 duplicates and 1 in another language." in told
+
+
+def test_learn_and_parse_end_with_an_account(sw):
+    rows = ["2021-03-04,Rain fell", "2020-01-02,Sun shone", ",Fog lay", "2202-01-01,Hail", "2021-01-01,NaN", "soon,Snow"]
+    (sw.cwd / "a.csv").write_text("\n".join(["Date of Publication,story_body", *rows]))
+    account = [
+        "Read 4 documents (table) from 2020-01-02 to 2021-03-04: 1 undated, 1 dated in the future. "
+        "Left out 1 empty and 1 refused.",
+        "Fields: text from story_body; time from Date of Publication.",
+    ]
+    assert sw.run("parse", "a.csv", expect=1).stderr.splitlines()[-3:-1] == account
+    assert sw.run("learn", "a.csv", expect=1).stdout.splitlines()[-2:] == account
 
 
 def test_a_missing_file_stops_before_anything_is_read(sw):

@@ -41,13 +41,21 @@ static void note_refusal(void *context, const error *why)
     g->refused++;
 }
 
+static void note_notice(void *context, const error *what)
+{
+    gathered *g = context;
+    buffer_printf(&g->notices, "%s\n", what->message);
+}
+
 gathered gather(const char *name, span bytes, size_t block_bytes, const input_config *config)
 {
     gathered g = {0};
     buffer_append(&g.documents, "", 0);
     buffer_append(&g.refusals, "", 0);
+    buffer_append(&g.notices, "", 0);
     block_stream in = {{.fill = fill_block}, bytes, block_bytes};
-    unwrapper u = {config ? config : &(input_config){0}, .handler = {note_document, note_refusal, &g}};
+    unwrapper u = {config ? config : &(input_config){0}, .handler = {note_document, note_refusal, &g},
+                   .notice = note_notice, .account = &g.account};
     unwrap(&u, &in.stream, name, NULL);
     stream_close(&in.stream);
     return g;
@@ -57,4 +65,5 @@ void gathered_free(gathered *g)
 {
     buffer_free(&g->documents);
     buffer_free(&g->refusals);
+    buffer_free(&g->notices);
 }

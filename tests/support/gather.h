@@ -1,12 +1,13 @@
 /* Reads bytes as if they were a file, and writes down what came of them. */
 #pragma once
 
-#include "formats/input.h"
+#include "formats/account.h"
 
 typedef struct {
-    buffer documents; /* A line for each: TIME|TITLE|TEXT, with '/' for a newline. */
-    buffer refusals;  /* A line for each. */
+    buffer documents;         /* A line for each: TIME|TITLE|TEXT, with '/' for a newline. */
+    buffer refusals, notices; /* A line for each. */
     size_t count, refused;
+    input_account account;
 } gathered;
 
 /* The bytes arrive `block_bytes` at a time. The config may be NULL. */

@@ -61,7 +61,7 @@ static void nonsense_is_not_read_in_part(void)
 
 static void an_ambiguous_date_has_two_readings(void)
 {
-    date_readings both = date_read(span_of("03/04/2021"));
+    date_readings both = date_read(span_of("03/04/2021"), NULL);
     CU_ASSERT(date_choose(both, DATE_ORDER_UNKNOWN) == TIME_NONE);
     CU_ASSERT_STRING_EQUAL(time_format_date(date_choose(both, DATE_DAY_FIRST)).text, "2021-04-03");
     CU_ASSERT_STRING_EQUAL(time_format_date(date_choose(both, DATE_MONTH_FIRST)).text, "2021-03-04");

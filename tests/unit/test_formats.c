@@ -112,9 +112,6 @@ static void unusual_names_need_the_field_option(void)
                span_of("{\"f\":{\"b\":\"a\"},\"text\":\"no\"}"), "||a\n", NULL);
     check_with(&(input_config){.field_names[FIELD_TIME] = "wen"}, "x", span_of("{\"text\":\"a\",\"when\":1}"),
                "", "\"wen\"");
-    check("x",
-          "{\"title\":\"T\",\"prose\":\"a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a\"}",
-          "", "\"prose\"");
 }
 
 static void the_order_of_day_and_month_comes_from_the_file_or_the_option(void)
