@@ -41,7 +41,7 @@ class Question:
 
 
 def read_stories(path: Path) -> list[Story]:
-    """Only the tokenizer is shared with what is tested. `parse` shows sentences to people, and not as JSON."""
+    """Only the tokenizer is shared with what is tested. `parse` shows sentences only to people."""
     pages = processes.run("parse", "--tokens", path).stdout.split("\ntokens  ")[1:]
     return [
         Story(document["time"], document["source"], page.split("\n\n")[0].strip().split("\n        "))

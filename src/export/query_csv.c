@@ -19,7 +19,58 @@ static void write_use(sink *s, const char *const *columns, json_object *use)
     csv_write_row(s, columns, use);
 }
 
+static void write_measure(sink *s, const char *const *columns, json_object *row, const char *measure,
+                          span item, json_object *test)
+{
+    record_set_text(row, "measure", span_of(measure));
+    record_set_text(row, "item", item);
+    json_object_object_add(row, "test", json_object_get(test));
+    csv_write_row(s, columns, row);
+}
+
+static void set_value(json_object *row, const char *side, json_object *from, const char *field)
+{
+    json_object *value = json_object_new_object();
+    json_object_object_add(value, "value", json_object_get(json_object_object_get(from, field)));
+    json_object_object_add(value, "from", json_object_get(from));
+    json_object_object_add(row, side, value);
+}
+
+/* A row for the rate, one for each sense's share, and one for each marked collocate's count. */
+static void write_comparison(sink *s, const char *const *columns, json_object *answer)
+{
+    static const char *const sides[] = {"before", "after"};
+    json_object *row = json_object_new_object();
+    json_object_object_add(row, "answer", json_object_get(answer));
+    for (int i = 0; i < 2; i++)
+        set_value(row, sides[i], json_object_object_get(answer, sides[i]), "per_million");
+    write_measure(s, columns, row, "per_million", (span){0}, json_object_object_get(answer, "rate"));
+    for (size_t n = 0; n < record_count(answer, "senses"); n++) {
+        json_object *sense = record_item(answer, "senses", n);
+        for (int i = 0; i < 2; i++)
+            set_value(row, sides[i], json_object_object_get(sense, sides[i]), "share");
+        write_measure(s, columns, row, "sense_share", record_text(sense, "id"), sense);
+    }
+    for (int i = 0; i < 2; i++) {
+        json_object *side = json_object_object_get(answer, sides[i]), *word;
+        for (size_t n = 0; (word = record_item(side, "collocates", n)); n++) {
+            set_value(row, sides[i], word, "count");
+            set_value(row, sides[1 - i], word, "other_count");
+            write_measure(s, columns, row, "collocate_count", record_text(word, "word"), word);
+        }
+    }
+    json_object_put(row);
+}
+
 static const csv_table tables[] = {
+    {"compare", NULL,
+     COLUMNS("word=answer.word", "measure", "item", "label=test.label", "before=before.value",
+             "before_low=before.from.low", "before_high=before.from.high", "after=after.value",
+             "after_low=after.from.low", "after_high=after.from.high", "p=test.p",
+             "before_group=answer.before.group", "before_since=answer.before.since",
+             "before_until=answer.before.until", "after_group=answer.after.group",
+             "after_since=answer.after.since", "after_until=answer.after.until"),
+     write_comparison},
     {"search", "uses",
      COLUMNS("time", "source", "title", "url", "left", "match", "right", "text", "start", "end", "sense",
              "label", "repeat", "story"),

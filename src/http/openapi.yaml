@@ -90,12 +90,19 @@ paths:
   /api/v1/compare:
     get:
       operationId: compare
-      summary: A word at two dates
-      parameters:
+      summary: A word or phrase at two dates, or in two groups of sources
+      description: Give `before` and `after`, or else `groups`. The first group is then `before` in the answer.
+      parameters: &compare
         - *word
-        - {name: before, in: query, required: true, schema: *date, example: 2020-02}
-        - {name: after, in: query, required: true, schema: *date, example: 2020-07}
-        - *examples
+        - {name: before, in: query, schema: *date, example: 2020-02, x-with: [after]}
+        - {name: after, in: query, schema: *date, example: 2020-07, x-with: [before]}
+        - {name: groups, in: query, schema: {type: array, items: {type: string}, minItems: 2, maxItems: 2}, example: [dailies, weeklies]}
+        - {name: since, in: query, description: With `groups`., schema: *date, example: 2020-02, x-with: [groups]}
+        - {name: until, in: query, description: With `groups`., schema: *date, example: 2020-12, x-with: [groups]}
+        - {name: source, in: query, description: With dates., schema: &names {type: array, items: {type: string}}, example: [Herald], x-with: [before, after]}
+        - {name: group, in: query, description: With dates., schema: *names, example: [dailies], x-with: [before, after]}
+        - {name: originals, in: query, description: Leave out repeats., schema: {type: boolean}, example: true, x-with: [groups]}
+        - {name: examples, in: query, description: Sentences for each sense and side., schema: {type: integer, minimum: 0, maximum: 50}, example: 1, x-with: [groups]}
       responses:
         "200":
           description: The senses, the greatest rise first.
@@ -103,17 +110,36 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [word, before, after, senses]
+                required: [word, before, after, rate, senses]
                 properties:
                   word: {type: string}
-                  before: &side {allOf: [*summary], properties: {words: &texts {$ref: "#/components/schemas/Texts"}}}
+                  rate:
+                    type: object
+                    required: [ratio, low, high, p, clear]
+                    properties: {ratio: &number {type: [number, "null"]}, low: *number, high: *number, p: *number, clear: {type: boolean}}
+                  before: &side
+                    allOf: [*summary, {$ref: "#/components/schemas/Rate"}]
+                    required: [group, low, high, words, collocates, examples]
+                    properties:
+                      words: &texts {$ref: "#/components/schemas/Texts"}
+                      collocates: {type: array, items: {type: object, required: [word, count, other_count, p]}}
+                      examples: *sentences
                   after: *side
                   senses:
                     type: array
                     items:
                       allOf: [*sense]
                       required: [change, clear, before, after]
-                      properties: {change: &number {type: [number, "null"]}, clear: {type: boolean}, before: *sampled, after: *sampled}
+                      properties: {change: *number, clear: {type: boolean}, before: *sampled, after: *sampled}
+        default: *failure
+
+  /api/v1/compare.csv:
+    get:
+      operationId: compareCsv
+      summary: A comparison, for a spreadsheet
+      parameters: *compare
+      responses:
+        "200": *table
         default: *failure
 
   /api/v1/tag:

@@ -1,135 +1,145 @@
+/* A term at two dates, or in two groups of sources. */
+#include "archive/use_sample.h"
 #include "base/memory.h"
 #include "base/record.h"
-#include "query/profile.h"
+#include "query/citation.h"
+#include "query/contrast.h"
+#include "query/evidence.h"
+#include "query/filter.h"
 
-#include <math.h>
-
-enum { SIDES = 2, COMPANY_WORDS = 10, COMPANY_STORIES_MIN = 3 };
-#define COMPANY_SCORE_MIN 2.6f      /* Standard errors. */
-#define COMPANY_FREQUENCY_MAX 0.003 /* A commoner word is grammar. */
-
-static const char *const side_names[SIDES] = {"before", "after"};
+const char *const side_names[SIDES] = {"before", "after"};
 
 typedef struct {
-    time_range within;
-    evidence seen;
-    tally counted;
-    float *company; /* For each term, the stories in which it stands near the word. */
-} side;
+    filter common;
+    time_range dates[SIDES];
+    const char *group_names[SIDES];
+    size_t group_count;
+    source_set members[SIDES];
+    side sides[SIDES];
+} comparison;
 
-static float *count_company(const lexicon *lex, const evidence *seen)
+static bool is_given(time_range time)
 {
-    float *stories = NEW(float, lex->term_count);
-    size_t *last = NEW(size_t, lex->term_count);
-    for (size_t i = 0; i < seen->count; i++) {
-        const context *around = &seen->items[i].context;
-        for (const uint32_t *word = around->words; word < around->words + around->word_count; word++) {
-            stories[*word] += last[*word] == i + 1 ? 0 : seen->items[i].vote;
-            last[*word] = i + 1;
-        }
-    }
-    free(last);
-    return stories;
+    return time.first_s != TIME_NONE || time.last_s != TIME_MAX;
 }
 
-/* The telling words that keep the word company more on this side than the other, by a test of two rates. */
-static void add_company(const query *q, const side *here, const side *there, json_object *record)
+static status check_request(const comparison *c, error *err)
 {
-    ranked found[COMPANY_WORDS];
-    ranking best = {found, COMPANY_WORDS, 0};
-    float n = (float)here->counted.stories, m = (float)there->counted.stories;
-    for (uint32_t term = 0; m > 0 && term < q->lex->term_count; term++) {
-        if (here->company[term] < COMPANY_STORIES_MIN || q->lex->kinds[term] & TERM_NUMBER ||
-            q->lex->counts[term] > COMPANY_FREQUENCY_MAX * q->lex->tokens)
-            continue;
-        float pooled = (here->company[term] + there->company[term]) / (n + m + 1);
-        float score = (here->company[term] / n - there->company[term] / m) /
-                      sqrtf(pooled * (1 - pooled) * (1 / n + 1 / m));
-        if (score >= COMPANY_SCORE_MIN)
-            ranking_offer(&best, term, score * context_weight(q->lex, term));
-    }
-    session_add_ranked_words(q, record, found, best.count);
+    int dates = is_given(c->dates[0]) + is_given(c->dates[1]);
+    if (dates + (int)c->group_count != SIDES || dates == 1)
+        return fail(err, ERR_USAGE,
+                    "compare needs two dates, \"before\" and \"after\", or else two \"groups\"");
+    if (dates && is_given(c->common.stories.within))
+        return fail(err, ERR_USAGE, "\"since\" and \"until\" go with two groups, not with two dates");
+    if (dates && c->dates[0].last_s >= c->dates[1].first_s && c->dates[1].last_s >= c->dates[0].first_s)
+        return fail(err, ERR_USAGE, "the two dates overlap; give one that ends before the other starts");
+    if (!dates && (c->common.source_count || c->common.group_count))
+        return fail(err, ERR_USAGE, "\"source\" and \"group\" go with two dates, not with two groups");
+    return OK;
 }
 
-static json_object *add_side(json_object *record, size_t place)
+static void part_by_dates(comparison *c)
 {
-    json_object *added = json_object_new_object();
-    json_object_object_add(record, side_names[place], added);
-    return added;
-}
-
-/* Whether the 95% interval of the difference leaves out zero (Newcombe, 1998, method 10). */
-static bool differ_clearly(estimate a, estimate b)
-{
-    estimate less = a.share < b.share ? a : b, more = a.share < b.share ? b : a;
-    return more.share - less.share > hypot(less.high - less.share, more.share - more.low);
-}
-
-static void describe_change(query *q, const profile *word, const side *sides, size_t index, size_t examples,
-                            json_object *record)
-{
-    estimate before = tally_estimate(&sides[0].counted, index),
-             after = tally_estimate(&sides[1].counted, index);
-    profile_describe(q, word, index, record);
-    record_set_number(record, "change", after.share - before.share);
-    record_set_flag(record, "clear",
-                    differ_clearly(before, after) && !tally_is_thin(&sides[0].counted) &&
-                        !tally_is_thin(&sides[1].counted));
+    bool reversed = c->dates[1].first_s < c->dates[0].first_s;
     for (size_t i = 0; i < SIDES; i++) {
-        json_object *then = add_side(record, i);
-        tally_add_share(&sides[i].counted, index, then);
-        evidence_add_examples(q, word->term, &sides[i].seen, word->senses, index, examples, then);
+        c->sides[i].stories.within = c->dates[i ^ reversed];
+        record_set_text(c->sides[i].record, "group", (span){0});
     }
 }
 
-static void describe_sides(query *q, const profile *word, const side *sides, size_t examples,
-                           json_object *result)
+static status check_groups_apart(query *q, const comparison *c, error *err)
+{
+    size_t at = 0;
+    while (at < c->members[0].count && !source_set_has(&c->members[1], c->members[0].numbers[at]))
+        at++;
+    if (at == c->members[0].count)
+        return OK;
+    buffer name = {0};
+    status st = corpus_source_name(q->corpus, c->members[0].numbers[at], &name, err);
+    if (st == OK)
+        st = fail(err, ERR_USAGE,
+                  "%s is in both \"%s\" and \"%s\"; groups that are compared may share no source", name.data,
+                  c->group_names[0], c->group_names[1]);
+    buffer_free(&name);
+    return st;
+}
+
+static status part_by_groups(query *q, comparison *c, const group_list *groups, json_object *result,
+                             error *err)
 {
     for (size_t i = 0; i < SIDES; i++) {
-        json_object *record = add_side(result, i);
-        profile_add_summary(q, word, sides[i].within, &sides[i].counted, record);
-        add_company(q, &sides[i], &sides[1 - i], record);
+        const source_group *group;
+        TRY(filter_find_group(groups, span_of(c->group_names[i]), result, &group, err));
+        TRY(source_set_add_group(&c->members[i], q->corpus, group, err));
+        c->sides[i].stories.sources = c->members[i].numbers;
+        c->sides[i].stories.source_count = c->members[i].count;
+        record_set_text(c->sides[i].record, "group", span_of(group->name));
     }
-    ranked order[SENSES_MAX];
-    for (uint32_t i = 0; i < word->count; i++) {
-        double change =
-            tally_estimate(&sides[1].counted, i).share - tally_estimate(&sides[0].counted, i).share;
-        order[i] = (ranked){i, isnan(change) ? 0 : (float)change};
+    return check_groups_apart(q, c, err);
+}
+
+static status find_sides(query *q, comparison *c, json_object *result, error *err)
+{
+    TRY(filter_resolve(q, &c->common, result, err));
+    for (size_t i = 0; i < SIDES; i++) {
+        c->sides[i] = (side){c->common.stories, json_object_new_object()};
+        json_object_object_add(result, side_names[i], c->sides[i].record);
     }
-    ranked_sort(order, word->count);
-    json_object *list = record_add_list(result, "senses");
-    for (size_t i = 0; i < word->count; i++)
-        describe_change(q, word, sides, order[i].id, examples, record_append(list));
+    if (!c->group_count) {
+        part_by_dates(c);
+        return OK;
+    }
+    group_list groups;
+    status st = groups_read(q->dir, &groups, err);
+    if (st == OK)
+        st = part_by_groups(q, c, &groups, result, err);
+    group_list_free(&groups);
+    return st;
+}
+
+/* The side's time, its totals, and some of its uses at random. */
+static status describe_side(query *q, span term, const side *s, size_t examples, error *err)
+{
+    use_sample sample;
+    status st = use_sample_draw(q->corpus, term, &s->stories, examples, 0, &sample, err);
+    filter_describe_time(s->stories.within, s->record);
+    record_set_integer(s->record, "uses", (int64_t)sample.totals.uses);
+    record_set_integer(s->record, "stories", (int64_t)sample.totals.stories);
+    record_set_integer(s->record, "sources", sample.totals.sources);
+    json_object *list = record_add_list(s->record, "examples");
+    for (size_t i = 0; st == OK && i < sample.count; i++)
+        st = citation_add(q->corpus, term, &sample.items[i].use, record_append(list), err);
+    use_sample_free(&sample);
+    return st;
+}
+
+static status compare(query *q, comparison *c, span typed, size_t examples, json_object *result, error *err)
+{
+    TRY(find_sides(q, c, result, err));
+    TRY(contrast_senses(q, typed, c->sides, examples, result, err));
+    span term = record_text(result, "word");
+    for (size_t i = 0; i < SIDES; i++)
+        TRY(describe_side(q, term, &c->sides[i], examples, err));
+    TRY(contrast_rates(q, term, c->sides, result, err));
+    return contrast_collocates(q, term, c->sides, err);
 }
 
 status query_compare(query *q, params *p, json_object *result, error *err)
 {
     span typed = params_required_text(p, "word", PARAM_WORD_BYTES_MAX);
-    time_range before = params_time(p, "before"), after = params_time(p, "after");
     size_t examples = (size_t)params_integer(p, "examples", 2, 0, EXAMPLES_MAX);
+    comparison c = {0};
+    for (size_t i = 0; i < SIDES; i++)
+        c.dates[i] = params_time(p, side_names[i]);
+    c.group_count = params_texts(p, "groups", GROUP_NAME_BYTES_MAX, c.group_names, SIDES);
+    filter_read(p, &c.common);
     TRY(session_begin(q, p, result, err));
-    if (before.first_s == TIME_NONE || after.first_s == TIME_NONE)
-        return fail(err, ERR_USAGE, "compare needs two dates, \"before\" and \"after\"");
-    if (before.last_s >= after.first_s && after.last_s >= before.first_s)
-        return fail(err, ERR_USAGE, "the two dates overlap; give one that ends before the other starts");
-    bool reversed = after.first_s < before.first_s;
-    side sides[SIDES] = {{.within = reversed ? after : before}, {.within = reversed ? before : after}};
+    TRY(check_request(&c, err));
+    TRY(session_begin_archive(q, p, result, err));
 
-    profile word;
-    status st = profile_read(q, typed, result, &word, err);
-    for (size_t i = 0; st == OK && i < SIDES; i++) {
-        side *s = &sides[i];
-        s->within = profile_widen(q, &word, s->within, i ? sides[0].within.last_s + 1 : TIME_MIN);
-        st = profile_evidence(q, &word, s->within, SAMPLE_TERM_USES, &s->seen, err);
-        s->counted = tally_of(s->seen.items, s->seen.count);
-        s->company = count_company(q->lex, &s->seen);
-    }
-    if (st == OK)
-        describe_sides(q, &word, sides, examples, result);
-    for (size_t i = 0; i < SIDES; i++) {
-        evidence_free(&sides[i].seen);
-        free(sides[i].company);
-    }
-    profile_free(&word);
+    status st = compare(q, &c, typed, examples, result, err);
+    for (size_t i = 0; i < SIDES; i++)
+        free(c.members[i].numbers);
+    filter_free(&c.common);
     return st;
 }

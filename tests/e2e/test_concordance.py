@@ -14,11 +14,22 @@ sys.path.append(str(ROOT / "bench"))
 import plain_scan  # noqa: E402
 
 ODD = [
-    {"id": "late", "time": "2020-02-29T23:59:59Z", "source": "HERALD", "title": "The Deep State", "text": "Zed ate."},
-    {"id": "early", "time": "2019-12-31T12:00:00Z", "source": "Le Soir, Paris", "text": "Été 😀 deep-state noon. We went deep. State it."},
+    {
+        "id": "late",
+        "time": "2020-02-29T23:59:59Z",
+        "source": "HERALD",
+        "title": "The Deep State",
+        "text": "Zed ate.",
+    },
+    {
+        "id": "early",
+        "time": "2019-12-31T12:00:00Z",
+        "source": "Le Soir, Paris",
+        "text": "Été 😀 deep-state noon. We went deep. State it.",
+    },
     {"id": "timeless", "source": "=Sum", "text": "A deep state’s ha ha ha. COVID-19 NOT near AT&T (or so)."},
     {"id": "nameless", "time": "2020-03-01T00:00:00Z", "text": "Big deep state ends\nDeep states differ."},
-]  # fmt: skip
+]
 WIRE = corpus.stories(1, seed=5, shifts=[("wirecopy", topic, 0) for topic in corpus.TOPICS])[0]
 COPIES = [
     {**WIRE, "id": f"copy{n}", "url": f"https://example.org/{n}", "source": f"Outlet {n}"} for n in range(14)

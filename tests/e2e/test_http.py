@@ -69,7 +69,7 @@ def resolved(spec, item):
 
 
 def example_requests(spec, operation, real_ids):
-    """The required parameters alone, then with each other one."""
+    """The required parameters alone, then with each other one and those that `x-with` says it needs."""
     if "requestBody" in operation:
         example = operation["requestBody"]["content"]["application/json"]["example"]
         return [{name: real_ids.get(name, value) for name, value in example.items()}]
@@ -77,7 +77,9 @@ def example_requests(spec, operation, real_ids):
     values = {p["name"]: real_ids.get(p["name"], p["example"]) for p in listed if p["in"] == "query"}
     values = {name: "true" if value is True else value for name, value in values.items()}
     required = {p["name"]: values[p["name"]] for p in listed if p.get("required")}
-    return [required] + [{**required, name: value} for name, value in values.items() if name not in required]
+    needs = {p["name"]: p.get("x-with", []) for p in listed if p["name"] in values and not p.get("required")}
+    fuller = [{**required, **{n: values[n] for n in (name, *others)}} for name, others in needs.items()]
+    return fuller if any(needs.values()) else [required, *fuller]
 
 
 def test_the_description_lists_exactly_the_routes(site, spec):

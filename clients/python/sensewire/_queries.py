@@ -13,7 +13,7 @@ Params = Mapping[str, object]
 
 
 class Table(list[Answer]):
-    """Rows, which pandas.DataFrame takes as they are. `answer` has the query's other fields, such as `total`."""
+    """Rows, which pandas.DataFrame takes as they are. `answer` has the other fields, such as `total`."""
 
     def __init__(self, rows: Iterable[Answer], answer: Answer) -> None:
         super().__init__(rows)
@@ -40,7 +40,7 @@ T = TypeVar("T")  # The same for a Table.
 
 
 class Queries(Generic[A, T]):
-    """Keywords are the parameters in docs/queries.md, such as since="2020-03" or source=["Post", "Herald"]."""
+    """Keywords are the queries' parameters, such as since="2020-03" or source=["Post", "Herald"]."""
 
     def _answer(self, query: str, params: Params) -> A:
         raise NotImplementedError
