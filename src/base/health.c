@@ -28,6 +28,7 @@ struct health_registry {
     trouble *troubles; /* Oldest first. Keys come from the code and the user's settings, which bounds them. */
     size_t count, capacity;
     uint64_t faults[HEALTH_PART_COUNT];
+    json_object *counters;
 };
 
 const char *health_part_name(health_part part)
@@ -41,6 +42,7 @@ health_registry *health_new(health_log *log)
 {
     health_registry *h = NEW(health_registry, 1);
     h->log = log;
+    h->counters = json_object_new_object();
     pthread_mutex_init(&h->lock, NULL);
     return h;
 }
@@ -51,6 +53,7 @@ void health_free(health_registry *h)
         return;
     pthread_mutex_destroy(&h->lock);
     free(h->troubles);
+    json_object_put(h->counters);
     free(h);
 }
 
@@ -138,6 +141,15 @@ void health_clear(health_registry *h, health_part part, const char *key)
         h->log("resolved: %s", message);
 }
 
+void health_set_counter(health_registry *h, const char *name, uint64_t value)
+{
+    if (!h)
+        return;
+    enter(h);
+    record_set_integer(h->counters, name, (int64_t)value);
+    pthread_mutex_unlock(&h->lock);
+}
+
 static bool is_ready(const health_registry *h)
 {
     for (size_t i = 0; i < h->count; i++)
@@ -178,6 +190,11 @@ void health_describe(health_registry *h, json_object *out)
     }
     for (health_part part = 0; part < HEALTH_PART_COUNT; part++)
         list_troubles(h, part, false, list);
+    json_object_iter counter;
+    json_object_object_foreachC(h->counters, counter)
+    {
+        record_set_integer(out, counter.key, json_object_get_int64(counter.val));
+    }
     record_set_flag(out, "ready", is_ready(h));
     pthread_mutex_unlock(&h->lock);
     record_set_text(out, "trouble", record_text(record_item(out, "troubles", 0), "message"));

@@ -5,6 +5,7 @@
 
 #include <json.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct health_registry health_registry;
 
@@ -43,11 +44,15 @@ void health_clear(health_registry *h, health_part part, const char *key);
 __attribute__((format(printf, 4, 5))) void health_incident(health_registry *h, health_part part,
                                                            const char *key, const char *format, ...);
 
+/* For a part outside the engine, which keeps its own count: it becomes a field of `status`. */
+void health_set_counter(health_registry *h, const char *name, uint64_t value);
+
 const char *health_part_name(health_part part);
 bool health_is_ready(health_registry *h);
 /* Adds these fields to a record:
  *   trouble   the most serious message, or null
  *   troubles  [{part, message, since, ongoing}], most serious first
  *   ready     as health_is_ready
- *   faults    {PART: how many were raised in this run} */
+ *   faults    {PART: how many were raised in this run}
+ * and the counters. */
 void health_describe(health_registry *h, json_object *out);

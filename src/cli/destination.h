@@ -1,17 +1,19 @@
 /* Where a verb sends documents: to an engine or, with --nats, to the stream. */
 #pragma once
 
-#include "broker/shipper.h"
+#include "broker/nats_producer.h"
 #include "cli/args.h"
 
 /* One of the two is set. */
 typedef struct {
     producer *engine;
-    shipper *stream;
+    nats_producer *stream;
 } destination;
 
-/* For a verb with options_broker. The address's timeout and `stop` govern the stream too. */
-status destination_open(const args *a, const address *to, destination *out, error *err);
+/* For a verb with options_broker. The address's timeout and `stop` govern the stream too. Its outages go to
+ * `health`, or to stderr if that is NULL. */
+status destination_open(const args *a, const address *to, health_registry *health, destination *out,
+                        error *err);
 void destination_close(destination *d);
 
 /* These are as a producer's. */

@@ -35,7 +35,8 @@ struct feed_service {
 static status forget_on_failure(feed_service *service, status st)
 {
     destination fresh;
-    if (st != OK && destination_open(service->options, &service->engine, &fresh, NULL) == OK) {
+    if (st != OK &&
+        destination_open(service->options, &service->engine, service->health, &fresh, NULL) == OK) {
         destination_close(&service->sender);
         service->sender = fresh;
     }
@@ -64,7 +65,7 @@ static status start(feed_service *service, const args *a, error *err)
 {
     for (size_t i = 0; args_nth(a, "feeds", i); i++)
         TRY(feed_list_read(args_nth(a, "feeds", i), &service->feeds, err));
-    TRY(destination_open(a, &service->engine, &service->sender, err));
+    TRY(destination_open(a, &service->engine, service->health, &service->sender, err));
     poller_config config = {.dir = args_text(a, "dir"),
                             .feeds = &service->feeds,
                             .health = service->health,

@@ -41,7 +41,7 @@ static status run(const args *a, error *err)
     if (args_given(a, "nats") && args_flag(a, "flush"))
         return fail(err, ERR_USAGE, "--flush needs an engine, and --nats reaches only the stream");
     destination target;
-    TRY(destination_open(a, &to, &target, err));
+    TRY(destination_open(a, &to, NULL, &target, err));
     if (target.engine)
         note_absent_engine(&to);
 

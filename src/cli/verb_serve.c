@@ -45,14 +45,14 @@ static status attend(const args *a, engine *e, http_server *http, const atomic_b
     address to = engine_address(e);
     feed_service *feeds;
     TRY(feed_service_start(a, &to, engine_health(e), &feeds, err));
-    relay *stream;
-    status st = relay_start_as_asked(a, &to, &stream, err);
+    bridge *stream;
+    status st = bridge_start_as_asked(a, &to, engine_health(e), &stream, err);
     if (st == OK)
         announce(a, http);
     while (st == OK && !*stop && !*engine_failed(e))
         poll(NULL, 0, WATCH_MS);
     feed_service_stop(feeds);
-    relay_stop(stream);
+    bridge_stop(stream);
     return st;
 }
 

@@ -91,7 +91,7 @@ static status copy_folder(const char *dir, const char *to, const database_schema
     TRY(copy_series(&checkpoint_series, dir, to, SIZE_MAX, err));
     TRY(copy_series(&snapshot_series, dir, to, 1, err));
     /* The places come before the events, so that a restored folder may repeat an alert but skips none. */
-    static const char *const optional[] = {REPORT_FILE, WEBHOOK_PLACE_FILE, RELAY_PLACE_FILE};
+    static const char *const optional[] = {REPORT_FILE, WEBHOOK_PLACE_FILE, BRIDGE_PLACE_FILE};
     for (size_t i = 0; i < COUNT_OF(optional); i++) {
         status st = copy_file(optional[i], dir, to, err);
         TRY(st == ERR_NOT_FOUND ? OK : st);

@@ -10,7 +10,7 @@
 
 enum { FEED_BYTES_MAX = 16 << 20 };
 enum { TEASER_BYTES_MAX = 2000 }; /* An item with more text is the article already. */
-enum { BACK_OFF_S_MAX = 6 * 3600, RETRY_AFTER_S_MAX = 7 * 86400, TROUBLE_PAUSE_S = 10 };
+enum { BACK_OFF_S_MAX = 6 * 3600, RETRY_AFTER_S_MAX = 7 * 86400, QUEUE_PAUSE_S_MAX = 10 };
 enum { FAILURES_TO_UNDO_MOVE = 3 }; /* A 301 may have been a mistake. */
 
 typedef struct {
@@ -31,7 +31,7 @@ struct poller {
     fetcher *http;
     crawler *pages;
     subscription *feeds;
-    double queue_due_s;
+    double queue_due_s, queue_pause_s;
     named_thread thread;
 };
 
@@ -253,11 +253,13 @@ static double tend_queue(poller *p, double now_s)
     error err;
     if (work_on_queue(p, &sent, &err) == OK) {
         health_clear(p->config.health, HEALTH_FEEDS, "queue");
+        p->queue_pause_s = 0;
         return sent ? now_s : INFINITY;
     }
     if (err.code != ERR_STOPPED)
         health_raise(p->config.health, HEALTH_FEEDS, "queue", "feed items are waiting: %s", err.message);
-    return p->queue_due_s = clock_steady_s() + TROUBLE_PAUSE_S;
+    p->queue_pause_s = CLAMP(2 * p->queue_pause_s, 1, QUEUE_PAUSE_S_MAX);
+    return p->queue_due_s = clock_steady_s() + p->queue_pause_s;
 }
 
 static double tend_feeds(poller *p, double now_s)

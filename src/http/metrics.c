@@ -37,6 +37,7 @@ static const metric numbers[] = {
     {"alerts_over_budget", "alerts_over_budget_total", "Alerts held back by the alert budget."},
     {"uses_dropped", "uses_dropped_total", "Uses left out of the drift samples."},
     {"stories_thinned", "stories_thinned_total", "Stored stories dropped to keep within the disk budget."},
+    {"nats_messages_lost", "nats_messages_lost_total", "Messages that NATS dropped before they were read."},
     {"journal_lost_bytes", "journal_lost_bytes_total", "Damaged bytes of the journal that were passed over."},
 
     {"acknowledged", "acknowledged_total", "Documents acknowledged in this run."},

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #define WEBHOOK_PLACE_FILE "webhook.seq"
-#define RELAY_PLACE_FILE "nats.seq"
+#define BRIDGE_PLACE_FILE "nats.seq"
 
 /* A file that is not there is ERR_NOT_FOUND, and leaves *seq as it was. */
 status place_load(const char *path, uint64_t *seq, error *err);

@@ -48,6 +48,15 @@ class Broker:
             return next(json.loads(lines.read(int(line.split()[-1]))) for line in lines if line[:3] == b"MSG")
         return {}
 
+    def add_news_stream(self, **settings):
+        config = {"name": "sensewire", "subjects": ["sensewire.news.*"], "allow_direct": True}
+        self.api("STREAM.CREATE.sensewire", {**config, **settings})
+
+    def edit_stream(self, name, **settings):
+        """The reply, which may be an error."""
+        config = self.api(f"STREAM.INFO.{name}")["config"]
+        return self.request(f"$JS.API.STREAM.UPDATE.{name}", {**config, **settings})
+
     def api(self, subject, body=""):
         """Asks JetStream until a leader answers."""
         return wait_for(

@@ -2,14 +2,19 @@
 
 import base64
 import json
+import re
 import shutil
 import subprocess
 import time
+from urllib.parse import quote
 
 import brokers
 import corpus
+import pytest
 from engines import DEADLINE_S, Client, eventful_stories, log_of, serve, status, stop, wait_for
 from test_feeds import item, rss, site  # noqa: F401
+
+DAY_NS = 86400 * 10**9
 
 
 def lines_of(documents):
@@ -95,11 +100,11 @@ def test_an_engine_that_journalled_part_of_a_message_resumes_there(sw):
     assert status(sw)["future_dates"] == 1 and "message 1: JSON:11" in log_of(sw)
     with Client(sw.dir) as client:
         bookmark = client.ask("hello")["bookmark"]
-    assert bookmark.endswith((11).to_bytes(8, "little"))
 
     engine = serve(sw, "--dir", "partial")
     with Client(sw.cwd / "partial") as client:
-        client.ask("send", documents=stories[:4], bookmark=bookmark[:-8] + (4).to_bytes(8, "little"))
+        as_first_release = b"SWNATS1\0" + bookmark[8:32] + (4).to_bytes(8, "little")
+        client.ask("send", documents=stories[:4], bookmark=as_first_release)
     stop(engine)
     serve(sw, "--dir", "partial", "--nats", broker.url)
     await_totals(sw, (10, 0, 1), "partial")
@@ -188,3 +193,107 @@ def test_tls_and_a_password_are_checked_and_never_shown(sw):
     assert "Authentication" in send("hush-wrong", 1, SSL_CERT_FILE="cert")
     assert "SSL" in send("hush-right", 1)
     assert "SSL" in send("hush-right", 1, host="127.0.0.1", SSL_CERT_FILE="cert")
+
+
+def test_any_password_works_from_a_file_or_percent_encoded(sw):
+    password = 'hush/%41:@#,"\\ é'
+    broker = brokers.single(sw, "--user", "me", "--pass", password)
+    (sw.cwd / "secret").write_text(f"\ufeff{password}\r\n")
+    from_file = ["--nats", broker.url.replace("//", "//me@"), "--nats-password-file", "secret"]
+    serve(sw, *from_file)
+    encoded = broker.url.replace("//", f"//me:{quote(password, safe='')}@")
+    sw.run("send", "-", stdin="Hello", env={"SENSEWIRE_NATS": encoded})
+    await_totals(sw, (1, 0, 0))
+    (sw.cwd / "secret").write_text("\n")
+    assert "one line" in sw.run("send", "-", *from_file, stdin="Hello", expect=2).stderr
+
+
+def troubles(sw, ongoing=True):
+    return [t["message"] for t in status(sw)["troubles"] if (t["part"], t["ongoing"]) == ("broker", ongoing)]
+
+
+def test_a_dead_broker_is_trouble_until_it_is_back(sw):
+    broker = brokers.single(sw)
+    serve(sw, "--nats", broker.url)
+    broker.api("STREAM.INFO.sensewire-alerts")
+    broker.kill()
+    assert "NATS" in wait_for(lambda: troubles(sw))[0]
+    broker.start()
+    wait_for(lambda: not troubles(sw))
+
+
+def test_settings_that_lose_documents_are_refused(sw):
+    broker = brokers.single(sw)
+    lossy = {"retention": "interest", "storage": "memory", "max_bytes": 500_000, "max_msgs": 9}
+    for name, value in {**lossy, "max_msgs_per_subject": 9, "max_age": 600 * 10**9}.items():
+        broker.request("$JS.API.STREAM.DELETE.sensewire")
+        broker.add_news_stream(**{name: value})
+        done = sw.run("send", "-", "--timeout", 0, "--nats", broker.url, stdin="Hello", expect=2)
+        assert name in done.stderr and broker.api("STREAM.INFO.sensewire")["state"]["last_seq"] == 0
+
+    serve(sw, "--nats", broker.url)
+    assert "max_age" in wait_for(lambda: troubles(sw))[0]
+    for name in ("sensewire", "sensewire-alerts"):
+        assert "error" not in broker.edit_stream(name, max_age=30 * DAY_NS)
+    broker.kill()  # Or the engine would look again only after ten seconds.
+    broker.start()
+    sw.run("send", "-", "--nats", broker.url, stdin="Hello")
+    await_totals(sw, (1, 0, 0))
+    wait_for(lambda: not troubles(sw))
+
+
+def test_a_full_stream_loses_nothing_that_it_acknowledged(sw):
+    broker = brokers.single(sw)
+    broker.add_news_stream(max_bytes=40_000, discard="new", max_msg_size=8_000)
+    text = lines_of([{"id": "long", "text": "word " * 2_000}, *corpus.stories(200, dated=False)])
+    done = sw.run("send", "-", "--timeout", 0.6, "--nats", broker.url, stdin=text, expect=1)
+    assert "max_msg_size" in done.stderr and "maximum bytes exceeded" in done.stderr
+    acknowledged = int(re.search(r"(\d+) documents were acknowledged", done.stderr)[1])
+    serve(sw, "--nats", broker.url)
+    await_totals(sw, (acknowledged, 0, 1))
+
+
+@pytest.mark.parametrize("topic", [[], ["--topic", "ours"]])
+def test_every_gap_is_counted_once(sw, topic):
+    broker = brokers.single(sw)
+    broker.add_news_stream()
+    stories = iter(corpus.stories(20))
+
+    def publish(count, subject="ours"):
+        return [broker.request(f"sensewire.news.{subject}", next(stories))["seq"] for _ in range(count)]
+
+    def expect(documents, lost):
+        engine = serve(sw, "--nats", broker.url, *topic)
+        await_totals(sw, (documents, 0, 0))
+        wait_for(lambda: status(sw).get("nats_messages_lost") == lost)
+        incidents = troubles(sw, ongoing=False)
+        stop(engine)
+        return incidents
+
+    publish(1)
+    publish(2, "theirs")
+    read = 1 if topic else 3
+    assert expect(read, lost=0) == []
+    publish(3)
+    broker.api("STREAM.PURGE.sensewire", {"keep": 2})
+    assert "dropped messages 4 to 4" in expect(read + 2, lost=1)[0]
+    for seq in (6, *publish(4)[1::2]):  # The last one read, one in the middle, and the newest.
+        broker.api("STREAM.MSG.DELETE.sensewire", {"seq": seq})
+    assert expect(read + 4, lost=3)
+    assert expect(read + 4, lost=3) == []
+
+
+def test_a_stream_fed_by_republish_is_read_by_its_own_numbers(sw):
+    broker = brokers.single(sw)
+    broker.add_news_stream()
+    onward = {"src": "wire.news", "dest": "sensewire.news.wire"}
+    broker.api("STREAM.CREATE.wire", {"name": "wire", "subjects": ["wire.*"], "republish": onward})
+    stories = corpus.stories(6)
+    for sent in (3, 6):
+        for story in stories[sent - 3 : sent]:
+            broker.request("wire.other", "not republished")
+            broker.request("wire.news", story)
+        engine = serve(sw, "--nats", broker.url)
+        await_totals(sw, (sent, 0, 0))
+        assert status(sw)["nats_messages_lost"] == 0 and troubles(sw) + troubles(sw, ongoing=False) == []
+        stop(engine)

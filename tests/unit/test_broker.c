@@ -1,7 +1,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "broker/parcel.h"
-#include "broker/servers.h"
+#include "broker/payload.h"
+#include "broker/server_list.h"
 #include "support/suite.h"
 #include "wire/batch.h"
 
@@ -21,28 +21,28 @@ static void note_refusal(void *context, const error *why)
 static void expect_items(span body, const char *expected)
 {
     buffer items = {0};
-    CU_ASSERT_EQUAL(parcel_read(body, &(feed_handler){note_document, note_refusal, &items}, NULL), OK);
+    CU_ASSERT_EQUAL(payload_read(body, &(feed_handler){note_document, note_refusal, &items}, NULL), OK);
     CU_ASSERT(!expected || span_equal(buffer_span(&items), span_of(expected)));
     buffer_free(&items);
 }
 
-static buffer sample_parcel(void)
+static buffer sample_payload(void)
 {
-    buffer documents = {0}, parcel = {0};
+    buffer documents = {0}, payload = {0};
     batch_pack_document(&documents, &(document){.text = span_of("a <b> &amp; c"), .time_s = TIME_NONE});
     batch_pack_document(&documents, &(document){.time_s = TIME_NONE});
     batch_pack_document(&documents, &(document){.text = span_of("last"), .time_s = 5});
-    parcel_pack(&parcel, buffer_span(&documents), 3, 2);
+    payload_pack(&payload, buffer_span(&documents), 3, 2);
     buffer_free(&documents);
-    return parcel;
+    return payload;
 }
 
-static void a_parcel_keeps_text_as_it_was_and_counts_refusals(void)
+static void a_payload_keeps_text_as_it_was_and_counts_refusals(void)
 {
-    buffer parcel = sample_parcel();
-    expect_items(buffer_span(&parcel), "!!a <b> &amp; c;!last;");
-    expect_items((span){parcel.data, parcel.size - 1}, "!");
-    buffer_free(&parcel);
+    buffer payload = sample_payload();
+    expect_items(buffer_span(&payload), "!!a <b> &amp; c;!last;");
+    expect_items((span){payload.data, payload.size - 1}, "!");
+    buffer_free(&payload);
 }
 
 static void json_from_any_client_is_read(void)
@@ -54,24 +54,25 @@ static void json_from_any_client_is_read(void)
     expect_items((span){0}, "");
 }
 
-static void a_damaged_parcel_never_stops_the_reader(void)
+static void a_damaged_payload_never_stops_the_reader(void)
 {
     rng random = {1};
     for (int round = 0; round < 2000; round++) {
-        buffer parcel = sample_parcel();
+        buffer payload = sample_payload();
         for (int i = 0; i < 3; i++)
-            parcel.data[rng_below(&random, (uint32_t)parcel.size)] = (char)rng_next(&random);
-        expect_items(buffer_span(&parcel), NULL);
-        buffer_free(&parcel);
+            payload.data[rng_below(&random, (uint32_t)payload.size)] = (char)rng_next(&random);
+        expect_items(buffer_span(&payload), NULL);
+        buffer_free(&payload);
     }
 }
 
 static void a_server_needs_its_scheme_host_and_port(void)
 {
     server_list list;
-    CU_ASSERT_EQUAL(servers_parse("tls://me:se@cret@a.example:1, tls://[::1]:65535", &list, NULL), OK);
+    CU_ASSERT_EQUAL(
+        server_list_parse("tls://me:se@cret@a.example:1, tls://[::1]:65535", (span){0}, &list, NULL), OK);
     CU_ASSERT(list.count == 2 && list.secure && !strcmp(list.urls[1], "tls://[::1]:65535"));
-    servers_free(&list);
+    server_list_free(&list);
 
     static const char *const wrong[] = {"",
                                         ",",
@@ -90,11 +91,28 @@ static void a_server_needs_its_scheme_host_and_port(void)
                                         "nats://a:1,tls://b:1"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         error why = {0};
-        CU_ASSERT_EQUAL(servers_parse(wrong[i], &list, &why), ERR_USAGE);
+        CU_ASSERT_EQUAL(server_list_parse(wrong[i], (span){0}, &list, &why), ERR_USAGE);
         CU_ASSERT_PTR_NULL(strstr(why.message, "secret"));
-        servers_free(&list);
+        server_list_free(&list);
     }
 }
 
-SUITE(CASE(a_parcel_keeps_text_as_it_was_and_counts_refusals), CASE(json_from_any_client_is_read),
-      CASE(a_damaged_parcel_never_stops_the_reader), CASE(a_server_needs_its_scheme_host_and_port));
+static void expect_server(const char *typed, const char *password, const char *wanted)
+{
+    server_list list;
+    CU_ASSERT_EQUAL(server_list_parse(typed, span_of(password), &list, NULL), wanted ? OK : ERR_USAGE);
+    CU_ASSERT(!wanted || strcmp(list.urls[0], wanted) == 0);
+    server_list_free(&list);
+}
+
+static void a_password_comes_from_the_url_or_the_file(void)
+{
+    expect_server("nats://me:a%2Fb%25@a:1", NULL, "nats://me:a/b%@a:1");
+    expect_server("nats://me@a:1", "b%2F", "nats://me:b%2F@a:1");
+    expect_server("nats://a:1", "token", "nats://token@a:1");
+    expect_server("nats://me:one@a:1", "other", NULL);
+}
+
+SUITE(CASE(a_password_comes_from_the_url_or_the_file),
+      CASE(a_payload_keeps_text_as_it_was_and_counts_refusals), CASE(json_from_any_client_is_read),
+      CASE(a_damaged_payload_never_stops_the_reader), CASE(a_server_needs_its_scheme_host_and_port));

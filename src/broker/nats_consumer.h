@@ -5,11 +5,12 @@
 #include "broker/broker.h"
 #include "client/address.h"
 
-typedef struct consumer consumer;
+typedef struct nats_consumer nats_consumer;
 
 /* The broker stays the caller's. On failure *out is NULL. */
-status consumer_new(broker *from, const broker_config *config, const address *to, consumer **out, error *err);
-void consumer_free(consumer *c); /* NULL is fine. */
+status nats_consumer_new(broker *from, const broker_config *config, const address *to, nats_consumer **out,
+                         error *err);
+void nats_consumer_free(nats_consumer *c); /* NULL is fine. */
 
 /* Carries one message, or sets *idle if there is none. After a failure, call it again. */
-status consumer_step(consumer *c, bool *idle, error *err);
+status nats_consumer_step(nats_consumer *c, bool *idle, error *err);

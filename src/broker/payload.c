@@ -1,11 +1,11 @@
-#include "broker/parcel.h"
+#include "broker/payload.h"
 
 #include "base/memory.h"
 #include "formats/charset.h"
 #include "formats/readers.h"
 #include "wire/batch.h"
 
-void parcel_pack(buffer *out, span documents, uint32_t count, uint32_t rejected)
+void payload_pack(buffer *out, span documents, uint32_t count, uint32_t rejected)
 {
     message_start(out, "send", 0);
     message_put_u64(out, "rejected", rejected);
@@ -58,7 +58,7 @@ static status read_text(span body, const feed_handler *to, error *err)
     return st == OK ? OK : fail(err, st, "%s", why.message);
 }
 
-status parcel_read(span body, const feed_handler *handler, error *err)
+status payload_read(span body, const feed_handler *handler, error *err)
 {
     unsigned char first = (unsigned char)span_at(body, 0);
     bool is_msgpack_map = (first & 0xf0) == 0x80 || first == 0xde || first == 0xdf;

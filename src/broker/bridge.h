@@ -4,9 +4,10 @@
 #include "broker/broker.h"
 #include "client/address.h"
 
-typedef struct relay relay;
+typedef struct bridge bridge;
 
 /* `dir` is the engine's folder. On failure *out is NULL. */
-status relay_start(const broker_config *config, const address *to, const char *dir, relay **out, error *err);
+status bridge_start(const broker_config *config, const address *to, const char *dir, bridge **out,
+                    error *err);
 /* Call it while the engine still runs. NULL is fine. */
-void relay_stop(relay *r);
+void bridge_stop(bridge *b);

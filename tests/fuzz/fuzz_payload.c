@@ -1,4 +1,4 @@
-#include "broker/parcel.h"
+#include "broker/payload.h"
 
 #include <stdlib.h>
 
@@ -21,6 +21,6 @@ static void refuse(void *context, const error *why)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    parcel_read((span){(const char *)data, size}, &(feed_handler){take, refuse, NULL}, NULL);
+    payload_read((span){(const char *)data, size}, &(feed_handler){take, refuse, NULL}, NULL);
     return 0;
 }

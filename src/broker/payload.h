@@ -6,8 +6,8 @@
 #include "formats/feed.h"
 
 /* Replaces what `out` holds. `documents` are as batch_pack_document wrote them. */
-void parcel_pack(buffer *out, span documents, uint32_t count, uint32_t rejected);
+void payload_pack(buffer *out, span documents, uint32_t count, uint32_t rejected);
 
 /* Takes any bytes, and gives the same calls for the same bytes. A body that cannot be read is one refusal.
  * Input that the publisher had refused is refused again, with an empty message. Fails only if `take` does. */
-status parcel_read(span body, const feed_handler *handler, error *err);
+status payload_read(span body, const feed_handler *handler, error *err);

@@ -5,16 +5,16 @@
 #include "broker/broker.h"
 #include "client/producer.h"
 
-typedef struct shipper shipper;
+typedef struct nats_producer nats_producer;
 
 /* `timeout_s` and `stop` are as in an address. Connects to nothing yet. On failure *out is NULL. */
-status shipper_new(const broker_config *config, double timeout_s, const atomic_bool *stop, shipper **out,
-                   error *err);
+status nats_producer_new(const broker_config *config, double timeout_s, const atomic_bool *stop,
+                         nats_producer **out, error *err);
 /* Drops what has not been acknowledged. NULL is fine. */
-void shipper_free(shipper *s);
+void nats_producer_free(nats_producer *p);
 
 /* These are as a producer's. A document that fits no message is reported, and counted as refused. */
-status shipper_add(shipper *s, const document *doc, error *err);
-void shipper_count_rejected(shipper *s);
-status shipper_wait(shipper *s, error *err);
-producer_stats shipper_get_stats(const shipper *s);
+status nats_producer_add(nats_producer *p, const document *doc, error *err);
+void nats_producer_count_rejected(nats_producer *p);
+status nats_producer_wait(nats_producer *p, error *err);
+producer_stats nats_producer_get_stats(const nats_producer *p);
