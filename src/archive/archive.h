@@ -58,6 +58,9 @@ status archive_measure(archive *a, uint64_t *disk_bytes, error *err);
 /* Stores the document, unless it is a resend of one that is stored, whose date it may then mend. */
 status archive_add(archive *a, const document *doc, error *err);
 
+/* Stores a thinned document of which only the hash is known: see deposit.c. */
+status archive_add_tombstone(archive *a, uint64_t hash, error *err);
+
 typedef enum { BY_ARRIVAL, BY_DATE } queue_order;
 /* Gives each document that waits its story number. Undated ones come before all dates. */
 status archive_enqueue(archive *a, queue_order order, error *err);
@@ -78,8 +81,8 @@ status archive_begin_replay(archive *a, error *err);
 /* Shows the newest generation to readers, and deletes the one before. */
 status archive_end_replay(archive *a, error *err);
 
-/* Removes the documents of these dates and sources, counts them, and begins a replay if there were any. */
-status archive_forget(archive *a, const story_filter *filter, uint64_t *count, error *err);
+/* Removes the documents of these dates and sources, and begins a replay if there were any. */
+status archive_forget(archive *a, const story_filter *filter, error *err);
 /* Drops the text of the stories that were learned first, none after `last_story`, until the archive is within
  * its disk_bytes. Enough stays of each to know a resend. */
 status archive_thin(archive *a, uint64_t last_story, error *err);

@@ -97,6 +97,29 @@ status corpus_scan(corpus *c, const story_filter *filter, story_fn *take, void *
 }
 
 typedef struct {
+    const story_filter *filter;
+    uint64_t count;
+} document_count;
+
+static status count_document(void *context, sqlite3_stmt *row, error *err)
+{
+    (void)err;
+    document_count *total = context;
+    story_info story = {
+        .id = 1, .time_s = sqlite3_column_int64(row, 0), .source = (uint32_t)sqlite3_column_int64(row, 1)};
+    total->count += story_passes(total->filter, &story);
+    return OK;
+}
+
+status corpus_count_documents(corpus *c, const story_filter *filter, uint64_t *count, error *err)
+{
+    document_count total = {filter, 0};
+    TRY(SELECT(c->c, err, count_document, &total, "SELECT time, source FROM documents", sql_number(0)));
+    *count = total.count;
+    return OK;
+}
+
+typedef struct {
     corpus *corpus;
     uint32_t own_source;
     position_list sources;

@@ -41,6 +41,11 @@ typedef struct {
 
 #define ALL_STORIES ((story_filter){.within = {TIME_NONE, TIME_MAX}, .through = UINT64_MAX})
 
+/* By its time, its source and whether it is a repeat. One whose id is 0 never does. */
+bool story_passes(const story_filter *filter, const story_info *story);
+/* The documents of these dates and sources, also those that are thinned or not yet learned. */
+status corpus_count_documents(corpus *c, const story_filter *filter, uint64_t *count, error *err);
+
 /* In each callback, a failure ends the walk and is passed on. A callback may call corpus_cite, corpus_read
  * and corpus_outlets, but may not start another walk. */
 typedef status story_fn(void *context, const story_info *story, error *err);

@@ -7,8 +7,9 @@
 #include "archive/catalog.h"
 #include "archive/sources.h"
 #include "archive/writer.h"
-#include "base/hash.h"
 #include "base/memory.h"
+
+#include <xxhash.h>
 
 /* An outlet may print one notice thousands of times, so a newcomer is read against only the latest. */
 enum { MEND_CANDIDATES_MAX = 8 };
@@ -36,6 +37,13 @@ typedef struct {
     sql_value hash, source;
 } newcomer;
 
+static uint64_t hash_of(const document *doc)
+{
+    XXH128_hash_t both[] = {XXH3_128bits(doc->title.data, doc->title.size),
+                            XXH3_128bits(doc->text.data, doc->text.size)};
+    return XXH3_128bits(both, sizeof both).low64;
+}
+
 static status number_source(archive *a, span name, sql_value *number, error *err)
 {
     if (!span_equal(name, buffer_span(&a->last_source))) {
@@ -54,6 +62,20 @@ static status read_stored(archive *a, const stored_document *stored, document *o
     return block_reader_get(&a->reader, &a->c, (uint64_t)stored->id, out, err);
 }
 
+/* A thinned document that the last replay had to do without gives way to its text, if that comes again. */
+static status revive(archive *a, int64_t id, bool *is_gone, error *err)
+{
+    int64_t deleted = false;
+    TRY(SELECT(&a->c, err, sql_take_numbers, &deleted,
+               "DELETE FROM documents WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM queue WHERE document = ?1) "
+               "RETURNING 1",
+               sql_number(id)));
+    a->totals.thinned -= (uint64_t)deleted;
+    a->totals.thinned_before -= deleted && a->totals.thinned_before > 0;
+    *is_gone = deleted;
+    return OK;
+}
+
 /* The hash only says where to look: the text decides, wherever it is still there. */
 static status find_family(archive *a, const newcomer *n, int64_t *family, error *err)
 {
@@ -65,9 +87,9 @@ static status find_family(archive *a, const newcomer *n, int64_t *family, error 
     if (found.count == 0)
         return OK;
     document stored = *n->doc;
-    if (!twin->is_thinned)
-        TRY(read_stored(a, twin, &stored, err));
-    if (span_equal(stored.title, n->doc->title) && span_equal(stored.text, n->doc->text))
+    bool is_gone = false;
+    TRY(twin->is_thinned ? revive(a, twin->id, &is_gone, err) : read_stored(a, twin, &stored, err));
+    if (!is_gone && span_equal(stored.title, n->doc->title) && span_equal(stored.text, n->doc->text))
         *family = twin->family ? twin->family : twin->id;
     return OK;
 }
@@ -130,7 +152,7 @@ static status match_in_family(archive *a, const newcomer *n, bool *is_known, err
 
 status archive_add(archive *a, const document *doc, error *err)
 {
-    newcomer n = {doc, .hash = sql_count(hash_pair(hash_bytes(doc->title), hash_bytes(doc->text)))};
+    newcomer n = {doc, .hash = sql_count(hash_of(doc))};
     int64_t family;
     TRY(number_source(a, doc->source, &n.source, err));
     TRY(find_family(a, &n, &family, err));
@@ -145,4 +167,11 @@ status archive_add(archive *a, const document *doc, error *err)
     TRY(CHANGE(&a->c, err, "INSERT INTO documents VALUES (?, ?, ?, ?, ?, 0)", sql_count(id),
                sql_number(doc->time_s), n.source, n.hash, sql_number(family)));
     return block_writer_add(&a->writer, &a->c, id, doc, err);
+}
+
+status archive_add_tombstone(archive *a, uint64_t hash, error *err)
+{
+    a->totals.thinned++;
+    return CHANGE(&a->c, err, "INSERT INTO documents VALUES (?, ?, 0, ?, 0, 1)",
+                  sql_count(++a->totals.last_id), sql_number(TIME_NONE), sql_count(hash));
 }

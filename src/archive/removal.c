@@ -80,14 +80,14 @@ static status delete_documents(archive *a, const story_filter *filter, uint64_t 
     }
 }
 
-status archive_forget(archive *a, const story_filter *filter, uint64_t *count, error *err)
+status archive_forget(archive *a, const story_filter *filter, error *err)
 {
-    *count = 0;
+    uint64_t count = 0;
     TRY(let_go_of_blocks(a, err));
-    TRY(delete_documents(a, filter, count, err));
-    if (*count == 0)
+    TRY(delete_documents(a, filter, &count, err));
+    if (count == 0)
         return OK;
-    a->totals.forgotten += *count;
+    a->totals.forgotten += count;
     buffer_truncate(&a->last_source, 0);
     TRY(database_run(a->c.db, "DELETE FROM sources WHERE number NOT IN (SELECT source FROM documents)", err));
 

@@ -23,5 +23,3 @@ struct corpus {
 corpus *corpus_attach(connection *c);
 /* Shows a generation as it is stored now, up to a story. */
 status corpus_aim(corpus *c, uint64_t generation, uint64_t last_story, error *err);
-
-bool story_passes(const story_filter *filter, const story_info *story);

@@ -40,8 +40,11 @@ const option options_connect[] = {
 
 unsigned workers_of(const args *a)
 {
-    if (args_given(a, "workers"))
-        return (unsigned)args_integer(a, "workers");
+    return args_given(a, "workers") ? (unsigned)args_integer(a, "workers") : workers_available();
+}
+
+unsigned workers_available(void)
+{
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)MIN(CPU_COUNT(&cores), WORKERS_MAX)
                                                            : 1;

@@ -9,6 +9,7 @@ extern const option options_engine[];  /* --memory, --half-life, --period, --see
 extern const option options_connect[]; /* --connect, --key, --server-key */
 
 unsigned workers_of(const args *a);
+unsigned workers_available(void);
 /* For a verb with options_dir, options_workers, options_engine and options_alerts. It borrows from `a`. */
 status engine_config_of(const args *a, engine_config *out, error *err);
 /* For a verb with options_dir and options_connect. It borrows from `a`, and has no timeout. */

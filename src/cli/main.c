@@ -2,6 +2,7 @@
 #include "cli/blas.h"
 #include "cli/help.h"
 #include "cli/terminal.h"
+#include "cli/upgrading.h"
 
 #include <malloc.h>
 #include <sys/stat.h>
@@ -45,7 +46,7 @@ static status dispatch(int argc, char **argv, error *err)
     status st = args_parse(*v, argc - 1, argv + 1, &a, err);
     if (st == OK && args_flag(a, "help"))
         help_verb(stdout, *v);
-    else if (st == OK)
+    else if (st == OK && (st = upgrade_if_outdated(*v, a, err)) == OK)
         st = (*v)->run(a, err);
     args_free(a);
     return st;

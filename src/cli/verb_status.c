@@ -16,10 +16,10 @@ static const char *const headlines[] = {"documents", "duplicates", "rejected", "
                                         "atoms",     "events",     "alerts",   "time",   "snapshot",
                                         "published", "digest",     "running"};
 static const char *const signs[] = {
-    "pending_bytes",      "pending_documents", "replaying",          "late_documents", "dates_mended",
-    "stories_forgotten",  "other_language",    "future_dates",       "terms_evicted",  "pairs_evicted",
-    "steps_refused",      "stories_thinned",   "journal_lost_bytes", "disk_failures",  "checkpoints_damaged",
-    "connections_denied", "nats_messages_lost"};
+    "pending_bytes",       "pending_documents",  "replaying",         "late_documents",     "dates_mended",
+    "stories_forgotten",   "stories_set_aside",  "other_language",    "future_dates",       "terms_evicted",
+    "pairs_evicted",       "steps_refused",      "stories_thinned",   "journal_lost_bytes", "disk_failures",
+    "checkpoints_damaged", "connections_denied", "nats_messages_lost"};
 
 static status ask_engine(address to, json_object **out, error *err)
 {

@@ -8,6 +8,8 @@
 typedef struct chronicle chronicle;
 
 /* What the user chooses. Either may differ from one run to the next. */
+enum { ALERTS_PER_MONTH_USUAL = 20 };
+
 typedef struct {
     uint32_t alerts_per_month;
     const char *webhook; /* An http or https URL, or NULL. */

@@ -3,9 +3,11 @@
 #include "base/budget.h"
 #include "base/clock.h"
 #include "engine/crew.h"
+#include "engine/quarantine.h"
 #include "wire/message.h"
 #include "wire/socket.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #define REMOTE_PATIENCE_S 1.0 /* A task takes a few milliseconds. */
@@ -34,6 +36,7 @@ struct dispatcher {
     hub *hub;
     crew *crew;
     archive *archive;
+    quarantine quarantine;
     passage unread; /* Only its number and offsets are set. */
     /* Tasks from `first` up to `next` are in hand. Numbers start at random, so no other run's result fits. */
     slot slots[CREW_ERRANDS_MAX];
@@ -78,6 +81,7 @@ void dispatcher_free(dispatcher *d)
     crew_free(d->crew);
     buffer_free(&d->reply);
     free(d->rules);
+    free(d->quarantine.ids);
     free(d);
 }
 
@@ -108,6 +112,8 @@ void dispatcher_seek(dispatcher *d, archive *from, uint64_t last_story)
             drop_first(d);
     }
     d->archive = from;
+    if (from)
+        quarantine_read(d->hub->config.dir, &d->quarantine, NULL);
     d->unread = (passage){.story.number = last_story + 1};
 }
 
@@ -204,7 +210,16 @@ static status read_passage(dispatcher *d, slot *s, error *err)
 {
     queued_story queued;
     TRY(archive_read_queued(d->archive, d->unread.story.number, &queued, err));
-    passage p = {queued.story, queued.copied, d->unread.title_at, d->unread.text_at, false};
+    bool is_set_aside = quarantine_holds(&d->quarantine, queued.story.id);
+    if (is_set_aside) {
+        health_incident(d->hub->config.health, HEALTH_INPUT, "crash",
+                        "story %" PRIu64
+                        " has crashed the engine twice, so it is set aside: it stays in the archive, "
+                        "unlearned, until `sensewire rebuild`",
+                        queued.story.id);
+        queued = (queued_story){.story.number = queued.story.number};
+    }
+    passage p = {queued.story, queued.copied, d->unread.title_at, d->unread.text_at, false, is_set_aside};
     document part = passage_cut(&queued.doc, &p);
     sink out = sink_to_buffer(&s->bytes);
     document_put(&out, &part);
@@ -228,6 +243,9 @@ static status read_ahead(dispatcher *d, error *err)
         s->where = READY;
         TRY(st);
         task_open(&s->errand.task, buffer_span(&s->bytes), s->count);
+        s->errand.task.dir = d->hub->config.dir;
+        for (uint32_t i = 0; i < s->count; i++)
+            s->errand.task.items[i].id = s->passages[i].story.id;
         if (d->remote_count)
             answer_remote(d, s, d->next - 1);
         else

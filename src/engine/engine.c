@@ -48,11 +48,22 @@ static status take_up_settings(engine_config *config, settings *stored, error *e
     return OK;
 }
 
+status engine_check_settings(const engine_config *config, error *err)
+{
+    settings stored;
+    status st = settings_read(config->dir, &stored, err);
+    return st == OK              ? settings_check(&stored, config->chosen, &config->settings, err)
+           : st == ERR_NOT_FOUND ? OK
+                                 : st;
+}
+
 /* Locks the folder, and makes the config's settings the ones in force there. */
 static status claim_folder(engine_config *config, int *lock, error *err)
 {
     settings stored = {0}, *wanted = &config->settings;
     TRY(folder_lock(config->dir, lock, err));
+    if (!config->upgrades)
+        TRY(folder_check_format(config->dir, err));
     TRY(take_up_settings(config, &stored, err));
     snprintf(wanted->icu_version, sizeof wanted->icu_version, "%s", tokenizer_icu_version());
     if (stored.icu_version[0] && strcmp(stored.icu_version, wanted->icu_version) != 0 && config->warn)

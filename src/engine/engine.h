@@ -22,6 +22,7 @@ typedef struct {
     unsigned chosen; /* SETTING_ flags. The others give way to what the folder remembers. */
     unsigned workers;
     alert_settings alerts;
+    bool upgrades;     /* It may open a folder that is between upgrade_begin and upgrade_end. */
     bool skips_damage; /* Goes on past a damaged stretch of the journal, or without a lost store. */
     /* Binds the folder's socket, and outlasts a failing disk. Otherwise any failure ends the engine. */
     bool serves;
@@ -33,6 +34,8 @@ typedef struct {
     health_registry *health;           /* The engine sets it in its own copy, for its parts to report to. */
 } engine_config;
 
+/* Fails as engine_start would if the chosen settings are not the folder's. */
+status engine_check_settings(const engine_config *config, error *err);
 /* Locks the folder, loads its checkpoint and starts to listen. What came after it is learned again meanwhile.
  * ERR_BUSY if another engine has the folder. On failure *out is NULL. */
 status engine_start(const engine_config *config, engine **out, error *err);

@@ -246,6 +246,7 @@ void *front_run(void *argument)
         }
         socket_wait(items, COUNT_OF(items), send_notice(f, NOTICE_GAP_S));
         bell_silence(h->front_bell);
+        intake_watch_disk(f->intake);
         take_requests(f);
         gate_admit(&f->gate);
         forward_replies(f);

@@ -5,6 +5,7 @@
 #include "wire/batch.h"
 
 #include <inttypes.h>
+#include <sys/statvfs.h>
 #include <time.h>
 
 /* Credit ends when the journal is this far ahead of the archive. Producers that were already sending may take
@@ -12,6 +13,8 @@
 #define AHEAD_BYTES (16 * MIB)
 #define CREDIT_BYTES MIB
 #define GROUP_BYTES (2 * MIB)
+#define DISK_SPARE_BYTES (24 * MIB)
+#define DISK_BYTES_PER_TERM 2000 /* In a checkpoint and a snapshot. */
 enum { GROUP_BATCHES = 256, SENDERS_MAX = 1024, REFUSALS_LISTED = 100 };
 
 /* The last batch that a producer got in. It keeps a producer's batches in order, and counts each once. */
@@ -33,6 +36,7 @@ struct intake {
     waiting_batch waiting[GROUP_BATCHES];
     size_t waiting_count;
     uint64_t waiting_documents;
+    bool disk_is_full;
     entry open; /* Its spans are set when it is closed. */
     buffer documents, bookmark;
 };
@@ -70,9 +74,35 @@ void intake_free(intake *in)
     free(in);
 }
 
+/* What was acknowledged must still fit: in the archive, in its index, and in the next checkpoint. */
+static uint64_t disk_bytes_needed(hub *h)
+{
+    learner_report r = hub_get_report(h);
+    uint64_t unlearned_bytes = h->journal_end - MIN(r.totals.position, (uint64_t)h->journal_end);
+    return DISK_SPARE_BYTES + r.model.pair_bytes + (uint64_t)r.model.terms * DISK_BYTES_PER_TERM +
+           hub_pending_bytes(h) + unlearned_bytes / 2;
+}
+
+void intake_watch_disk(intake *in)
+{
+    const engine_config *config = &in->hub->config;
+    struct statvfs disk;
+    if (statvfs(config->dir, &disk) != 0 || disk.f_blocks == 0)
+        return;
+    uint64_t free_bytes = (uint64_t)disk.f_bavail * disk.f_frsize, needed_bytes = disk_bytes_needed(in->hub);
+    in->disk_is_full = free_bytes < needed_bytes;
+    if (in->disk_is_full)
+        health_raise(config->health, HEALTH_JOURNAL, "space",
+                     "the disk of %s is nearly full: %" PRIu64 " MiB are free, and %" PRIu64
+                     " are needed; new documents wait until there is room",
+                     config->dir, free_bytes / MIB, needed_bytes / MIB + 1);
+    else
+        health_clear(config->health, HEALTH_JOURNAL, "space");
+}
+
 uint64_t intake_credit(const intake *in)
 {
-    return hub_pending_bytes(in->hub) < AHEAD_BYTES ? CREDIT_BYTES : 0;
+    return !in->disk_is_full && hub_pending_bytes(in->hub) < AHEAD_BYTES ? CREDIT_BYTES : 0;
 }
 
 span intake_bookmark(const intake *in)
@@ -164,6 +194,8 @@ static status check_turn(intake *in, message *m, bool *is_new, error *err)
     *is_new = !s || m->id > s->taken;
     if (!*is_new)
         return OK;
+    if (in->disk_is_full)
+        return fail(err, ERR_BUSY, "the engine's disk is nearly full; wait for credit");
     if (hub_pending_bytes(in->hub) >= 2 * AHEAD_BYTES)
         return fail(err, ERR_BUSY, "the engine is behind with its learning; wait for credit");
     if (s && oldest && m->id != oldest && m->id != s->taken + 1)

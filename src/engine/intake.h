@@ -26,3 +26,5 @@ uint64_t intake_credit(const intake *in);
 span intake_bookmark(const intake *in);
 /* After a commit, lets the journal drop all of its text once the archive has it. */
 void intake_cut_journal(intake *in);
+/* Ends credit while the disk is nearly full, and reports that. */
+void intake_watch_disk(intake *in);

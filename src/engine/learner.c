@@ -5,10 +5,11 @@
 #include "engine/archiver.h"
 #include "engine/checkpoint.h"
 #include "engine/dispatcher.h"
+#include "engine/forgetting.h"
 #include "engine/publisher.h"
+#include "engine/quarantine.h"
 #include "wire/socket.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* A checkpoint is due when learning again from the last would take this long. It waits, though, until it is a
@@ -18,6 +19,7 @@
 #define CHECKPOINT_SHARE 0.1
 #define RETRY_S 0.25 /* After a failure of the disk. It doubles each time. */
 #define RETRY_MAX_S 16.0
+#define REQUESTS_S 0.5           /* Between looks for a request. */
 #define PARTING_BYTES (32 * MIB) /* An engine that is told to stop leaves more than this to its next run. */
 
 struct learner {
@@ -35,6 +37,7 @@ struct learner {
     uint64_t checkpoint_story;
     double recovery_s, checkpoint_s;
     double retry_s, retry_at_s;
+    double requests_due_s;
 };
 
 static uint64_t stories_learned(const learner *l)
@@ -188,7 +191,10 @@ static status learn_passage(learner *l, const passage *p, task_item *item, error
 {
     model_stats before = model_get_stats(l->state.model);
     bool round_due;
-    TRY(state_take(&l->state, p, item, &round_due, err));
+    quarantine_suspect(l->hub->config.dir, p->story.id);
+    status st = state_take(&l->state, p, item, &round_due, err);
+    quarantine_suspect(NULL, 0);
+    TRY(st);
     model_stats after = model_get_stats(l->state.model);
     if (after.stories > before.stories || after.tokens > before.tokens)
         publisher_note_text(&l->publisher, after.tokens - before.tokens);
@@ -220,19 +226,54 @@ static status load_state(learner *l, error *err)
     return after_writing(l, OK, err);
 }
 
-/* The counters are saved first, since they are what `status` shows until the replay ends. */
 static status begin_replay(learner *l, error *err)
 {
-    engine_config *config = &l->hub->config;
-    if (config->warn)
-        config->warn("%" PRIu64
-                     " stories came too late to be tested in their time, so the archive is learned "
-                     "again in order of date",
-                     l->archived->late);
-    TRY(report_save(config->dir, &l->report, &config->settings, err));
     TRY(archive_begin_replay(l->archive, err));
     TRY(archiver_commit(l->archiver, err));
     return load_state(l, err);
+}
+
+/* Before a replay, since the saved counters are what `status` shows until it ends. */
+static status save_report(learner *l, error *err)
+{
+    return report_save(l->hub->config.dir, &l->report, &l->hub->config.settings, err);
+}
+
+static status replay_late_text(learner *l, error *err)
+{
+    const engine_config *config = &l->hub->config;
+    if (config->warn && !config->upgrades)
+        config->warn("learning the archive again in order of date, as %s",
+                     l->archived->tokenizer == TOKENIZER_VERSION ? "many stories came too late to be tested"
+                                                                 : "the rules for words have changed");
+    if (l->state.totals.story > 0)
+        TRY(save_report(l, err));
+    return begin_replay(l, err);
+}
+
+static status carry_out(learner *l, const request *asked, error *err)
+{
+    TRY(save_report(l, err));
+    if (asked->forgets) {
+        TRY(forget_stories(l->hub, l->archiver, asked, err));
+        TRY(load_state(l, err));
+    } else {
+        quarantine_clear(l->hub->config.dir);
+        TRY(archiver_drain(l->archiver, err));
+        TRY(begin_replay(l, err));
+    }
+    return requests_remove(l->hub->config.dir, asked->id, err);
+}
+
+/* Trouble with the notes is reported by those that need them more. */
+static status take_requests(learner *l, error *err)
+{
+    if (clock_steady_s() < l->requests_due_s)
+        return OK;
+    for (request asked; requests_first(l->hub->config.dir, &asked, NULL) == OK;)
+        TRY(carry_out(l, &asked, err));
+    l->requests_due_s = clock_steady_s() + REQUESTS_S;
+    return OK;
 }
 
 /* The archive's commit comes last, so that after a crash the rest is done again. */
@@ -267,17 +308,21 @@ static status tend_archive(learner *l, error *err)
     if (l->archived->dates_mended > mended) /* What was read ahead may have the old date. */
         dispatcher_seek(l->dispatcher, l->archive, l->state.totals.story);
     if (archiver_replay_is_due(l->archiver))
-        TRY(begin_replay(l, err));
+        TRY(replay_late_text(l, err));
     if (l->archived->is_replaying && l->state.totals.story >= l->archived->replayed &&
         clock_steady_s() >= l->retry_at_s)
         TRY(end_replay(l, err));
-    return archiver_commit_is_due(l->archiver) ? archiver_commit(l->archiver, err) : OK;
+    if (!archiver_commit_is_due(l->archiver))
+        return OK;
+    TRY(archiver_commit(l->archiver, err));
+    return l->archived->is_replaying ? save_report(l, err) : OK; /* For those that wait in another process. */
 }
 
 /* Runs between two stories. */
 static status do_chores(learner *l, error *err)
 {
     uint64_t wanted = l->hub->flush_position;
+    TRY(take_requests(l, err));
     TRY(tend_archive(l, err));
     share_report(l);
     if (may_publish(l) && wanted > l->report.flushed_position && wanted <= l->state.totals.position)
@@ -297,7 +342,8 @@ static double idle_time_s(const learner *l)
     double due_s = may_publish(l) ? preview_due_s(l) : INFINITY;
     if (l->retry_at_s > now_s)
         due_s = l->retry_at_s;
-    return l->state.is_within_story ? INFINITY : MIN(due_s, archiver_due_s(l->archiver)) - now_s;
+    return l->state.is_within_story ? INFINITY
+                                    : MIN(MIN(due_s, l->requests_due_s), archiver_due_s(l->archiver)) - now_s;
 }
 
 static bool is_done(const learner *l)

@@ -11,6 +11,7 @@ typedef struct {
     uint64_t copied;            /* As in queued_story. */
     uint32_t title_at, text_at; /* Where it starts in the story's title and text. */
     bool ends_story;
+    bool is_set_aside; /* It has crashed the engine, so its id is 0 and its text is left out. */
 } passage;
 
 /* Cuts the passage that starts where `p` says, at the end of a paragraph, a sentence or a word if there is

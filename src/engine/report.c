@@ -80,6 +80,7 @@ static void add_learned(json_object *out, const char *dir, const learner_report 
         {"furniture_tokens", r->repeats.furniture_tokens},
         {"fingerprints_forgotten", r->repeats.forgotten},
         {"other_language", r->totals.other_language},
+        {"stories_set_aside", r->totals.set_aside},
         {"terms_admitted", r->model.terms_admitted},
         {"terms_evicted", r->model.terms_evicted},
         {"pairs_evicted", r->model.pairs_evicted},

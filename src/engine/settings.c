@@ -2,19 +2,21 @@
 
 #include "base/budget.h"
 #include "store/sealed.h"
-#include "text/tokenizer.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #define FIXED "; leave the option out, or use a new folder"
 
-static const sealed_format format = {"settings file", "SWSETTNG", 1};
+static const sealed_format format = {"settings file", "SWSETTNG", 2};
+
+/* It opened with the version of the rules for tokens, and always had a limit for the disk. */
+static const sealed_format format_1 = {"settings file", "SWSETTNG", 1};
+#define FORMAT_1_DISK_BYTES ((size_t)8 << 30)
 
 static void put_settings(const void *context, sink *out)
 {
     const settings *s = context;
-    put_u32(out, TOKENIZER_VERSION);
     put_u32(out, s->period);
     put_f64(out, s->half_life_days);
     put_u64(out, s->seed);
@@ -26,7 +28,7 @@ static void put_settings(const void *context, sink *out)
 
 static status get_settings(source *in, settings *s, error *err)
 {
-    uint32_t rules = get_u32(in), period = get_u32(in);
+    uint32_t period = get_u32(in);
     s->half_life_days = get_f64(in);
     s->seed = get_u64(in);
     s->memory_bytes = get_u64(in);
@@ -38,7 +40,6 @@ static status get_settings(source *in, settings *s, error *err)
                                 !s->icu_version[sizeof s->icu_version - 1]))
         return fail(err, ERR_CORRUPT, "its values make no sense");
     s->period = (period_kind)period;
-    (void)rules;
     return OK;
 }
 
@@ -47,10 +48,15 @@ status settings_read(const char *dir, settings *out, error *err)
     char *path = memory_printf("%s/" SETTINGS_FILE, dir);
     sealed_file file;
     status st = sealed_open(path, &format, &file, err);
-    if (st == OK) {
+    bool is_format_1 = st == ERR_VERSION && sealed_open(path, &format_1, &file, NULL) == OK;
+    if (st == OK || is_format_1) {
         source in = sealed_body(&file);
+        if (is_format_1)
+            get_u32(&in);
         if ((st = get_settings(&in, out, err)) != OK)
             error_place(err, "%s", path);
+        if (is_format_1 && out->disk_bytes == FORMAT_1_DISK_BYTES)
+            out->disk_bytes = 0;
         sealed_close(&file);
     }
     free(path);

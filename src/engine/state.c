@@ -11,6 +11,7 @@ static void put_totals(sink *out, const state_totals *t)
     put_u64(out, t->position);
     put_u64(out, t->reprints);
     put_u64(out, t->other_language);
+    put_u64(out, t->set_aside);
 }
 
 static void get_totals(source *in, state_totals *t)
@@ -20,6 +21,7 @@ static void get_totals(source *in, state_totals *t)
     t->position = get_u64(in);
     t->reprints = get_u64(in);
     t->other_language = get_u64(in);
+    t->set_aside = get_u64(in);
 }
 
 static void put_knowledge(const void *context, sink *out)
@@ -165,6 +167,7 @@ status state_take(state *s, const passage *p, task_item *item, bool *round_due, 
     story_info story = p->story;
     uint64_t copied = 0;
     *round_due = false;
+    s->totals.set_aside += p->is_set_aside;
     if (story.id && !item->kept && passage_is_whole(p)) {
         s->totals.other_language++;
         story.id = 0;

@@ -14,7 +14,7 @@
 typedef struct {
     uint64_t generation, story; /* The last that was taken whole. */
     uint64_t position;          /* All of the journal before this is learned. The learner sets it. */
-    uint64_t reprints, other_language;
+    uint64_t reprints, other_language, set_aside;
 } state_totals;
 
 /* A round's uses are sampled and stored while the model is still learning from it. */

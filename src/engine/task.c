@@ -1,6 +1,7 @@
 #include "engine/task.h"
 
 #include "base/memory.h"
+#include "engine/quarantine.h"
 
 void task_open(task *t, span documents, uint32_t count)
 {
@@ -22,10 +23,12 @@ void task_free(task *t)
 void task_run(task *t, tokenizer *words, language_filter *language)
 {
     for (task_item *item = t->items; item < t->items + t->count; item++) {
+        quarantine_suspect(t->dir, item->id);
         item->kept = !language || language_filter_keeps(language, &item->doc);
         if (item->kept)
             tokenizer_read(words, item->doc.title, item->doc.text, &item->words);
     }
+    quarantine_suspect(NULL, 0);
 }
 
 void task_put_result(const task *t, sink *out)

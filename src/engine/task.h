@@ -8,7 +8,8 @@
 
 typedef struct {
     document doc;
-    bool kept; /* It is not in another language. */
+    uint64_t id; /* In the archive, where the engine's own workers know it. */
+    bool kept;   /* It is not in another language. */
     reading words;
 } task_item;
 
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     task_item *items;
     uint32_t count;
+    const char *dir; /* Of that archive. */
 } task;
 
 /* The bytes must have passed entry_holds_documents, and outlive the task. */

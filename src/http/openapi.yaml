@@ -679,6 +679,51 @@ paths:
           content: {application/json: {schema: {type: object, required: [mutes], properties: {mutes: {type: array, items: *mute}}}}}
         default: *failure
 
+  /api/v1/forget:
+    post:
+      operationId: forget
+      summary: Count the stories of some sources or dates and, with `yes`, remove them for good
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                since: {type: string}
+                until: {type: string}
+                source: {type: [string, array], items: {type: string}}
+                group: {type: [string, array], items: {type: string}}
+                "yes": {type: boolean}
+                wait: &wait {type: integer, minimum: 0, maximum: 60, default: 10, description: Seconds to wait for the learner to start.}
+            example: {until: "1990"}
+      responses:
+        "200":
+          description: How many stories there are. Once `started`, their text is gone, and the model is being learned again.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [stories, forgotten]
+                properties: {stories: {type: integer}, forgotten: {type: boolean}, started: {type: boolean}}
+        default: *failure
+
+  /api/v1/rebuild:
+    post:
+      operationId: rebuild
+      summary: Learn everything again from the archive, in order of date
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, properties: {wait: *wait}}
+            example: {wait: 10}
+      responses:
+        "200":
+          description: The request is stored. `status` has `replaying` until it is done.
+          content: {application/json: {schema: {type: object, required: [started], properties: {started: {type: boolean}}}}}
+        default: *failure
+
   /api/v1/status:
     get:
       operationId: status

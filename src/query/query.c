@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "query/session.h"
+#include "store/folder.h"
 
 typedef struct {
     const char *name;
@@ -26,6 +27,8 @@ static const entry table[] = {
     {"watch", query_watch, true},
     {"mutes", query_mutes, false},
     {"mute", query_mute, true},
+    {"forget", query_forget, true},
+    {"rebuild", query_rebuild, true},
     {"search", query_search, false},
     {"story", query_story, false},
     {"frequency", query_frequency, false},
@@ -78,8 +81,10 @@ status query_run(query *q, const char *name, json_object *given, json_object **r
 {
     const entry *found = find(name);
     *result = json_object_new_object();
-    status st = found ? found->run(q, &(params){.given = given}, *result, err)
-                      : fail(err, ERR_USAGE, "there is no query \"%s\"", name);
+    status st =
+        found ? folder_check_format(q->dir, err) : fail(err, ERR_USAGE, "there is no query \"%s\"", name);
+    if (st == OK)
+        st = found->run(q, &(params){.given = given}, *result, err);
     if (q->corpus_begun)
         corpus_end(q->corpus);
     q->corpus_begun = false;

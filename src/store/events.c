@@ -139,6 +139,18 @@ status events_add_round(events *e, uint64_t round, int64_t time_s, json_object *
     return database_run(e->db, "COMMIT", err);
 }
 
+status events_replace(events *e, uint64_t seq, json_object *event, error *err)
+{
+    const char *json = json_object_to_json_string_ext(event, JSON_C_TO_STRING_NOSLASHESCAPE);
+    return SQL_CHANGE(e->db, err, "UPDATE events SET json = ? WHERE seq = ?", sql_text(span_of(json)),
+                      sql_number((int64_t)seq));
+}
+
+status events_compact(events *e, error *err)
+{
+    return database_run(e->db, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)", err);
+}
+
 typedef struct {
     event_fn *take;
     void *context;

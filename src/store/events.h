@@ -29,6 +29,10 @@ status events_replayed(events *e, uint64_t round, bool *replayed, buffer *wishes
  * EVENTS_KEPT, only alerts, births and merges stay. 0 if there is none. */
 status events_last(events *e, uint64_t *seq, error *err);
 
+/* For `forget` alone: stores the event without some of its quotations, and then leaves no trace of them. */
+status events_replace(events *e, uint64_t seq, json_object *event, error *err);
+status events_compact(events *e, error *err);
+
 /* Zeros match every event. */
 typedef struct {
     uint64_t after;           /* Only higher numbers. */

@@ -53,3 +53,18 @@ int folder_begin_removal(const char *dir)
 {
     return lock_folder_itself(dir, LOCK_EX | LOCK_NB);
 }
+
+bool folder_is_outdated(const char *dir)
+{
+    char *path = memory_printf("%s/" OUTDATED_FOLDER_FILE, dir);
+    bool is_there = access(path, F_OK) == 0;
+    free(path);
+    return is_there;
+}
+
+status folder_check_format(const char *dir, error *err)
+{
+    if (folder_is_outdated(dir))
+        return fail(err, ERR_VERSION, "%s is from version 0.1; `sensewire status` on it upgrades it", dir);
+    return OK;
+}

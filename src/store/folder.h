@@ -3,10 +3,18 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
+
 /* Makes the folder if need be, and takes the lock that its one writer holds. ERR_BUSY if another has it. */
 status folder_lock(const char *dir, int *fd, error *err);
 /* Closes a folder of this user's to everybody else, unless it is a shared one such as /tmp. */
 void folder_make_private(const char *dir);
+
+/* Only format 1 had this file, and the upgrade removes it last. */
+#define OUTDATED_FOLDER_FILE "keys.db"
+bool folder_is_outdated(const char *dir);
+/* ERR_VERSION, with what to do, for an outdated folder. */
+status folder_check_format(const char *dir, error *err);
 
 /* Keeps the engine from removing old files, so that all that one lists can then be read. */
 status folder_hold(const char *dir, int *fd, error *err);

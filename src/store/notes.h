@@ -14,6 +14,7 @@ typedef enum {
     NOTE_MUTED_WORD = 4,   /* A term's spelling. */
     NOTE_MUTED_ALERT = 5,  /* An event's seq, in decimal. */
     NOTE_GROUP_MEMBER = 6, /* See groups.h. */
+    NOTE_REQUEST = 16,     /* See requests.h. */
 } note_kind;
 
 enum { NOTE_BYTES_MAX = 8 << 10, NOTES_MAX = 100000 }; /* Each of key and value; notes of one kind. */

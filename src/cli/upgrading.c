@@ -1,0 +1,44 @@
+#include "cli/upgrading.h"
+
+#include "cli/engine_options.h"
+#include "cli/run_to_end.h"
+#include "cli/terminal.h"
+#include "engine/upgrade.h"
+#include "store/folder.h"
+
+static bool has_option(const verb *v, const char *name)
+{
+    const option *o;
+    for (size_t n = 0; (o = verb_option(v, n)) && strcmp(o->name, name) != 0;)
+        n++;
+    return o != NULL;
+}
+
+/* Signals are left to end the process, as the verb may want them so, and any moment is safe. */
+static status upgrade(const char *dir, unsigned workers, error *err)
+{
+    engine_config config = {.dir = dir,
+                            .workers = workers,
+                            .alerts.alerts_per_month = ALERTS_PER_MONTH_USUAL,
+                            .upgrades = true,
+                            .warn = print_notice};
+    engine *e;
+    TRY(upgrade_begin(dir, err));
+    print_notice("upgrading %s, once: its stories are indexed and learned again", dir);
+    TRY(engine_start(&config, &e, err));
+    TRY(run_to_end(e, &(atomic_bool){false}, err));
+    return upgrade_end(dir, err);
+}
+
+status upgrade_if_outdated(const verb *v, const args *a, error *err)
+{
+    if (!has_option(v, "dir") || (has_option(v, "connect") && args_given(a, "connect")))
+        return OK;
+    const char *dir = args_text(a, "dir");
+    if (!dir || !folder_is_outdated(dir))
+        return OK;
+    status st = upgrade(dir, has_option(v, "workers") ? workers_of(a) : workers_available(), err);
+    if (st != OK)
+        error_place(err, "cannot upgrade %s from version 0.1", dir);
+    return st;
+}

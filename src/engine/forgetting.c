@@ -1,0 +1,109 @@
+#include "engine/forgetting.h"
+
+#include "base/memory.h"
+#include "base/record.h"
+#include "formats/date.h"
+#include "store/events.h"
+#include "wire/socket.h"
+
+#include <math.h>
+
+enum { EVENTS_AT_ONCE = 256 };
+
+typedef struct {
+    corpus *corpus;
+    const story_filter *filter;
+    bool has_changed;
+} redaction;
+
+/* A quotation is known by its shape, since events of every age and kind hold them. */
+static bool is_chosen(const redaction *r, json_object *value)
+{
+    if (!json_object_is_type(value, json_type_object) || !record_text(value, "text").size)
+        return false;
+    span time = record_text(value, "time");
+    story_info story = {.id = 1, .time_s = time.size ? date_parse(time) : TIME_NONE};
+    corpus_find_source(r->corpus, record_text(value, "source"), &story.source, NULL);
+    return story_passes(r->filter, &story);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the parser bounds the depth. */
+static void redact(redaction *r, json_object *value)
+{
+    if (json_object_is_type(value, json_type_array)) {
+        for (size_t i = json_object_array_length(value); i-- > 0;) {
+            json_object *item = json_object_array_get_idx(value, i);
+            if (is_chosen(r, item))
+                r->has_changed |= json_object_array_del_idx(value, i, 1) == 0;
+            else
+                redact(r, item);
+        }
+    } else if (json_object_is_type(value, json_type_object)) {
+        json_object_object_foreach(value, name, field)
+        {
+            if (is_chosen(r, field))
+                r->has_changed |= json_object_object_add(value, name, NULL) == 0;
+            else
+                redact(r, field);
+        }
+    }
+}
+
+static status redact_page(events *log, redaction *r, json_object *page, uint64_t *last_seq, error *err)
+{
+    for (size_t i = 0; i < json_object_array_length(page); i++) {
+        json_object *event = json_object_array_get_idx(page, i);
+        *last_seq = (uint64_t)record_integer(event, "seq");
+        r->has_changed = false;
+        redact(r, event);
+        if (r->has_changed)
+            TRY(events_replace(log, *last_seq, event, err));
+    }
+    return OK;
+}
+
+static status redact_events(const char *dir, redaction *r, error *err)
+{
+    events *log;
+    status st = events_open(dir, DATABASE_WRITE, &log, err);
+    for (uint64_t after = UINT64_MAX, last_seq = 0; st == OK && after != last_seq;) {
+        json_object *page;
+        after = last_seq;
+        st = events_list(log, &(event_filter){.after = after, .limit = EVENTS_AT_ONCE}, &page, err);
+        if (st == OK)
+            st = redact_page(log, r, page, &last_seq, err);
+        json_object_put(page);
+    }
+    if (st == OK)
+        st = events_compact(log, err);
+    events_close(log);
+    return st;
+}
+
+/* Only whole segments can be removed, so the one that is being written must end. Closing the intake ends it
+ * too. */
+static void cut_journal(hub *h)
+{
+    h->wants_journal_cut = true;
+    bell_ring(h->front_bell);
+    while (h->wants_journal_cut && !h->intake_closed) {
+        socket_wait(&(zmq_pollitem_t){.fd = h->learner_bell}, 1, INFINITY);
+        bell_silence(h->learner_bell);
+    }
+}
+
+/* Events come first, while the archive still knows the sources' names. */
+status forget_stories(hub *h, archiver *ar, const request *asked, error *err)
+{
+    archive *a = archiver_archive(ar);
+    story_filter chosen = ALL_STORIES;
+    chosen.within = asked->within;
+    chosen.sources = asked->any_source ? NULL : asked->sources;
+    chosen.source_count = asked->source_count;
+    cut_journal(h);
+    TRY(archiver_drain(ar, err));
+    TRY(redact_events(h->config.dir, &(redaction){indexer_corpus(archive_indexer(a)), &chosen, false}, err));
+    TRY(archive_forget(a, &chosen, err));
+    TRY(archiver_commit(ar, err));
+    return archive_compact(a, err);
+}
