@@ -1,24 +1,34 @@
 #include "base/utf8.h"
 
+#include <endian.h>
 #include <stdint.h>
 #include <unicode/utf8.h>
+
+static size_t skip_ascii(span bytes, size_t at)
+{
+    const uint64_t high_bits = UINT64_C(0x8080808080808080);
+    for (uint64_t words[2]; bytes.size - at >= sizeof words; at += sizeof words) {
+        memcpy(words, bytes.data + at, sizeof words);
+        if ((words[0] | words[1]) & high_bits) {
+            uint64_t first = le64toh(words[0]) & high_bits, second = le64toh(words[1]) & high_bits;
+            return at + (size_t)(first ? __builtin_ctzll(first) : 64 + __builtin_ctzll(second)) / 8;
+        }
+    }
+    while (at < bytes.size && !(bytes.data[at] & 0x80))
+        at++;
+    return at;
+}
 
 bool utf8_is_valid(span bytes)
 {
     const uint8_t *data = (const uint8_t *)bytes.data;
-    for (size_t at = 0; at < bytes.size;) {
-        uint64_t words[2] = {0};
-        size_t end = bytes.size - at < sizeof words ? bytes.size : at + sizeof words;
-        if (end - at == sizeof words) {
-            memcpy(words, data + at, sizeof words);
-            at = (words[0] | words[1]) & UINT64_C(0x8080808080808080) ? at : end;
-        }
-        while (at < end) {
+    for (size_t at = 0; (at = skip_ascii(bytes, at)) < bytes.size;) {
+        do {
             UChar32 c;
             U8_NEXT(data, at, bytes.size, c);
             if (c < 0)
                 return false;
-        }
+        } while (at < bytes.size && data[at] >= 0x80);
     }
     return true;
 }

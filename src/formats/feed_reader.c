@@ -2,7 +2,7 @@
  * streams. */
 #include "base/memory.h"
 #include "base/url.h"
-#include "formats/link.h"
+#include "formats/feed_site.h"
 #include "formats/markup.h"
 #include "formats/prose.h"
 #include "formats/readers.h"

@@ -5,8 +5,8 @@
 #include "base/record.h"
 #include "base/scan.h"
 #include "formats/arena.h"
+#include "formats/feed_site.h"
 #include "formats/json_extent.h"
-#include "formats/link.h"
 
 #include <math.h>
 

@@ -4,10 +4,10 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "text/frame.h"
-#include "text/tally.h"
+#include "text/decayed_counts.h"
+#include "text/template_signature.h"
 
-/* Three recent sightings, or a steady presence in about 1% of stories. */
+/* Three recent occurrences, or a steady presence in about 1% of stories. */
 #define SIGHTINGS_MIN 2.8f
 
 enum { STOCK_SENTENCES_MIN = 3 };
@@ -28,10 +28,10 @@ typedef struct {
 typedef struct {
     uint64_t key;
     bool local;
-} sighting;
+} occurrence;
 
 struct furniture {
-    tally *everywhere, *local;
+    decayed_counts *everywhere, *local;
     uint32_t stories;
     outlet outlets[OUTLETS];
     ending text; /* Of the latest story from anywhere. */
@@ -40,27 +40,28 @@ struct furniture {
     uint64_t source_hash;
     outlet after;
     ending text_after;
-    sighting *sightings;
-    uint64_t *frames;
-    size_t sighting_count, sighting_capacity, frame_capacity;
+    occurrence *occurrences;
+    uint64_t *signatures;
+    size_t occurrence_count, occurrence_capacity, signature_capacity;
 };
 
-_Static_assert(sizeof(furniture) + 2 * (size_t)TALLY_BYTES < FURNITURE_BYTES, "the stated size is too small");
+_Static_assert(sizeof(furniture) + 2 * (size_t)DECAYED_COUNTS_BYTES < FURNITURE_BYTES,
+               "the stated size is too small");
 
 furniture *furniture_new(void)
 {
     furniture *f = NEW(furniture, 1);
-    f->everywhere = tally_new();
-    f->local = tally_new();
+    f->everywhere = decayed_counts_new();
+    f->local = decayed_counts_new();
     return f;
 }
 
 void furniture_free(furniture *f)
 {
-    tally_free(f->everywhere);
-    tally_free(f->local);
-    free(f->sightings);
-    free(f->frames);
+    decayed_counts_free(f->everywhere);
+    decayed_counts_free(f->local);
+    free(f->occurrences);
+    free(f->signatures);
     free(f);
 }
 
@@ -180,9 +181,9 @@ static void cut_edges(furniture *f, const document *doc, reading *r)
 static bool recurs(furniture *f, uint64_t key, bool local)
 {
     key = local ? hash_pair(f->source_hash, key) : key;
-    RESERVE(f->sightings, f->sighting_capacity, f->sighting_count + 1);
-    f->sightings[f->sighting_count++] = (sighting){key, local};
-    return tally_get(local ? f->local : f->everywhere, key, local ? f->after.stories : f->stories) >=
+    RESERVE(f->occurrences, f->occurrence_capacity, f->occurrence_count + 1);
+    f->occurrences[f->occurrence_count++] = (occurrence){key, local};
+    return decayed_counts_get(local ? f->local : f->everywhere, key, local ? f->after.stories : f->stories) >=
            SIGHTINGS_MIN;
 }
 
@@ -198,34 +199,34 @@ static bool is_in_tail(const reading *r, uint32_t first, uint32_t i)
 }
 
 /* A pass of its own, so that the counts are in the cache by the time they are wanted. */
-static void find_frames(furniture *f, const reading *r, uint32_t first)
+static void find_signatures(furniture *f, const reading *r, uint32_t first)
 {
-    RESERVE(f->frames, f->frame_capacity, (size_t)r->sentence_count);
+    RESERVE(f->signatures, f->signature_capacity, (size_t)r->sentence_count);
     for (uint32_t i = first; i < r->sentence_count; i++) {
-        f->frames[i] =
-            frame_of(r, &r->sentences[i], first && is_in_tail(r, first, i) ? &r->sentences[0] : NULL);
-        tally_prefetch(f->everywhere, f->frames[i]);
+        f->signatures[i] =
+            signature_of(r, &r->sentences[i], first && is_in_tail(r, first, i) ? &r->sentences[0] : NULL);
+        decayed_counts_prefetch(f->everywhere, f->signatures[i]);
     }
 }
 
-/* Marks the text's sentences, which start at `first`, and returns a hash of the marked ones' frames. */
+/* Marks the text's sentences, which start at `first`, and returns a hash of the marked ones' signatures. */
 static uint64_t mark_text(furniture *f, reading *r, uint32_t first)
 {
-    find_frames(f, r, first);
+    find_signatures(f, r, first);
     uint64_t layout = 0;
     for (uint32_t i = first; i < r->sentence_count; i++) {
         sentence *s = &r->sentences[i];
-        uint64_t frame = f->frames[i];
+        uint64_t signature = f->signatures[i];
         bool edge = i < first + HEAD_SENTENCES || is_in_tail(r, first, i);
-        bool found = edge ? recurs_at_edge(f, frame) : recurs(f, frame, false);
+        bool found = edge ? recurs_at_edge(f, signature) : recurs(f, signature, false);
         bool outermost = r->sentence_count - first > 1 && (i == first || i + 1 == r->sentence_count);
-        uint64_t byline = outermost ? frame_of_byline(r, s) : 0;
+        uint64_t byline = outermost ? signature_of_byline(r, s) : 0;
         if (byline && recurs_at_edge(f, byline)) {
             found = true;
-            frame = byline;
+            signature = byline;
         }
         s->flags |= found ? SENTENCE_FURNITURE : 0;
-        layout = found ? hash_pair(layout, frame) : layout;
+        layout = found ? hash_pair(layout, signature) : layout;
     }
     return layout;
 }
@@ -239,23 +240,23 @@ static uint32_t count_marked(const reading *r, uint32_t first)
 }
 
 /* Whether a sentence is in half of the recent stories, of its source or of all. */
-static bool pervades(const furniture *f, uint64_t frame)
+static bool pervades(const furniture *f, uint64_t signature)
 {
-    float here = tally_get(f->local, hash_pair(f->source_hash, frame), f->after.stories);
-    float anywhere = tally_get(f->everywhere, frame, f->stories);
-    return 2 * here > (float)MIN(f->after.stories, TALLY_HALF_LIFE_STORIES) ||
-           2 * anywhere > (float)MIN(f->stories, TALLY_HALF_LIFE_STORIES);
+    float here = decayed_counts_get(f->local, hash_pair(f->source_hash, signature), f->after.stories);
+    float anywhere = decayed_counts_get(f->everywhere, signature, f->stories);
+    return 2 * here > (float)MIN(f->after.stories, COUNTS_HALF_LIFE_STORIES) ||
+           2 * anywhere > (float)MIN(f->stories, COUNTS_HALF_LIFE_STORIES);
 }
 
 /* Stock sentences in a new arrangement are what the story says, not what stands around it. */
 static void spare_text(const furniture *f, reading *r, uint32_t first, uint32_t end)
 {
     for (uint32_t i = first; i < end; i++)
-        if (!pervades(f, f->frames[i]))
+        if (!pervades(f, f->signatures[i]))
             r->sentences[i].flags &= (uint8_t)~SENTENCE_FURNITURE;
 }
 
-/* Headlines in title case have no frame to speak of. Over a template, two words at either end will do. */
+/* Headlines in title case have no signature to speak of. Over a template, two words at either end will do. */
 static bool title_fits_layout(furniture *f, const reading *r, const sentence *s, uint64_t layout)
 {
     if (s->token_count < 2)
@@ -271,7 +272,7 @@ void furniture_mark(furniture *f, const document *doc, reading *r)
     f->after = f->outlets[f->source_hash % OUTLETS];
     f->after.stories++;
     f->text_after = f->text;
-    f->sighting_count = 0;
+    f->occurrence_count = 0;
     cut_edges(f, doc, r);
 
     uint32_t first = count_title_sentences(r);
@@ -285,7 +286,7 @@ void furniture_mark(furniture *f, const document *doc, reading *r)
 
     for (uint32_t i = 0; i < first; i++) {
         sentence *s = &r->sentences[i];
-        bool found = recurs(f, frame_of(r, s, NULL), true);
+        bool found = recurs(f, signature_of(r, s, NULL), true);
         if ((template && title_fits_layout(f, r, s, layout)) || found)
             s->flags |= SENTENCE_FURNITURE;
     }
@@ -296,11 +297,12 @@ void furniture_learn(furniture *f)
     f->stories++;
     f->outlets[f->source_hash % OUTLETS] = f->after;
     f->text = f->text_after;
-    tally_turn(f->everywhere);
-    tally_turn(f->local);
-    for (size_t i = 0; i < f->sighting_count; i++) {
-        const sighting *s = &f->sightings[i];
-        tally_add(s->local ? f->local : f->everywhere, s->key, s->local ? f->after.stories : f->stories);
+    decayed_counts_next_story(f->everywhere);
+    decayed_counts_next_story(f->local);
+    for (size_t i = 0; i < f->occurrence_count; i++) {
+        const occurrence *s = &f->occurrences[i];
+        decayed_counts_add(s->local ? f->local : f->everywhere, s->key,
+                           s->local ? f->after.stories : f->stories);
     }
 }
 
@@ -322,8 +324,8 @@ void furniture_save(const furniture *f, sink *s)
 {
     put_u32(s, f->stories);
     put_ending(s, &f->text);
-    tally_save(f->everywhere, s);
-    tally_save(f->local, s);
+    decayed_counts_save(f->everywhere, s);
+    decayed_counts_save(f->local, s);
     for (uint32_t i = 0; i < OUTLETS; i++) {
         if (f->outlets[i].stories == 0)
             continue;
@@ -339,8 +341,8 @@ void furniture_load(furniture *f, source *s)
 {
     f->stories = get_u32(s);
     get_ending(s, &f->text);
-    tally_load(f->everywhere, s);
-    tally_load(f->local, s);
+    decayed_counts_load(f->everywhere, s);
+    decayed_counts_load(f->local, s);
     for (uint32_t stories; (stories = get_u32(s)) != 0;) {
         uint32_t i = get_u32(s);
         if (!source_require(s, i < OUTLETS))

@@ -49,12 +49,21 @@ static void read_gap(span gap, token *left, token *right)
 
 void punctuation_flag(span typed, uint32_t typed_at, token *tokens, uint32_t count)
 {
-    uint32_t end = 0;
-    for (uint32_t i = 0; i <= count; i++) {
-        uint32_t start = i < count ? tokens[i].typed_at - typed_at : (uint32_t)typed.size;
-        span gap = {typed.data + end, start - end};
-        if (start > end && gap.size <= GAP_BYTES_MAX && !(gap.size == 1 && gap.data[0] == ' '))
-            read_gap(gap, i > 0 ? &tokens[i - 1] : NULL, i < count ? &tokens[i] : NULL);
-        end = i < count ? start + tokens[i].typed_size : start;
+    uint32_t end = tokens[0].typed_at - typed_at;
+    if (end > 0 && end <= GAP_BYTES_MAX)
+        read_gap((span){typed.data, end}, NULL, tokens);
+    end += tokens[0].typed_size;
+    for (token *t = tokens + 1; t < tokens + count; t++) {
+        span gap = {typed.data + end, t->typed_at - typed_at - end};
+        /* A space, and a comma and a space, are nine gaps in ten, and take no branch. */
+        unsigned has_comma = gap.data[0] == ',';
+        if (__builtin_expect(gap.size == 1 + has_comma && gap.data[has_comma] == ' ', true))
+            t->flags |= (uint8_t)(has_comma * TOKEN_SET_OFF);
+        else if (gap.size <= GAP_BYTES_MAX)
+            read_gap(gap, t - 1, t);
+        end += (uint32_t)gap.size + t->typed_size;
     }
+    span last = {typed.data + end, typed.size - end};
+    if (last.size <= GAP_BYTES_MAX && !span_equal(last, span_of(".")))
+        read_gap(last, tokens + count - 1, NULL);
 }

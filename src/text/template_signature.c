@@ -1,4 +1,4 @@
-#include "text/frame.h"
+#include "text/template_signature.h"
 
 #include "base/hash.h"
 
@@ -19,7 +19,7 @@ static bool starts_with(const token *tokens, uint32_t count, const token *wanted
 }
 
 /* 0 unless the sentence has the title in it, with some words of its own. */
-static uint64_t frame_around_title(const reading *r, const sentence *s, const sentence *title)
+static uint64_t signature_around_title(const reading *r, const sentence *s, const sentence *title)
 {
     if (s->token_count < title->token_count + FIXED_WORDS_AROUND_TITLE_MIN)
         return 0;
@@ -37,9 +37,9 @@ static uint64_t frame_around_title(const reading *r, const sentence *s, const se
     return 0;
 }
 
-uint64_t frame_of(const reading *r, const sentence *s, const sentence *title)
+uint64_t signature_of(const reading *r, const sentence *s, const sentence *title)
 {
-    uint64_t around_title = title ? frame_around_title(r, s, title) : 0;
+    uint64_t around_title = title ? signature_around_title(r, s, title) : 0;
     if (around_title)
         return around_title;
 
@@ -47,20 +47,20 @@ uint64_t frame_of(const reading *r, const sentence *s, const sentence *title)
     const token *tokens = r->tokens + s->first_token;
     bool blank =
         (tokens[0].flags & TOKEN_NUMBER) || (s->token_count > 1 && (tokens[1].flags & TOKEN_CAPITAL));
-    uint64_t whole = tokens[0].hash, frame = blank ? BLANK : whole;
+    uint64_t whole = tokens[0].hash, signature = blank ? BLANK : whole;
     uint32_t fixed = !blank;
     for (uint32_t i = 1; i < s->token_count; i++) {
         bool was_blank = blank;
         blank = tokens[i].flags & (TOKEN_CAPITAL | TOKEN_NUMBER);
-        uint64_t longer = chain(frame, blank ? BLANK : tokens[i].hash);
-        frame = (blank & was_blank) ? frame : longer;
+        uint64_t longer = chain(signature, blank ? BLANK : tokens[i].hash);
+        signature = (blank & was_blank) ? signature : longer;
         whole = chain(whole, tokens[i].hash);
         fixed += !blank;
     }
-    return hash_mix(fixed >= FIXED_WORDS_MIN ? frame : whole);
+    return hash_mix(fixed >= FIXED_WORDS_MIN ? signature : whole);
 }
 
-uint64_t frame_of_byline(const reading *r, const sentence *s)
+uint64_t signature_of_byline(const reading *r, const sentence *s)
 {
     if (s->token_count < 3 || s->token_count > BYLINE_TOKENS_MAX)
         return 0;

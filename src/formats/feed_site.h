@@ -1,10 +1,7 @@
-/* Addresses in feeds and pages. */
+/* What an item takes from the feed that holds it, whether that is RSS, Atom or JSON Feed. */
 #pragma once
 
 #include "formats/fields.h"
-
-/* Empty unless the address is absolute. Without "www.". */
-span link_host(span address);
 
 /* What a feed says of itself. Any of these may be empty. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "text/tally.h"
+#include "text/decayed_counts.h"
 
 #include "base/memory.h"
 
@@ -7,28 +7,31 @@
 typedef struct {
     uint32_t tag; /* 0 in an empty entry. */
     uint32_t clock, turn;
-    float sightings;
+    float occurrences;
 } entry;
 
-enum { WAYS = 4, ENTRIES = TALLY_BYTES / sizeof(entry), ENTRY_STORED_BYTES = 20 };
-enum { TURNS_PER_SIGHTING = 4096, SIGHTINGS_REWARDED = 16 }; /* How much longer a frequent key may stay. */
+enum { WAYS = 4, ENTRIES = DECAYED_COUNTS_BYTES / sizeof(entry), ENTRY_STORED_BYTES = 20 };
+enum {
+    TURNS_PER_OCCURRENCE = 4096,
+    OCCURRENCES_REWARDED = 16
+}; /* How much longer a frequent key may stay. */
 
-struct tally {
+struct decayed_counts {
     entry entries[ENTRIES];
     uint32_t turn;
 };
 
-tally *tally_new(void)
+decayed_counts *decayed_counts_new(void)
 {
-    return NEW(tally, 1);
+    return NEW(decayed_counts, 1);
 }
 
-void tally_free(tally *t)
+void decayed_counts_free(decayed_counts *t)
 {
     free(t);
 }
 
-void tally_turn(tally *t)
+void decayed_counts_next_story(decayed_counts *t)
 {
     t->turn++;
 }
@@ -45,16 +48,16 @@ static uint32_t tag_of(uint64_t key)
 
 static float faded(const entry *e, uint32_t clock)
 {
-    return e->sightings * exp2f(-(float)(clock - e->clock) / TALLY_HALF_LIFE_STORIES);
+    return e->occurrences * exp2f(-(float)(clock - e->clock) / COUNTS_HALF_LIFE_STORIES);
 }
 
-void tally_prefetch(const tally *t, uint64_t key)
+void decayed_counts_prefetch(const decayed_counts *t, uint64_t key)
 {
     __builtin_prefetch(&t->entries[bucket_of(key)]);
     __builtin_prefetch(&t->entries[bucket_of(key) + WAYS - 1]);
 }
 
-float tally_get(const tally *t, uint64_t key, uint32_t clock)
+float decayed_counts_get(const decayed_counts *t, uint64_t key, uint32_t clock)
 {
     const entry *bucket = &t->entries[bucket_of(key)];
     for (int i = 0; i < WAYS; i++)
@@ -63,12 +66,12 @@ float tally_get(const tally *t, uint64_t key, uint32_t clock)
     return 0;
 }
 
-static int64_t worth(const tally *t, const entry *e)
+static int64_t worth(const decayed_counts *t, const entry *e)
 {
-    return (int64_t)MIN(e->sightings, SIGHTINGS_REWARDED) * TURNS_PER_SIGHTING - (t->turn - e->turn);
+    return (int64_t)MIN(e->occurrences, OCCURRENCES_REWARDED) * TURNS_PER_OCCURRENCE - (t->turn - e->turn);
 }
 
-void tally_add(tally *t, uint64_t key, uint32_t clock)
+void decayed_counts_add(decayed_counts *t, uint64_t key, uint32_t clock)
 {
     entry *bucket = &t->entries[bucket_of(key)], *weakest = bucket;
     for (entry *e = bucket; e < bucket + WAYS; e++) {
@@ -81,7 +84,7 @@ void tally_add(tally *t, uint64_t key, uint32_t clock)
     *weakest = (entry){tag_of(key), clock, t->turn, 1};
 }
 
-void tally_save(const tally *t, sink *s)
+void decayed_counts_save(const decayed_counts *t, sink *s)
 {
     uint32_t used = 0;
     for (uint32_t i = 0; i < ENTRIES; i++)
@@ -94,18 +97,18 @@ void tally_save(const tally *t, sink *s)
             continue;
         uint32_t fields[] = {i, e->tag, e->clock, e->turn};
         PUT_ARRAY(s, fields, COUNT_OF(fields));
-        put_f32(s, e->sightings);
+        put_f32(s, e->occurrences);
     }
 }
 
-void tally_load(tally *t, source *s)
+void decayed_counts_load(decayed_counts *t, source *s)
 {
     t->turn = get_u32(s);
     for (uint32_t used = get_count(s, ENTRY_STORED_BYTES); used > 0; used--) {
         uint32_t fields[4];
         GET_ARRAY(s, fields, COUNT_OF(fields));
-        float sightings = get_f32(s);
-        if (source_require(s, fields[0] < ENTRIES && sightings >= 0 && isfinite(sightings)))
-            t->entries[fields[0]] = (entry){fields[1], fields[2], fields[3], sightings};
+        float occurrences = get_f32(s);
+        if (source_require(s, fields[0] < ENTRIES && occurrences >= 0 && isfinite(occurrences)))
+            t->entries[fields[0]] = (entry){fields[1], fields[2], fields[3], occurrences};
     }
 }

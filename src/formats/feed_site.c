@@ -1,20 +1,8 @@
-#include "formats/link.h"
+#include "formats/feed_site.h"
 
 #include "base/memory.h"
 #include "base/scan.h"
 #include "base/url.h"
-
-span link_host(span address)
-{
-    if (!span_starts(address, "http://") && !span_starts(address, "https://"))
-        return (span){0};
-    span host = span_after(address, span_find(address, "//") + 2);
-    for (const char *end = "/?#"; *end; end++)
-        host = span_before(host, span_find_byte(host, *end));
-    while (span_find_byte(host, '@') < host.size)
-        span_split(&host, '@');
-    return span_after(host, span_starts(host, "www.") ? strlen("www.") : 0);
-}
 
 span feed_site_base(const feed_site *site)
 {
