@@ -11,7 +11,9 @@ import subprocess
 import time
 from pathlib import Path
 
-from processes import PROGRAM
+from processes import PROGRAM, lines
+
+COMMON_USES = 10_000
 
 
 def drop_cache(folder: Path) -> None:
@@ -31,6 +33,17 @@ def measure(command: list[str]) -> tuple[float, float]:
     return 1000 * wall, 1000 * (usage.ru_utime + usage.ru_stime)
 
 
+def words_with_uses(folder: Path, vocabulary: list[str], uses: int) -> list[str]:
+    """Up to ten that have about so many, from a vocabulary that has the most frequent first."""
+    found: list[str] = []
+    for at in range(0, len(vocabulary), 16):
+        rows = lines("frequency", "--dir", folder, "--period", "all", *vocabulary[at : at + 16])
+        found += [row["query"] for row in rows if 0.9 * uses <= row["uses"] <= 1.1 * uses]
+        if len(found) >= 10 or max(row["uses"] for row in rows) < uses / 2:
+            break
+    return found[:10]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, help="a data folder that `sensewire learn` made")
@@ -44,15 +57,20 @@ def main() -> None:
     vocabulary = subprocess.check_output(command("export", "--format", "words"), encoding="utf-8").split()
     # Ranks are spread evenly on a log scale, as the words that people look up are.
     words = [vocabulary[int(len(vocabulary) ** (n / options.words)) - 1] for n in range(1, options.words + 1)]
-    print(f"{'':10}{'median wall':>12}{'worst wall':>12}{'median CPU':>12}{'worst CPU':>12}   (ms)")
-    for verb in ("senses", "similar", "history", "atoms"):
+    common = words_with_uses(options.model, vocabulary, COMMON_USES)
+    cases = [(verb, verb, words) for verb in ("search", "senses", "similar", "history", "atoms")]
+    cases += [
+        (f"{verb}, {COMMON_USES:,} uses", verb, common) for verb in ("frequency", "collocates") if common
+    ]
+    print(f"{'':24}{'median wall':>12}{'worst wall':>12}{'median CPU':>12}{'worst CPU':>12}   (ms)")
+    for name, verb, asked in cases:
         runs = []
-        for word in words:
+        for word in asked:
             if options.drop_cache:
                 drop_cache(options.model)
-            runs.append(measure(command(verb, "--", word)))
+            runs.append(measure(command(verb, "--json", "--", word)))
         columns = zip(*runs, strict=True)
-        print(f"{verb:10}" + "".join(f"{statistics.median(ms):12.0f}{max(ms):12.0f}" for ms in columns))
+        print(f"{name:24}" + "".join(f"{statistics.median(ms):12.0f}{max(ms):12.0f}" for ms in columns))
 
 
 if __name__ == "__main__":

@@ -37,12 +37,13 @@ static void count_run(cooccurrences *c, const reading *words, token_run run, boo
     }
 }
 
-static status take_use(void *user, const occurrence *hit, const citation *cited, error *err)
+static status take_use(void *user, const story_info *story, const uint32_t *positions, size_t count,
+                       const citation *cited, error *err)
 {
-    (void)err;
+    (void)positions, (void)count, (void)err;
     counter *c = user;
     c->counts->uses++;
-    count_once(&c->counts->stories, &c->last_story, hit->story.number);
+    count_once(&c->counts->stories, &c->last_story, story->number);
     count_run(c->counts, cited->words, window_left(c->reach, cited), true);
     count_run(c->counts, cited->words, window_right(c->reach, cited), false);
     return OK;

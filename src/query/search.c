@@ -81,9 +81,9 @@ static bool run_has(token_run run, uint64_t hash)
     return run.first < run.end;
 }
 
-static bool passes(const concordance *c, const occurrence *hit, const citation *cited)
+static bool passes(const concordance *c, const story_info *story, const citation *cited)
 {
-    if (c->only_undated && hit->story.time_s != TIME_NONE)
+    if (c->only_undated && story->time_s != TIME_NONE)
         return false;
     return !c->has_collocate || run_has(window_left(c->chosen.reach, cited), c->collocate) ||
            run_has(window_right(c->chosen.reach, cited), c->collocate);
@@ -99,22 +99,33 @@ static void keep_wanted(concordance *c)
     c->has_ceiling = true;
 }
 
-static status take_use(void *user, const occurrence *hit, const citation *cited, error *err)
+/* False if it comes too late to be wanted. */
+static bool offer_line(concordance *c, line l)
 {
-    (void)err;
-    concordance *c = user;
-    if (!passes(c, hit, cited))
-        return OK;
-    c->uses++;
-    c->stories += hit->story.number != c->last_story;
-    c->last_story = hit->story.number;
-    line l = line_of(c, hit, cited);
-    if ((c->has_floor && by_key(&l, &c->floor) <= 0) || (c->has_ceiling && by_key(&l, &c->ceiling) > 0))
-        return OK;
+    if (c->has_ceiling && by_key(&l, &c->ceiling) > 0)
+        return false;
+    if (c->has_floor && by_key(&l, &c->floor) <= 0)
+        return true;
     RESERVE(c->lines, c->capacity, c->count + 1);
     c->lines[c->count++] = l;
     if (c->count == 2 * c->wanted)
         keep_wanted(c);
+    return true;
+}
+
+static status take_uses(void *user, const story_info *story, const uint32_t *positions, size_t count,
+                        const citation *cited, error *err)
+{
+    (void)err;
+    concordance *c = user;
+    if (!passes(c, story, cited))
+        return OK;
+    c->uses += count;
+    c->stories += story->number != c->last_story;
+    c->last_story = story->number;
+    for (size_t i = 0; i < count; i++)
+        if (!offer_line(c, line_of(c, &(occurrence){*story, positions[i]}, cited)) && c->order != SORT_RANDOM)
+            break; /* By date, the story's other uses come later still. */
     return OK;
 }
 
@@ -127,7 +138,7 @@ static status find_next_lines(query *q, concordance *c, size_t wanted, error *er
     c->count = c->uses = c->stories = c->last_story = 0;
     c->wanted = wanted;
     bool with_sentences = c->has_collocate || c->order == SORT_LEFT || c->order == SORT_RIGHT;
-    TRY(selection_walk(q, &c->chosen, with_sentences, take_use, c, err));
+    TRY(selection_walk(q, &c->chosen, with_sentences, take_uses, c, err));
     keep_wanted(c);
     return OK;
 }

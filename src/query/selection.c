@@ -43,7 +43,7 @@ typedef struct {
     query *q;
     const selection *chosen;
     bool with_sentences;
-    use_fn *take;
+    uses_fn *take;
     void *user;
 } walk;
 
@@ -51,18 +51,20 @@ static status take_story(void *user, const story_info *story, const uint32_t *po
                          error *err)
 {
     const walk *w = user;
-    for (size_t i = 0; i < count; i++) {
-        occurrence hit = {*story, positions[i]};
+    TRY(session_proceed(w->q, err));
+    if (!w->with_sentences)
+        return w->take(w->user, story, positions, count, NULL, err);
+    for (const uint32_t *at = positions; at < positions + count; at++) {
         citation cited;
-        TRY(session_proceed(w->q, err));
-        if (w->with_sentences)
-            TRY(corpus_cite(w->q->corpus, buffer_span(&w->chosen->term), &hit, &cited, err));
-        TRY(w->take(w->user, &hit, w->with_sentences ? &cited : NULL, err));
+        TRY(corpus_cite(w->q->corpus, buffer_span(&w->chosen->term), &(occurrence){*story, *at}, &cited,
+                        err));
+        TRY(w->take(w->user, story, at, 1, &cited, err));
     }
     return OK;
 }
 
-status selection_walk(query *q, const selection *s, bool with_sentences, use_fn *take, void *user, error *err)
+status selection_walk(query *q, const selection *s, bool with_sentences, uses_fn *take, void *user,
+                      error *err)
 {
     walk w = {q, s, with_sentences, take, user};
     return corpus_find(q->corpus, buffer_span(&s->term), &s->filter.stories, take_story, &w, err);

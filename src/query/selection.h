@@ -32,8 +32,10 @@ void selection_read(params *p, selection *out);
 status selection_resolve(query *q, selection *s, json_object *result, error *err);
 void selection_free(selection *s);
 
-/* `cited` is NULL unless the walk had to read the sentence. A failure ends the walk, and is passed on. */
-typedef status use_fn(void *user, const occurrence *hit, const citation *cited, error *err);
+/* Uses in one story: one with its sentence, or if no sentence had to be read, all of them with NULL. A
+ * failure ends the walk, and is passed on. */
+typedef status uses_fn(void *user, const story_info *story, const uint32_t *positions, size_t count,
+                       const citation *cited, error *err);
 /* By story number, then position. */
-status selection_walk(query *q, const selection *s, bool with_sentences, use_fn *take, void *user,
+status selection_walk(query *q, const selection *s, bool with_sentences, uses_fn *take, void *user,
                       error *err);

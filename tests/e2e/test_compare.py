@@ -12,7 +12,7 @@ NORTH, SOUTH = corpus.SOURCES[:3], corpus.SOURCES[3:]
 
 @pytest.fixture(scope="module")
 def documents():
-    """Only the north has cranes on building sites, and it calls a bank "greedy". The south has more "comet"."""
+    """Only the north builds with cranes, and calls a bank "greedy". The south has more "comet" than it."""
     rng = random.Random(1)
     stories = corpus.stories(3000, weeks=60)
     for story in stories:

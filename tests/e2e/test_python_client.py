@@ -11,6 +11,7 @@ from datetime import date, datetime, timedelta, timezone
 
 import corpus
 import numpy as np
+import pandas
 import pytest
 from conftest import ROOT
 from engines import DEADLINE_S, eventful_stories, follow, loopback_endpoint, serve, status, stop, wait_for
@@ -62,6 +63,46 @@ def test_queries_answer_as_the_command_line_does(shared_sw, engine):
         engine.query("senses", word="bannk")
     assert failure.value.code == sensewire.Code.NOT_FOUND
     assert "bank" in failure.value.details["suggestions"]
+
+
+def test_tables_are_whole_and_pandas_takes_them(shared_sw, engine):
+    uses = engine.search("the", limit=None, source={"Post", "Herald"}, until=2020, offset=np.int64(3))
+    printed = shared_sw.json(
+        "search", "the", "--all", "--source", "Post", "--source", "Herald", "--offset", 3
+    )
+    assert uses == printed and len(uses) == uses.answer["total"] - 3 > 1000
+    assert engine.search("bank", limit=7) == shared_sw.json("search", "bank", "--limit", 7)
+    assert "the" in engine.story(uses[0]["story"])["text"].lower()
+    rates = pandas.DataFrame(engine.frequency("bank", "crane", period="week"))
+    assert rates.groupby("query").uses.sum()["bank"] == engine.collocates("bank").answer["uses"]
+
+    async def ask():
+        async with sensewire.AsyncClient(shared_sw.dir) as client:
+            return await asyncio.gather(client.sources(), client.similar("bank"), client.history("bank"))
+
+    assert asyncio.run(ask()) == [
+        shared_sw.json("sources"),
+        *(shared_sw.json(v, "bank") for v in ("similar", "history")),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2021-03-04T05:06:07+0000",
+        "20210304T050607Z",
+        "2021-03-04 06:06:07.1+01",
+        "2021-W09-4t00:36:07,5-04:30",
+    ],
+)
+def test_iso_times_are_read_without_the_help_of_a_recent_python(monkeypatch, text):
+    class OldDatetime(datetime):
+        fromisoformat = None
+
+    monkeypatch.setattr(sensewire._document, "datetime", OldDatetime)
+    assert (
+        sensewire._document.seconds_of(text) == datetime(2021, 3, 4, 5, 6, 7, tzinfo=timezone.utc).timestamp()
+    )
 
 
 def test_a_snapshot_has_the_exported_vectors(shared_sw, engine):
