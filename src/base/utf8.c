@@ -48,3 +48,23 @@ size_t utf8_offset(span text, size_t code_points)
         at++;
     return at;
 }
+
+span utf8_prefix(span text, size_t bytes_max)
+{
+    if (text.size <= bytes_max)
+        return text;
+    while (bytes_max && U8_IS_TRAIL(text.data[bytes_max]))
+        bytes_max--;
+    return (span){text.data, bytes_max};
+}
+
+void utf8_disarm_overrides(char *text, size_t size)
+{
+    static const char zero_width_space[] = {'\xe2', '\x80', '\x8b'};
+    for (size_t at = 0; at < size;) {
+        UChar32 c;
+        U8_NEXT((const uint8_t *)text, at, size, c);
+        if ((c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069))
+            memcpy(text + at - sizeof zero_width_space, zero_width_space, sizeof zero_width_space);
+    }
+}

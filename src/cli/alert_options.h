@@ -3,8 +3,11 @@
 
 #include "cli/args.h"
 #include "engine/chronicle.h"
+#include "engine/webhook_client.h"
 
-extern const option options_alerts[]; /* --alert-budget, --webhook */
+extern const option options_alerts[];  /* --alert-budget */
+extern const option options_webhook[]; /* --webhook, --webhook-format */
 
-/* The result borrows from the arguments. */
 alert_settings alert_settings_of(const args *a);
+/* The result borrows from the arguments. */
+webhook_config webhook_config_of(const args *a);

@@ -3,6 +3,7 @@
 #include "cli/help.h"
 #include "cli/terminal.h"
 #include "cli/upgrading.h"
+#include "store/folder.h"
 
 #include <malloc.h>
 #include <sys/stat.h>
@@ -16,6 +17,15 @@ const verb *const verbs[] = {
 #include "verbs.inc"
 #undef VERB
     NULL};
+
+static status run_verb(const verb *v, const args *a, error *err)
+{
+    for (size_t i = 0; i < OPTION_LISTS_MAX; i++)
+        if (v->options[i] == options_dir)
+            TRY(folder_check_finished(args_text(a, "dir"), err));
+    TRY(upgrade_if_outdated(v, a, err));
+    return v->run(a, err);
+}
 
 static status dispatch(int argc, char **argv, error *err)
 {
@@ -46,8 +56,8 @@ static status dispatch(int argc, char **argv, error *err)
     status st = args_parse(*v, argc - 1, argv + 1, &a, err);
     if (st == OK && args_flag(a, "help"))
         help_verb(stdout, *v);
-    else if (st == OK && (st = upgrade_if_outdated(*v, a, err)) == OK)
-        st = (*v)->run(a, err);
+    else if (st == OK)
+        st = run_verb(*v, a, err);
     args_free(a);
     return st;
 }

@@ -32,7 +32,7 @@ typedef struct {
 typedef enum { GROUP_LEARN, GROUP_ASK, GROUP_FOLLOW, GROUP_MAINTAIN, GROUP_COUNT } verb_topic;
 
 typedef struct args args;
-enum { OPTION_LISTS_MAX = 8 };
+enum { OPTION_LISTS_MAX = 12 };
 
 typedef struct {
     const char *name;

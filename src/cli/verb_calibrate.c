@@ -148,7 +148,6 @@ static status run(const args *a, error *err)
     status st = mkdtemp(folder) ? OK : fail_errno(err, "cannot make %s", folder);
     if (st == OK) {
         config.dir = folder;
-        config.alerts.webhook = NULL;
         shuffle s = {signals_catch(),
                      {config.settings.seed},
                      .deck =

@@ -109,6 +109,7 @@ static status run(const args *a, error *err)
     engine_config config;
     delivery d = {.stage = "archiving", .stop = signals_catch()};
     TRY(engine_config_of(a, &config, err));
+    config.webhook = webhook_config_of(a);
     TRY(input_options_read(a, &d.input, err));
     d.input.spill_folder = config.dir;
     TRY(input_check_paths(args_operands(a), args_operand_count(a), &d.input, err));
@@ -142,7 +143,7 @@ const verb verb_learn = {
     .details = "A FILE of - is stdin. Text that the folder has already learned is not counted again, so an\n"
                "interrupted run can simply be repeated.",
     .example = "sensewire learn --dir news archive.jsonl.xz",
-    .options = {options_dir, options_workers, options_engine, options_alerts, options_input, options_vectors,
-                options_json},
+    .options = {options_dir, options_workers, options_engine, options_alerts, options_webhook, options_input,
+                options_vectors, options_json},
     .run = run,
 };

@@ -16,8 +16,10 @@ enum { WATCH_MS = 200 };
 static const option options[] = {
     {"listen", OPTION_TEXT, "tcp://HOST:PORT", NULL, "also listen there, and on the next port for notices",
      .setting = true},
-    {"key", OPTION_TEXT, "FILE", NULL, "the engine's secret key, needed beyond loopback", .setting = true},
+    {"key", OPTION_TEXT, "FILE", NULL, "the engine's secret key, for --listen", .setting = true},
     {"allow", OPTION_TEXT, "FILE", NULL, "clients' public keys, each with its rights", .setting = true},
+    {"no-auth", OPTION_FLAG, .help = "let every user of this machine in through a loopback --listen",
+     .setting = true},
     {0}};
 
 /* Each subscriber takes two descriptors. */
@@ -60,10 +62,12 @@ static status run(const args *a, error *err)
 {
     engine_config config;
     TRY(engine_config_of(a, &config, err));
+    config.webhook = webhook_config_of(a);
     config.serves = true;
     config.listen = args_text(a, "listen");
     config.key_path = args_text(a, "key");
     config.allow_path = args_text(a, "allow");
+    config.skips_keys = args_flag(a, "no-auth");
     const atomic_bool *stop = signals_catch();
     signal(SIGPIPE, SIG_IGN); /* The engine outlives whoever reads its log. */
     allow_many_connections();
@@ -91,7 +95,7 @@ const verb verb_serve = {
     .details = "Producers, workers and subscribers reach it through a private socket in the data folder.\n"
                "Ctrl-C or SIGTERM stops it cleanly.",
     .example = "sensewire serve --dir news --http 8080",
-    .options = {options_dir, options_workers, options_engine, options_alerts, options, options_feeds,
-                options_http, options_broker},
+    .options = {options_dir, options_workers, options_engine, options_alerts, options_webhook, options,
+                options_feeds, options_http, options_broker},
     .run = run,
 };

@@ -1,24 +1,26 @@
 /* The order of copying is what makes the copy consistent. Each store is at least as new as the checkpoints,
- * and the journal is the newest of all, just as after a crash. The settings come last, so that a copy that
- * was cut short is refused. */
+ * and the journal is the newest of all, just as after a crash. */
 #include "engine/upkeep.h"
 
 #include "base/memory.h"
 #include "engine/checkpoint.h"
 #include "engine/report.h"
+#include "engine/webhook.h"
 #include "store/folder.h"
 #include "store/journal.h"
 #include "store/place.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <libgen.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static status make_empty_folder(const char *path, error *err)
+static status check_empty(const char *path, error *err)
 {
-    TRY(disk_make_folder(path, err));
     DIR *folder = opendir(path);
     if (!folder)
-        return fail_errno(err, "cannot open %s", path);
+        return errno == ENOENT ? OK : fail_errno(err, "cannot open %s", path);
     bool is_empty = true;
     for (const struct dirent *item; is_empty && (item = readdir(folder));)
         is_empty =
@@ -26,8 +28,22 @@ static status make_empty_folder(const char *path, error *err)
     closedir(folder);
     if (!is_empty)
         return fail(err, ERR_IO, "%s is not empty; a backup goes into a new folder", path);
-    folder_make_private(path);
     return OK;
+}
+
+/* The marker follows the folder with no sync between them, so that a kill leaves no folder that looks empty.
+ */
+static status begin_backup(const char *to, const char *marker, error *err)
+{
+    TRY(check_empty(to, err));
+    char *copy = memory_printf("%s", to);
+    status st = disk_make_folder(dirname(copy), err);
+    free(copy);
+    TRY(st);
+    if (mkdir(to, S_IRWXU) != 0 && errno != EEXIST)
+        return fail_errno(err, "cannot make %s", to);
+    TRY(disk_touch(marker, err));
+    return disk_sync_name(to, err);
 }
 
 static status copy_series(const series *s, const char *dir, const char *to, size_t newest_count, error *err)
@@ -86,16 +102,15 @@ static status copy_database(const database_schema *schema, const char *dir, cons
 static status copy_folder(const char *dir, const char *to, const database_schema *const *databases,
                           error *err)
 {
-    TRY(settings_read(dir, &(settings){0}, err));
-    TRY(make_empty_folder(to, err));
     TRY(copy_series(&checkpoint_series, dir, to, SIZE_MAX, err));
     TRY(copy_series(&snapshot_series, dir, to, 1, err));
     /* The places come before the events, so that a restored folder may repeat an alert but skips none. */
-    static const char *const optional[] = {REPORT_FILE, WEBHOOK_PLACE_FILE, BRIDGE_PLACE_FILE};
+    static const char *const optional[] = {REPORT_FILE, RUN_LOG_FILE, WEBHOOK_PLACE_FILE, BRIDGE_PLACE_FILE};
     for (size_t i = 0; i < COUNT_OF(optional); i++) {
         status st = copy_file(optional[i], dir, to, err);
         TRY(st == ERR_NOT_FOUND ? OK : st);
     }
+    TRY(copy_series(&refused_series, dir, to, SIZE_MAX, err));
     for (; *databases; databases++)
         TRY(copy_database(*databases, dir, to, err));
     TRY(copy_series(&journal_series, dir, to, SIZE_MAX, err));
@@ -106,7 +121,15 @@ status upkeep_backup(const char *dir, const char *to, const database_schema *con
 {
     int hold;
     TRY(folder_hold(dir, &hold, err));
-    status st = copy_folder(dir, to, databases, err);
+    char *marker = memory_printf("%s/" UNFINISHED_BACKUP_FILE, to);
+    status st = settings_read(dir, &(settings){0}, err);
+    if (st == OK)
+        st = begin_backup(to, marker, err);
+    if (st == OK)
+        st = copy_folder(dir, to, databases, err);
+    if (st == OK)
+        st = disk_remove(marker, err);
+    free(marker);
     close(hold);
     return st;
 }

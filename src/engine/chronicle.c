@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "engine/bulletin.h"
-#include "engine/webhook.h"
 #include "store/events.h"
 #include "store/notes.h"
 
@@ -14,7 +13,6 @@ struct chronicle {
     pool *threads;
     drift *detector;
     events *store;
-    webhook *hook;
     uint64_t last_seq;
 };
 
@@ -29,8 +27,6 @@ status chronicle_open(const chronicle_config *config, pool *threads, chronicle *
     status st = events_open(c->dir, DATABASE_WRITE, &c->store, err);
     if (st == OK)
         st = events_last(c->store, &c->last_seq, err);
-    if (st == OK && config->alerts.webhook)
-        st = webhook_start(c->dir, config->alerts.webhook, c->last_seq, &c->hook, err);
     if (st != OK)
         chronicle_close(c);
     *out = st == OK ? c : NULL;
@@ -41,7 +37,6 @@ void chronicle_close(chronicle *c)
 {
     if (!c)
         return;
-    webhook_stop(c->hook);
     events_close(c->store);
     drift_free(c->detector);
     free(c->dir);
@@ -78,8 +73,6 @@ static status store_report(chronicle *c, const round_view *round, const drift_re
         st = events_add_round(c->store, round->number, report->time_s, list, asked, err);
     json_object_put(list);
     TRY(st);
-    if (report->alert_count > 0)
-        webhook_wake(c->hook);
     return events_last(c->store, &c->last_seq, err);
 }
 
@@ -116,10 +109,7 @@ status chronicle_round(chronicle *c, const round_view *round, error *err)
 chronicle_stats chronicle_get_stats(const chronicle *c)
 {
     drift_stats found = drift_get_stats(c->detector);
-    webhook_stats posted = webhook_get_stats(c->hook);
-    return (chronicle_stats){c->last_seq,        found.alerts, found.alerts_over_budget,
-                             found.uses_dropped, posted.sent,  posted.retries,
-                             posted.refused};
+    return (chronicle_stats){c->last_seq, found.alerts, found.alerts_over_budget, found.uses_dropped};
 }
 
 void chronicle_save(const chronicle *c, sink *s)

@@ -1,5 +1,5 @@
 /* Turns the learner's rounds into stored events. It runs the drift detector under the user's watchlist and
- * mutes, quotes the evidence, and feeds the webhook. Only the learner's thread calls it. */
+ * mutes, and quotes the evidence. Only the learner's thread calls it. */
 #pragma once
 
 #include "base/pool.h"
@@ -7,12 +7,11 @@
 
 typedef struct chronicle chronicle;
 
-/* What the user chooses. Either may differ from one run to the next. */
 enum { ALERTS_PER_MONTH_USUAL = 20 };
 
+/* What the user chooses. It may differ from one run to the next. */
 typedef struct {
     uint32_t alerts_per_month;
-    const char *webhook; /* An http or https URL, or NULL. */
 } alert_settings;
 
 typedef struct {
@@ -25,12 +24,11 @@ typedef struct {
 typedef struct {
     uint64_t last_seq; /* Of the events that are stored, and so may be published. */
     uint64_t alerts, alerts_over_budget, uses_dropped;
-    uint64_t webhook_sent, webhook_retries, webhook_refused; /* In this run. */
 } chronicle_stats;
 
 /* The pool is borrowed, and may be NULL. On failure *out is NULL. */
 status chronicle_open(const chronicle_config *config, pool *threads, chronicle **out, error *err);
-/* Gives the webhook a few seconds to finish. NULL is fine. */
+/* NULL is fine. */
 void chronicle_close(chronicle *c);
 
 /* Takes each round from model_learn, never a preview, after uses_add_round. Its events are durable on return.

@@ -63,7 +63,7 @@ status dispatcher_new(hub *h, void *remote_socket, dispatcher **out, error *err)
     d->hub = h;
     d->socket = remote_socket;
     d->rules = task_rules();
-    d->first = d->next = h->run;
+    d->first = d->next = (uint64_t)arc4random() << 20;
     size_t share_bytes = budget_bytes(h->config.settings.memory_bytes, SHARE_QUEUES) / 2;
     d->held_bytes_max = MIN(share_bytes / READING_BYTES_PER_BYTE, (h->config.workers + 1) * MIB);
     status st = crew_new(h->context, h->config.workers, h->config.settings.language, &d->crew, err);

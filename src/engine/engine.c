@@ -7,14 +7,15 @@
 #include "engine/gate.h"
 #include "engine/learner.h"
 #include "engine/publisher.h"
+#include "engine/webhook.h"
 #include "store/folder.h"
 #include "store/journal.h"
+#include "store/notes.h"
 #include "text/language.h"
 #include "text/tokenizer.h"
 
 #include <stdio.h>
 #include <sys/eventfd.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 struct engine {
@@ -24,6 +25,7 @@ struct engine {
     front *front;
     desk *desk;
     learner *learner;
+    webhook *webhook;
     named_thread front_thread, desk_thread, learner_thread;
 };
 
@@ -37,10 +39,8 @@ static status take_up_settings(engine_config *config, settings *stored, error *e
     if (st == ERR_NOT_FOUND && segments.count)
         return fail(err, ERR_CORRUPT, "%s/" SETTINGS_FILE " is missing; restore it from a backup",
                     config->dir);
-    if (st == ERR_NOT_FOUND) {
-        folder_make_private(config->dir);
+    if (st == ERR_NOT_FOUND)
         return OK;
-    }
     TRY(st);
     if (segments.count)
         TRY(settings_check(stored, config->chosen, &config->settings, err));
@@ -65,6 +65,7 @@ static status claim_folder(engine_config *config, int *lock, error *err)
     if (!config->upgrades)
         TRY(folder_check_format(config->dir, err));
     TRY(take_up_settings(config, &stored, err));
+    TRY(database_keep(config->dir, &notes_schema, config->skips_damage, err));
     snprintf(wanted->icu_version, sizeof wanted->icu_version, "%s", tokenizer_icu_version());
     if (stored.icu_version[0] && strcmp(stored.icu_version, wanted->icu_version) != 0 && config->warn)
         config->warn("ICU was %s and is now %s, so a few words may be cut differently", stored.icu_version,
@@ -79,6 +80,10 @@ static status check_config(const engine_config *config, error *err)
     if (config->settings.language[0])
         TRY(language_filter_new(config->settings.language, &language, err));
     language_filter_free(language);
+    webhook_client *receiver = NULL;
+    if (config->webhook.url)
+        TRY(webhook_client_new(&config->webhook, NULL, &receiver, err));
+    webhook_client_free(receiver);
     return gate_check(config, err);
 }
 
@@ -86,10 +91,18 @@ static status set_up_hub(hub *h, error *err)
 {
     h->started_s = time(NULL);
     h->context = zmq_ctx_new();
-    if (!h->context || h->front_bell < 0 || h->learner_bell < 0 || h->desk_bell < 0 ||
-        getrandom(&h->run, sizeof h->run, 0) != sizeof h->run)
+    if (!h->context || h->front_bell < 0 || h->learner_bell < 0 || h->desk_bell < 0)
         return fail_errno(err, "cannot start the engine");
-    h->run = (h->run >> 12) + 1; /* It fits in a double, as JSON wants. */
+    return OK;
+}
+
+/* An engine that serves starts on a full disk too. */
+static status begin_run(hub *h, error *err)
+{
+    status st = run_log_begin(h->config.dir, hub_get_report(h).chronicle.last_seq, &h->runs, err);
+    if (st == OK || !h->config.serves)
+        return st;
+    health_incident(h->config.health, HEALTH_STORAGE, "runs", "%s; this run is not recorded", err->message);
     return OK;
 }
 
@@ -103,6 +116,8 @@ static status start(engine *e, error *err)
     TRY(socket_pair(h->context, "inproc://dispatcher", &e->front_to_dispatcher, &e->dispatcher_to_front,
                     err));
     TRY(learner_new(h, e->dispatcher_to_front, &e->learner, err));
+    TRY(begin_run(h, err));
+    TRY(webhook_start(h, &e->webhook, err));
     TRY(front_new(h, e->front_to_desk, e->front_to_dispatcher, &e->front, err));
     e->desk = desk_new(h, e->desk_to_front);
     TRY(thread_start(&e->front_thread, "front", front_run, e->front, err));
@@ -133,6 +148,7 @@ static void end_threads(engine *e)
     bell_ring(h->desk_bell);
     thread_join(&e->front_thread);
     thread_join(&e->desk_thread);
+    webhook_stop(e->webhook);
 }
 
 /* The desk goes before the learner, so that a writer is the last to close each database, and tidies it. */
@@ -151,6 +167,7 @@ static void release(engine *e)
         if (descriptors[i] >= 0)
             close(descriptors[i]);
     pthread_mutex_destroy(&h->lock);
+    run_log_free(&h->runs);
     health_free(h->config.health);
     free(e);
 }

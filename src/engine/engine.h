@@ -10,6 +10,7 @@
 #include "client/address.h"
 #include "engine/chronicle.h"
 #include "engine/settings.h"
+#include "engine/webhook_client.h"
 
 #include <json.h>
 
@@ -23,13 +24,15 @@ typedef struct {
     unsigned workers;
     alert_settings alerts;
     bool upgrades;     /* It may open a folder that is between upgrade_begin and upgrade_end. */
+    webhook_config webhook;
     bool skips_damage; /* Goes on past a damaged stretch of the journal, or without a lost store. */
     /* Binds the folder's socket, and outlasts a failing disk. Otherwise any failure ends the engine. */
     bool serves;
     /* An engine that does not serve sorts its input by date: at the end, or with this, whenever it pauses. */
     bool input_may_not_end;
     const char *listen;                /* A further endpoint, tcp://HOST:PORT, or NULL. */
-    const char *key_path, *allow_path; /* Its CURVE key and allow-list. Needed beyond loopback. */
+    const char *key_path, *allow_path; /* Its CURVE key and allow-list. */
+    bool skips_keys;                   /* Lets anyone on this machine use a loopback `listen`. */
     health_log *warn;                  /* Any thread may call it. May be NULL. */
     health_registry *health;           /* The engine sets it in its own copy, for its parts to report to. */
 } engine_config;

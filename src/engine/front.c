@@ -6,10 +6,12 @@
 #include "base/record.h"
 #include "engine/gate.h"
 #include "engine/intake.h"
+#include "engine/monitor.h"
 #include "wire/curve.h"
 
 #define NOTICE_GAP_S 0.25 /* At least, since each notice brings a request from every subscriber. */
 #define HEARTBEAT_S 1.0
+#define MONITOR_EVERY_S 2.0
 enum { REQUESTS_PER_TURN = 64, REPLIES_OWED_MAX = 2, DESK_REQUEST_BYTES_MAX = 64 << 10 };
 
 struct front {
@@ -25,12 +27,12 @@ struct front {
     buffer reply;
 
     uint64_t notice_seq, noticed_snapshot, noticed_event;
-    double noticed_s;
+    double noticed_s, monitored_s;
 };
 
 static void put_news(front *f, const learner_report *r)
 {
-    message_put_u64(&f->reply, "run", f->hub->run);
+    message_put_u64(&f->reply, "run", run_log_current(&f->hub->runs));
     message_put_u64(&f->reply, "seq", f->notice_seq);
     message_put_u64(&f->reply, "event", r->chronicle.last_seq);
     message_put_u64(&f->reply, "snapshot", r->snapshot.number);
@@ -197,11 +199,11 @@ static void handle_request(front *f)
     status st = route(f, rights, &why);
     if (st == OK)
         return;
-    front_count kind = st == ERR_BUSY     ? FRONT_REQUESTS_DEFERRED
-                       : st == ERR_DENIED ? FRONT_REQUESTS_DENIED
-                                          : FRONT_REQUESTS_BAD;
+    run_counter kind = st == ERR_BUSY     ? COUNT_REQUESTS_DEFERRED
+                       : st == ERR_DENIED ? COUNT_REQUESTS_DENIED
+                                          : COUNT_REQUESTS_BAD;
     f->hub->counts[kind]++;
-    if (kind == FRONT_REQUESTS_BAD && st != ERR_USAGE && rights & RIGHT_SEND)
+    if (kind == COUNT_REQUESTS_BAD && st != ERR_USAGE && rights & RIGHT_SEND)
         intake_count_rejected(f->intake);
     message_start_error(&f->reply, f->request.id, &why, st == ERR_BUSY);
     send_reply(f);
@@ -227,6 +229,16 @@ static void forward_replies(front *f)
         socket_send_counted(f->gate.requests, &f->peer, frame_span(&f->frame), &debt_of_peer(f)->replies);
 }
 
+static void monitor_when_due(front *f)
+{
+    if (!f->hub->config.serves || f->hub->intake_closed ||
+        clock_steady_s() < f->monitored_s + MONITOR_EVERY_S)
+        return;
+    f->monitored_s = clock_steady_s();
+    monitor_engine(&f->hub->config);
+    intake_probe_journal(f->intake);
+}
+
 void *front_run(void *argument)
 {
     front *f = argument;
@@ -244,6 +256,7 @@ void *front_run(void *argument)
             h->intake_closed = true;
             bell_ring(h->learner_bell);
         }
+        monitor_when_due(f);
         socket_wait(items, COUNT_OF(items), send_notice(f, NOTICE_GAP_S));
         bell_silence(h->front_bell);
         intake_watch_disk(f->intake);

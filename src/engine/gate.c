@@ -16,6 +16,8 @@ status gate_check(const engine_config *config, error *err)
 {
     if (!config->key_path != !config->allow_path || (config->key_path && !config->listen))
         return fail(err, ERR_USAGE, "--key and --allow go together, and with --listen");
+    if (config->skips_keys && (config->key_path || !config->listen))
+        return fail(err, ERR_USAGE, "--no-auth is for a --listen that has no --key");
     if (!config->listen)
         return OK;
     endpoint place;
@@ -29,6 +31,11 @@ status gate_check(const engine_config *config, error *err)
     if (!config->key_path && !is_loopback)
         return fail(err, ERR_USAGE,
                     "%s is beyond loopback, so it needs --key and --allow; `sensewire keygen` makes keys",
+                    config->listen);
+    if (!config->key_path && !config->skips_keys)
+        return fail(err, ERR_USAGE,
+                    "every user of this machine could read and change the folder through %s; give --key and "
+                    "--allow, or accept that with --no-auth",
                     config->listen);
     if (!config->key_path)
         return OK;
@@ -128,12 +135,7 @@ static unsigned rights_of(gate *g, zmq_msg_t frames[ZAP_FRAMES])
     curve_key key;
     zmq_z85_encode(key.text, zmq_msg_data(&frames[ZAP_KEY]), KEY_BYTES);
     unsigned rights;
-    error why;
-    if (curve_read_rights(g->hub->config.allow_path, &key, &rights, &why) != OK)
-        health_raise(g->hub->config.health, HEALTH_ACCESS, "allow",
-                     "%s; no key is let in until that is mended", why.message);
-    else
-        health_clear(g->hub->config.health, HEALTH_ACCESS, "allow");
+    curve_read_rights(g->hub->config.allow_path, &key, &rights, NULL); /* The monitor reports a bad list. */
     return span_equal(frame_span(&frames[ZAP_DOMAIN]), span_of(DOMAIN_NOTICES)) ? rights & RIGHT_SUBSCRIBE
                                                                                 : rights;
 }
@@ -148,7 +150,7 @@ static void answer(gate *g, zmq_msg_t frames[ZAP_FRAMES])
                     {0},
                     span_of(user),
                     {0}};
-    g->hub->counts[FRONT_CONNECTIONS_DENIED] += rights == 0;
+    g->hub->counts[COUNT_CONNECTIONS_DENIED] += rights == 0;
     socket_send_frames(g->guard, reply, COUNT_OF(reply));
 }
 

@@ -54,8 +54,8 @@ json_object *hub_status(hub *h)
 {
     learner_report report = hub_get_report(h);
     json_object *out = report_totals(h->config.dir, &report, &h->config.settings);
-    uint64_t counts[FRONT_COUNT];
-    for (int i = 0; i < FRONT_COUNT; i++)
+    uint64_t counts[RUN_COUNTERS];
+    for (int i = 0; i < RUN_COUNTERS; i++)
         counts[i] = h->counts[i];
     report_add_run(out, &report, counts);
     record_set_flag(out, "running", true);

@@ -3,6 +3,7 @@
 
 #include "engine/engine.h"
 #include "engine/report.h"
+#include "store/run_log.h"
 
 #include <pthread.h>
 
@@ -17,7 +18,7 @@ typedef struct {
 typedef struct {
     engine_config config;
     void *context; /* ZeroMQ's. */
-    uint64_t run;  /* Random, so that a subscriber can tell a restart from a gap. */
+    run_log runs;
     int64_t started_s;
     int front_bell, learner_bell, desk_bell;
 
@@ -25,7 +26,7 @@ typedef struct {
     _Atomic uint64_t journal_end;
     _Atomic uint64_t flush_position; /* Somebody waits for a thorough snapshot that reaches this. */
     atomic_bool intake_closed;       /* The journal will grow no further. */
-    _Atomic uint64_t counts[FRONT_COUNT];
+    _Atomic uint64_t counts[RUN_COUNTERS];
     debt debts[DEBTS_MAX];
 
     /* Written by the learner. */

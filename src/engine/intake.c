@@ -39,6 +39,7 @@ struct intake {
     bool disk_is_full;
     entry open; /* Its spans are set when it is closed. */
     buffer documents, bookmark;
+    bool is_failing; /* The last commit failed. */
 };
 
 static void set_bookmark(intake *in, span bookmark)
@@ -241,7 +242,7 @@ status intake_take(intake *in, const peer *from, message *m, error *err)
     message_start(&b->ack, "ack", m->id);
     uint32_t refused = check_documents(in, documents, is_new, &b->ack);
     if (!is_new) {
-        in->hub->counts[FRONT_BATCHES_RESENT]++;
+        in->hub->counts[COUNT_BATCHES_RESENT]++;
         return OK;
     }
     add_rejected(in, rejected);
@@ -274,17 +275,18 @@ static status commit_journal(intake *in, error *err)
         return OK;
     status st = journal_commit(in->journal, err);
     if (st == OK) {
-        h->counts[FRONT_ACKNOWLEDGED] += in->waiting_documents;
+        h->counts[COUNT_ACKNOWLEDGED] += in->waiting_documents;
         h->journal_end = journal_end(in->journal);
         bell_ring(h->learner_bell);
         health_clear(h->config.health, HEALTH_JOURNAL, "write");
     } else if (!h->config.serves) {
         hub_fail(h, err);
     } else {
-        h->counts[FRONT_JOURNAL_FAILURES]++;
+        h->counts[COUNT_JOURNAL_FAILURES]++;
         health_raise(h->config.health, HEALTH_JOURNAL, "write", "%s; producers are told to try again",
                      err->message);
     }
+    in->is_failing = st != OK;
     in->waiting_documents = 0;
     set_bookmark(in, journal_bookmark(in->journal));
     return st;
@@ -299,6 +301,14 @@ void intake_cut_journal(intake *in)
     in->hub->journal_end = journal_end(in->journal);
     in->hub->wants_journal_cut = false;
     bell_ring(in->hub->learner_bell);
+}
+
+void intake_probe_journal(intake *in)
+{
+    if (!in->is_failing)
+        return;
+    close_entry(in);
+    commit_journal(in, &(error){0});
 }
 
 void intake_commit(intake *in, void *socket)

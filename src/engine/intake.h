@@ -21,6 +21,9 @@ bool intake_is_full(const intake *in);
 /* Makes what was taken durable, and answers each batch on the socket. */
 void intake_commit(intake *in, void *socket);
 
+/* While the journal is failing, tries an empty entry, so that the trouble ends with no producer's help. */
+void intake_probe_journal(intake *in);
+
 /* How many bytes a producer may have on their way. Zero while the learner is too far behind. */
 uint64_t intake_credit(const intake *in);
 span intake_bookmark(const intake *in);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "engine/monitor.h"
 #include "store/journal.h"
 
 #include <inttypes.h>
@@ -137,37 +138,25 @@ json_object *report_totals(const char *dir, const learner_report *r, const setti
     return out;
 }
 
-static uint64_t resident_bytes(void)
-{
-    char line[128] = "", *second;
-    FILE *file = fopen("/proc/self/statm", "re");
-    if (file && !fgets(line, sizeof line, file))
-        line[0] = '\0';
-    if (file)
-        fclose(file);
-    strtoull(line, &second, 10);
-    return strtoull(second, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
-void report_add_run(json_object *out, const learner_report *r, const uint64_t front_counts[FRONT_COUNT])
+void report_add_run(json_object *out, const learner_report *r, const uint64_t counts[RUN_COUNTERS])
 {
     const counter counters[] = {
-        {"acknowledged", front_counts[FRONT_ACKNOWLEDGED]},
-        {"batches_resent", front_counts[FRONT_BATCHES_RESENT]},
-        {"requests_deferred", front_counts[FRONT_REQUESTS_DEFERRED]},
-        {"requests_bad", front_counts[FRONT_REQUESTS_BAD]},
-        {"requests_denied", front_counts[FRONT_REQUESTS_DENIED]},
-        {"connections_denied", front_counts[FRONT_CONNECTIONS_DENIED]},
-        {"disk_failures", front_counts[FRONT_JOURNAL_FAILURES] + r->disk_failures},
+        {"acknowledged", counts[COUNT_ACKNOWLEDGED]},
+        {"batches_resent", counts[COUNT_BATCHES_RESENT]},
+        {"requests_deferred", counts[COUNT_REQUESTS_DEFERRED]},
+        {"requests_bad", counts[COUNT_REQUESTS_BAD]},
+        {"requests_denied", counts[COUNT_REQUESTS_DENIED]},
+        {"connections_denied", counts[COUNT_CONNECTIONS_DENIED]},
+        {"disk_failures", counts[COUNT_JOURNAL_FAILURES] + r->disk_failures},
         {"recoveries", r->recoveries},
         {"checkpoints", r->checkpoints},
         {"checkpoints_damaged", r->checkpoints_damaged},
         {"remote_tasks", r->remote_tasks},
         {"tasks_taken_back", r->tasks_taken_back},
-        {"webhook_sent", r->chronicle.webhook_sent},
-        {"webhook_retries", r->chronicle.webhook_retries},
-        {"webhook_refused", r->chronicle.webhook_refused},
-        {"resident_bytes", resident_bytes()},
+        {"webhook_sent", counts[COUNT_WEBHOOK_SENT]},
+        {"webhook_retries", counts[COUNT_WEBHOOK_RETRIES]},
+        {"webhook_refused", counts[COUNT_WEBHOOK_REFUSED]},
+        {"resident_bytes", monitor_resident_bytes()},
     };
     set_counters(out, counters, COUNT_OF(counters));
 }
@@ -196,5 +185,11 @@ status report_load(const char *dir, json_object **out, error *err)
     uint64_t end = 0;
     journal_find_end(dir, &end, NULL);
     record_set_integer(*out, "pending_bytes", MAX((int64_t)end - record_integer(*out, "position"), 0));
+    health_registry *health = health_new(NULL);
+    monitor_folder(dir, health);
+    health_describe(health, *out);
+    health_free(health);
+    json_object_object_del(*out, "faults");
+    record_set_flag(*out, "ready", false);
     return OK;
 }

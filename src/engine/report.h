@@ -29,24 +29,27 @@ typedef struct {
     error trouble; /* The failure that the learner is waiting out, if any. */
 } learner_report;
 
-/* What the front counts, in this run. */
+/* What is counted outside the learner, in this run. */
 typedef enum {
-    FRONT_ACKNOWLEDGED,
-    FRONT_BATCHES_RESENT,
-    FRONT_REQUESTS_DEFERRED,
-    FRONT_REQUESTS_BAD,
-    FRONT_REQUESTS_DENIED,
-    FRONT_CONNECTIONS_DENIED,
-    FRONT_JOURNAL_FAILURES,
-    FRONT_COUNT
-} front_count;
+    COUNT_ACKNOWLEDGED,
+    COUNT_BATCHES_RESENT,
+    COUNT_REQUESTS_DEFERRED,
+    COUNT_REQUESTS_BAD,
+    COUNT_REQUESTS_DENIED,
+    COUNT_CONNECTIONS_DENIED,
+    COUNT_JOURNAL_FAILURES,
+    COUNT_WEBHOOK_SENT,
+    COUNT_WEBHOOK_RETRIES,
+    COUNT_WEBHOOK_REFUSED,
+    RUN_COUNTERS
+} run_counter;
 
 void report_set_snapshot(learner_report *r, const snapshot_info *info, const lexicon *lex);
 
 /* A new object, of what holds whether or not an engine runs. While the learner catches up, no counter is less
  * than the folder last saved. */
 json_object *report_totals(const char *dir, const learner_report *r, const settings *s);
-void report_add_run(json_object *out, const learner_report *r, const uint64_t front_counts[FRONT_COUNT]);
+void report_add_run(json_object *out, const learner_report *r, const uint64_t counts[RUN_COUNTERS]);
 
 /* Keeps the totals in the folder, for when no engine runs. */
 status report_save(const char *dir, const learner_report *r, const settings *s, error *err);

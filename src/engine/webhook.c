@@ -3,239 +3,241 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/thread.h"
 #include "store/events.h"
 #include "store/place.h"
 
-#include <curl/curl.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <pthread.h>
-#include <time.h>
+#include <math.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
-enum {
-    FIRST_PAUSE_MS = 250,
-    LONGEST_PAUSE_MS = 300000,
-    POST_TIMEOUT_MS = 20000,
-    PARTING_MS = 4000,
-};
+#define LOOK_EVERY_S 0.5
+#define FIRST_PAUSE_S 0.25 /* After a failure. It doubles each time. */
+#define LONGEST_PAUSE_S 30.0
+#define RETRY_AFTER_MAX_S 86400.0
+#define PARTING_S 4.0
+enum { TERMS_NAMED = 10 };
+
+const series refused_series = {"refused", "alert"};
 
 struct webhook {
-    char *place_path;
-    events *store;
-    CURL *curl;
-    uint64_t place; /* The last alert that needs no more posting. */
-    pthread_t thread;
-
-    pthread_mutex_t lock; /* Guards the rest. */
-    pthread_cond_t changed;
-    bool has_news;
-    int64_t stop_ms; /* When to give up, or 0 while the engine runs. */
-    webhook_stats stats;
+    hub *hub;
+    webhook_client *client;
+    char *cursor_path;
+    uint64_t cursor; /* No event up to this one needs posting. */
+    double pause_s, retry_at_s;
+    named_thread thread;
+    int stop_bell;
+    _Atomic double deadline_s; /* Infinity while the engine runs. */
 };
 
-typedef enum { POST_NOTHING, POST_SENT, POST_REFUSED, POST_FAILED } outcome;
+/* What is to be posted next: one alert, or a run of backfilled ones. */
+typedef struct {
+    json_object *alert;
+    uint64_t first, last, count;
+    buffer terms;
+} delivery;
 
-static int64_t now_ms(void)
+static status gather(void *context, uint64_t seq, span json, error *err)
 {
-    return (int64_t)(clock_steady_s() * 1000);
-}
-
-/* The message never quotes the URL, as it may hold a secret. */
-static status check_url(const char *url, error *err)
-{
-    CURLU *parts = curl_url();
-    char *scheme = NULL;
-    bool is_web = curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
-                  curl_url_get(parts, CURLUPART_SCHEME, &scheme, 0) == CURLUE_OK &&
-                  (strcmp(scheme, "http") == 0 || strcmp(scheme, "https") == 0);
-    curl_free(scheme);
-    curl_url_cleanup(parts);
-    return is_web ? OK : fail(err, ERR_USAGE, "--webhook needs a URL that starts with http:// or https://");
-}
-
-static status load_place(webhook *w, uint64_t last_seq, error *err)
-{
-    w->place = last_seq;
-    status st = place_load(w->place_path, &w->place, err);
-    w->place = MIN(w->place, last_seq);
-    return st == ERR_NOT_FOUND ? place_save(w->place_path, w->place, err) : st;
-}
-
-static size_t ignore_body(const char *data, size_t size, size_t count, void *context)
-{
-    (void)data;
-    (void)context;
-    return size * count;
-}
-
-static int is_past_stop(void *context, curl_off_t a, curl_off_t b, curl_off_t c, curl_off_t d)
-{
-    (void)a, (void)b, (void)c, (void)d;
-    webhook *w = context;
-    pthread_mutex_lock(&w->lock);
-    bool is_past = w->stop_ms && now_ms() >= w->stop_ms;
-    pthread_mutex_unlock(&w->lock);
-    return is_past;
-}
-
-/* Chat services show the field `text`. */
-static outcome post(webhook *w, json_object *alert)
-{
-    record_set_text(alert, "text", record_text(alert, "summary"));
-    char *key = memory_printf("Sensewire-Seq: %" PRId64, record_integer(alert, "seq"));
-    struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/json");
-    headers = curl_slist_append(curl_slist_append(headers, "Expect:"), key);
-    curl_easy_setopt(w->curl, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(w->curl, CURLOPT_POSTFIELDS,
-                     json_object_to_json_string_ext(alert, JSON_C_TO_STRING_PLAIN));
-    long code = 0;
-    if (curl_easy_perform(w->curl) == CURLE_OK)
-        curl_easy_getinfo(w->curl, CURLINFO_RESPONSE_CODE, &code);
-    curl_slist_free_all(headers);
-    free(key);
-    /* Only an objection to the alert itself is final. A wrong address or key can be mended, and loses
-     * nothing. */
-    return code / 100 == 2                             ? POST_SENT
-           : code == 400 || code == 413 || code == 422 ? POST_REFUSED
-                                                       : POST_FAILED;
-}
-
-static outcome post_next(webhook *w)
-{
-    json_object *list;
-    event_filter next = {.after = w->place, .kind = span_of("alert"), .limit = 1};
-    if (events_list(w->store, &next, &list, NULL) != OK)
-        return POST_FAILED;
-    json_object *alert = json_object_array_get_idx(list, 0);
-    outcome result = alert ? post(w, alert) : POST_NOTHING;
-    if (result == POST_SENT || result == POST_REFUSED) {
-        w->place = (uint64_t)record_integer(alert, "seq");
-        place_save(w->place_path, w->place, NULL); /* A failure costs a repeat after a restart. */
+    delivery *d = context;
+    json_object *alert = record_parse(json);
+    if (!alert)
+        return fail(err, ERR_CORRUPT, "%s: event %" PRIu64 " is damaged", events_schema.file, seq);
+    if (!record_flag(alert, "backfilled")) {
+        if (!d->count)
+            *d = (delivery){.alert = json_object_get(alert), .last = seq};
+        json_object_put(alert);
+        return ERR_STOPPED;
     }
-    json_object_put(list);
-    return result;
+    if (d->count < TERMS_NAMED)
+        buffer_printf(&d->terms, "%s%.*s", d->count ? ", " : "",
+                      SPAN_ARGS(record_value_text(record_item(alert, "words", 0))));
+    d->first = d->count++ ? d->first : seq;
+    d->last = seq;
+    json_object_put(alert);
+    return OK;
 }
 
-/* With the lock held. */
-static void pause_until(webhook *w, int64_t until_ms)
+static json_object *summarise_backfill(const delivery *d)
 {
-    for (;;) {
-        int64_t wake_ms = w->stop_ms ? MIN(until_ms, w->stop_ms) : until_ms;
-        struct timespec wake = {wake_ms / 1000, wake_ms % 1000 * 1000000};
-        if (pthread_cond_timedwait(&w->changed, &w->lock, &wake) == ETIMEDOUT)
-            return;
+    json_object *out = json_object_new_object();
+    char *summary = memory_printf("Older news was added, and raised %" PRIu64
+                                  " alert%s about the past: %s%s. `sensewire alerts` has the evidence.",
+                                  d->count, d->count == 1 ? "" : "s", d->terms.data,
+                                  d->count > TERMS_NAMED ? " and others" : "");
+    record_set_integer(out, "seq", (int64_t)d->last);
+    record_set_text(out, "kind", span_of("backfill"));
+    record_set_integer(out, "first_seq", (int64_t)d->first);
+    record_set_integer(out, "alerts", (int64_t)d->count);
+    record_set_text(out, "summary", span_of(summary));
+    free(summary);
+    return out;
+}
+
+/* Fills the delivery with the first alerts after `after`. */
+static status read_delivery(const char *dir, uint64_t after, uint32_t limit, delivery *d, error *err)
+{
+    events *store;
+    TRY(events_open(dir, DATABASE_READ, &store, err));
+    status st = events_read(store, &(event_filter){.after = after, .kind = span_of("alert"), .limit = limit},
+                            gather, d, err);
+    events_close(store);
+    if (d->count)
+        d->alert = summarise_backfill(d);
+    buffer_free(&d->terms);
+    return st == ERR_STOPPED ? OK : st;
+}
+
+static status keep_refused(const webhook *w, const delivery *d, const error *why, error *err)
+{
+    const engine_config *config = &w->hub->config;
+    TRY(series_prepare(&refused_series, config->dir, err));
+    char *path = series_path(&refused_series, config->dir, d->last);
+    status st = disk_touch(path, err);
+    free(path);
+    if (st == OK && config->warn)
+        config->warn("%s to alert %" PRIu64 "; `sensewire resend` sends it again", why->message, d->last);
+    w->hub->counts[COUNT_WEBHOOK_REFUSED] += st == OK;
+    return st;
+}
+
+static status deliver(webhook *w, const delivery *d, double *retry_after_s, error *err)
+{
+    error why;
+    status st = webhook_client_post(w->client, d->alert, retry_after_s, &why);
+    w->hub->counts[COUNT_WEBHOOK_SENT] += st == OK;
+    if (st == ERR_INVALID)
+        TRY(keep_refused(w, d, &why, err));
+    else if (st != OK)
+        return fail(err, st, "%s", why.message);
+    w->cursor = d->last;
+    place_save(w->cursor_path, w->cursor, NULL); /* A failure costs a repeat after a restart. */
+    return OK;
+}
+
+static void note_outcome(webhook *w, status st, double retry_after_s, const error *why)
+{
+    health_registry *health = w->hub->config.health;
+    if (st == OK) {
+        w->pause_s = 0;
+        health_clear(health, HEALTH_WEBHOOK, "post");
+        return;
     }
+    w->hub->counts[COUNT_WEBHOOK_RETRIES]++;
+    w->pause_s = CLAMP(2 * w->pause_s, FIRST_PAUSE_S, LONGEST_PAUSE_S);
+    w->retry_at_s = clock_steady_s() + CLAMP(retry_after_s, w->pause_s, RETRY_AFTER_MAX_S);
+    health_raise(health, HEALTH_WEBHOOK, "post", "%s; alerts wait until it takes them", why->message);
+}
+
+/* Returns whether more may be waiting. The summary of a replay waits for the replay's end. */
+static bool post_next(webhook *w)
+{
+    learner_report report = hub_get_report(w->hub);
+    uint64_t last = report.chronicle.last_seq;
+    if (w->cursor >= last)
+        return false;
+    bool is_replaying = report.archive.is_replaying;
+    delivery d = {0};
+    error why;
+    double retry_after_s = 0;
+    status st = read_delivery(w->hub->config.dir, w->cursor, is_replaying ? 1 : 0, &d, &why);
+    bool is_due = d.alert && !(d.count && (is_replaying || hub_get_report(w->hub).archive.is_replaying));
+    if (st == OK && is_due)
+        st = deliver(w, &d, &retry_after_s, &why);
+    if (st == OK && !d.alert)
+        w->cursor = last;
+    json_object_put(d.alert);
+    note_outcome(w, st, retry_after_s, &why);
+    return is_due || st != OK;
 }
 
 static void *run(void *context)
 {
     webhook *w = context;
-    int64_t pause_ms = FIRST_PAUSE_MS;
-    pthread_mutex_lock(&w->lock);
-    while (!w->stop_ms || (w->has_news && now_ms() < w->stop_ms)) {
-        if (!w->has_news) {
-            pthread_cond_wait(&w->changed, &w->lock);
-            continue;
-        }
-        w->has_news = false;
-        pthread_mutex_unlock(&w->lock);
-        outcome result = post_next(w);
-        pthread_mutex_lock(&w->lock);
-        w->has_news |= result != POST_NOTHING;
-        w->stats.sent += result == POST_SENT;
-        w->stats.refused += result == POST_REFUSED;
-        w->stats.retries += result == POST_FAILED;
-        if (result == POST_FAILED)
-            pause_until(w, now_ms() + pause_ms);
-        pause_ms = result == POST_FAILED ? MIN(2 * pause_ms, LONGEST_PAUSE_MS) : FIRST_PAUSE_MS;
+    for (;;) {
+        bool is_parting = isfinite(w->deadline_s);
+        bool has_more = clock_steady_s() < w->retry_at_s || post_next(w);
+        double now_s = clock_steady_s(), next_s = has_more ? MAX(w->retry_at_s, now_s) : now_s + LOOK_EVERY_S;
+        if (is_parting && (!has_more || next_s >= w->deadline_s))
+            break;
+        poll(&(struct pollfd){.fd = w->stop_bell, .events = POLLIN}, 1, (int)ceil((next_s - now_s) * 1000));
+        bell_silence(w->stop_bell);
     }
-    pthread_mutex_unlock(&w->lock);
+    if (w->pause_s > 0 && w->hub->config.warn)
+        w->hub->config.warn("the alerts after event %" PRIu64 " wait for the next run that has a webhook",
+                            w->cursor);
     return NULL;
 }
 
-static status prepare_curl(webhook *w, const char *url, error *err)
+static status launch(webhook *w, error *err)
 {
-    w->curl = curl_easy_init();
-    if (!w->curl)
-        return fail(err, ERR_IO, "libcurl could not start");
-    curl_easy_setopt(w->curl, CURLOPT_URL, url);
-    curl_easy_setopt(w->curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(w->curl, CURLOPT_USERAGENT, "sensewire/" SENSEWIRE_VERSION);
-    curl_easy_setopt(w->curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(w->curl, CURLOPT_TIMEOUT_MS, (long)POST_TIMEOUT_MS);
-    curl_easy_setopt(w->curl, CURLOPT_WRITEFUNCTION, ignore_body);
-    curl_easy_setopt(w->curl, CURLOPT_NOPROGRESS, 0L);
-    curl_easy_setopt(w->curl, CURLOPT_XFERINFOFUNCTION, is_past_stop);
-    curl_easy_setopt(w->curl, CURLOPT_XFERINFODATA, w);
-    return OK;
+    if (w->stop_bell < 0)
+        return fail_errno(err, "cannot start the webhook");
+    TRY(webhook_client_new(&w->hub->config.webhook, &w->deadline_s, &w->client, err));
+    uint64_t last = w->cursor = hub_get_report(w->hub).chronicle.last_seq;
+    status st = place_load(w->cursor_path, &w->cursor, err);
+    if (st == ERR_NOT_FOUND || w->cursor > last)
+        st = place_save(w->cursor_path, w->cursor = last, err);
+    TRY(st);
+    return thread_start(&w->thread, "webhook", run, w, err);
 }
 
-static void release(webhook *w)
+status webhook_start(hub *h, webhook **out, error *err)
 {
-    curl_easy_cleanup(w->curl);
-    events_close(w->store);
-    pthread_cond_destroy(&w->changed);
-    pthread_mutex_destroy(&w->lock);
-    free(w->place_path);
-    free(w);
-}
-
-static status launch(webhook *w, const char *dir, const char *url, uint64_t last_seq, error *err)
-{
-    TRY(check_url(url, err));
-    TRY(load_place(w, last_seq, err));
-    TRY(events_open(dir, DATABASE_READ, &w->store, err));
-    TRY(prepare_curl(w, url, err));
-    errno = pthread_create(&w->thread, NULL, run, w);
-    return errno ? fail_errno(err, "cannot start the webhook's thread") : OK;
-}
-
-status webhook_start(const char *dir, const char *url, uint64_t last_seq, webhook **out, error *err)
-{
+    *out = NULL;
+    if (!h->config.webhook.url)
+        return OK;
     webhook *w = NEW(webhook, 1);
-    w->place_path = memory_printf("%s/" WEBHOOK_PLACE_FILE, dir);
-    w->has_news = true;
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&w->changed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
-    pthread_mutex_init(&w->lock, NULL);
-    status st = launch(w, dir, url, last_seq, err);
-    if (st != OK)
-        release(w);
-    *out = st == OK ? w : NULL;
+    w->hub = h;
+    w->cursor_path = memory_printf("%s/" WEBHOOK_PLACE_FILE, h->config.dir);
+    w->stop_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    w->deadline_s = INFINITY;
+    status st = launch(w, err);
+    if (st == OK)
+        *out = w;
+    else
+        webhook_stop(w);
     return st;
-}
-
-void webhook_wake(webhook *w)
-{
-    if (!w)
-        return;
-    pthread_mutex_lock(&w->lock);
-    w->has_news = true;
-    pthread_cond_signal(&w->changed);
-    pthread_mutex_unlock(&w->lock);
-}
-
-webhook_stats webhook_get_stats(webhook *w)
-{
-    if (!w)
-        return (webhook_stats){0};
-    pthread_mutex_lock(&w->lock);
-    webhook_stats stats = w->stats;
-    pthread_mutex_unlock(&w->lock);
-    return stats;
 }
 
 void webhook_stop(webhook *w)
 {
     if (!w)
         return;
-    pthread_mutex_lock(&w->lock);
-    w->stop_ms = now_ms() + PARTING_MS;
-    pthread_cond_signal(&w->changed);
-    pthread_mutex_unlock(&w->lock);
-    pthread_join(w->thread, NULL);
-    release(w);
+    w->deadline_s = clock_steady_s() + PARTING_S;
+    bell_ring(w->stop_bell);
+    thread_join(&w->thread);
+    close(w->stop_bell);
+    webhook_client_free(w->client);
+    free(w->cursor_path);
+    free(w);
+}
+
+status webhook_resend(webhook_client *to, const char *dir, uint64_t seq, double *retry_after_s, error *err)
+{
+    events *store;
+    json_object *list;
+    TRY(events_open(dir, DATABASE_READ, &store, err));
+    status st = events_list(store, &(event_filter){.after = seq - 1, .kind = span_of("alert"), .limit = 1},
+                            &list, err);
+    events_close(store);
+    TRY(st);
+    json_object *alert = json_object_array_get_idx(list, 0);
+    st = alert && (uint64_t)record_integer(alert, "seq") == seq
+             ? webhook_client_post(to, alert, retry_after_s, err)
+             : fail(err, ERR_NOT_FOUND, "there is no alert %" PRIu64, seq);
+    json_object_put(list);
+    if (st == OK)
+        webhook_dismiss(dir, seq);
+    return st;
+}
+
+void webhook_dismiss(const char *dir, uint64_t seq)
+{
+    char *path = series_path(&refused_series, dir, seq);
+    unlink(path);
+    free(path);
 }

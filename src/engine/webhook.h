@@ -1,23 +1,24 @@
-/* Posts each alert to a URL, in order and at least once, from a thread of its own. It reads events.db and
- * keeps its place in the data folder, so a receiver that is down holds up nothing and misses nothing. */
+/* Delivers alerts to a webhook, in order and at least once, from a thread of its own. It reads events.db and
+ * keeps its cursor in the data folder, so a receiver that is down holds up nothing and misses nothing. An
+ * alert that the receiver refuses goes to a dead-letter queue, from which `sensewire resend` takes it. */
 #pragma once
 
-#include "base/error.h"
-
-#include <stdint.h>
+#include "engine/hub.h"
+#include "store/disk.h"
 
 typedef struct webhook webhook;
 
-typedef struct {
-    uint64_t sent, retries, refused;
-} webhook_stats;
+/* The dead-letter queue: an empty file for each alert, named by its number. */
+extern const series refused_series;
 
-/* A folder's first webhook starts after `last_seq`; any later one, after the last alert that was posted.
- * ERR_USAGE unless the URL is http or https. */
-status webhook_start(const char *dir, const char *url, uint64_t last_seq, webhook **out, error *err);
-
-/* These three take NULL for no webhook. Waking says that there are new alerts. */
-void webhook_wake(webhook *w);
-webhook_stats webhook_get_stats(webhook *w);
-/* Goes on for a few seconds if alerts are waiting, then leaves them for the next run. */
+/* Call it once the learner has reported its last event. A folder's first webhook starts after that; any later
+ * one, after the last alert that was posted. *out is NULL on failure, and if the config has no webhook. */
+status webhook_start(hub *h, webhook **out, error *err);
+/* Goes on for a few seconds if alerts are waiting, then leaves them for the next run. NULL is fine. */
 void webhook_stop(webhook *w);
+
+/* Posts any stored alert once, and takes it off the dead-letter queue if that works. An engine may be
+ * running. */
+status webhook_resend(webhook_client *to, const char *dir, uint64_t seq, double *retry_after_s, error *err);
+/* Takes it off the queue, if it is there. */
+void webhook_dismiss(const char *dir, uint64_t seq);

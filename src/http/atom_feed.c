@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "base/record.h"
 #include "base/scan.h"
+#include "base/url.h"
+#include "base/utf8.h"
 
 #include <inttypes.h>
 #include <unicode/utf8.h>
@@ -32,12 +34,12 @@ static void put_field(buffer *out, const char *before, span text, const char *af
 
 static void put_sentence(buffer *out, json_object *sentence)
 {
-    span url = record_text(sentence, "url");
+    span link = record_text(sentence, "url");
     put_field(out, "<blockquote>", record_text(sentence, "text"), "<br/>");
     put_field(out, "", span_before(record_text(sentence, "time"), strlen("2012-05-10")), " ");
     put_text(out, record_text(sentence, "source"));
-    if (span_starts(url, "http://") || span_starts(url, "https://"))
-        put_field(out, " <a href=\"", url, "\">story</a>");
+    if (url_is_web(link))
+        put_field(out, " <a href=\"", link, "\">story</a>");
     buffer_printf(out, "</blockquote>\n");
 }
 
@@ -81,4 +83,5 @@ void atom_feed_write(json_object *answer, buffer *out)
     for (size_t i = 0; i < record_count(answer, "alerts"); i++)
         put_entry(out, record_item(answer, "alerts", i));
     buffer_printf(out, "</feed>\n");
+    utf8_disarm_overrides(out->data, out->size);
 }

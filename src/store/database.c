@@ -2,12 +2,15 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "store/disk.h"
 
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#define KEPT_SUFFIX ".kept"
 enum { BUSY_WAIT_MS = 10000 };
 
 status database_fail(sqlite3 *db, error *err)
@@ -153,22 +156,71 @@ static status connect_to(const char *path, const char *uri_options, const databa
     return st;
 }
 
+/* -1 if there is no such file. */
+static off_t size_of(const char *dir, const database_schema *schema, const char *suffix)
+{
+    char *path = memory_printf("%s/%s%s", dir, schema->file, suffix);
+    struct stat about;
+    off_t size = stat(path, &about) == 0 ? about.st_size : -1;
+    free(path);
+    return size;
+}
+
+status database_check_kept(const char *dir, const database_schema *schema, error *err)
+{
+    if (!schema->is_precious || size_of(dir, schema, KEPT_SUFFIX) < 0 || size_of(dir, schema, "") > 0)
+        return OK;
+    return fail(err, ERR_IO, "%s/%s is lost; copy it from a backup, or go on without it with --skip-damage",
+                dir, schema->file);
+}
+
+static status mark_kept(const char *dir, const database_schema *schema, bool is_kept, error *err)
+{
+    if (!schema->is_precious || is_kept == (size_of(dir, schema, KEPT_SUFFIX) >= 0))
+        return OK;
+    char *path = memory_printf("%s/%s" KEPT_SUFFIX, dir, schema->file);
+    status st = is_kept ? disk_touch(path, err) : disk_remove(path, err);
+    free(path);
+    return st;
+}
+
+status database_keep(const char *dir, const database_schema *schema, bool accepts_loss, error *err)
+{
+    if (!accepts_loss)
+        TRY(database_check_kept(dir, schema, err));
+    return mark_kept(dir, schema, size_of(dir, schema, "") > 0, err);
+}
+
+/* A reader of a write-ahead log must make its index beside it, which a read-only folder does not allow. With
+ * no log there, no engine is running, and the file is whole. */
+static bool is_frozen(const char *dir, const database_schema *schema)
+{
+    return !schema->many_writers && access(dir, W_OK) != 0 && size_of(dir, schema, "-wal") <= 0 &&
+           size_of(dir, schema, "-shm") < 0;
+}
+
 status database_open(const char *dir, const database_schema *schema, database_access mode, sqlite3 **out,
                      error *err)
 {
     static atomic_bool process_writes;
     if (mode == DATABASE_WRITE)
         process_writes = true;
-    char *path = memory_printf("%s/%s", dir, schema->file);
     *out = NULL;
+    TRY(database_check_kept(dir, schema, err));
+    char *path = memory_printf("%s/%s", dir, schema->file);
     status st = mode == DATABASE_READ && access(path, F_OK) != 0
                     ? fail(err, ERR_NOT_FOUND, "%s is not there yet", path)
-                    : connect_to(path, "", schema, mode, out, err);
+                    : connect_to(path, mode == DATABASE_READ && is_frozen(dir, schema) ? "immutable=1" : "",
+                                 schema, mode, out, err);
     /* The first reader builds the log's index in a file, and on a full disk must keep it in memory instead.
      * SQLite shares that choice within a process, where it would lock a writer out. */
     if (st == ERR_IO && !process_writes && connect_to(path, "readonly_shm=1", schema, mode, out, NULL) == OK)
         st = OK;
     free(path);
+    if (st == OK && mode == DATABASE_WRITE && (st = mark_kept(dir, schema, true, err)) != OK) {
+        database_close(*out);
+        *out = NULL;
+    }
     return st;
 }
 

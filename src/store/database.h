@@ -16,6 +16,8 @@ typedef struct {
     /* upgrades[N - 1] takes a file from version N to the next. A writer upgrades the file itself, and a
      * reader a copy in memory. Without them, an earlier version is refused too. */
     const char *const *upgrades;
+    bool is_precious;  /* Nothing can derive it again. FILE.kept then says that it exists, so that its loss
+                          shows. */
 } database_schema;
 
 typedef enum { DATABASE_READ, DATABASE_WRITE } database_access;
@@ -24,6 +26,10 @@ typedef enum { DATABASE_READ, DATABASE_WRITE } database_access;
  * ERR_NOT_FOUND. On failure *out is NULL. */
 status database_open(const char *dir, const database_schema *schema, database_access mode, sqlite3 **out,
                      error *err);
+/* Fails if a precious file is missing or empty, as opening it would. */
+status database_check_kept(const char *dir, const database_schema *schema, error *err);
+/* For the start of an engine: refuses or accepts such a loss, and marks a file that has no FILE.kept yet. */
+status database_keep(const char *dir, const database_schema *schema, bool accepts_loss, error *err);
 /* Also finalises the connection's statements. NULL is fine. */
 void database_close(sqlite3 *db);
 

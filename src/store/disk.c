@@ -51,8 +51,7 @@ status disk_open(const char *path, int *fd, uint64_t *size_bytes, error *err)
     return OK;
 }
 
-/* Makes the path's name durable. */
-static status sync_parent(const char *path, error *err)
+status disk_sync_name(const char *path, error *err)
 {
     char *copy = memory_printf("%s", path);
     const char *parent = dirname(copy);
@@ -62,6 +61,22 @@ static status sync_parent(const char *path, error *err)
         close(fd);
     free(copy);
     return st;
+}
+
+status disk_touch(const char *path, error *err)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (fd < 0)
+        return fail_errno(err, "cannot make %s", path);
+    close(fd);
+    return disk_sync_name(path, err);
+}
+
+status disk_remove(const char *path, error *err)
+{
+    if (unlink(path) == 0)
+        return disk_sync_name(path, err);
+    return errno == ENOENT ? OK : fail_errno(err, "cannot remove %s", path);
 }
 
 status disk_make_folder(const char *path, error *err)
@@ -76,7 +91,7 @@ status disk_make_folder(const char *path, error *err)
     free(copy);
     if (st == OK && mkdir(path, S_IRWXU) != 0 && errno != EEXIST)
         return fail_errno(err, "cannot make %s", path);
-    return st == OK ? sync_parent(path, err) : st;
+    return st == OK ? disk_sync_name(path, err) : st;
 }
 
 typedef struct {
@@ -148,7 +163,7 @@ status disk_replace(const char *path, disk_content *content, const void *context
     if (st != OK)
         unlink(unfinished);
     free(unfinished);
-    return st == OK ? sync_parent(path, err) : st;
+    return st == OK ? disk_sync_name(path, err) : st;
 }
 
 static void put_whole_span(const void *context, sink *s)

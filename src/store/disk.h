@@ -17,6 +17,12 @@ typedef void disk_content(const void *context, sink *s);
  * contents or the new ones. */
 status disk_replace(const char *path, disk_content *content, const void *context, error *err);
 status disk_replace_bytes(const char *path, span bytes, error *err);
+/* Makes the path's name durable, by syncing the folder that holds it. */
+status disk_sync_name(const char *path, error *err);
+/* Makes an empty file, durably. One that exists is fine. */
+status disk_touch(const char *path, error *err);
+/* Durably. A file that is not there is fine. */
+status disk_remove(const char *path, error *err);
 /* Reads from the start to the end, wherever that is by then, and writes as disk_replace. */
 status disk_copy(const char *from, const char *to, error *err);
 

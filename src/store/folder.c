@@ -27,11 +27,14 @@ status folder_lock(const char *dir, int *fd, error *err)
     return st;
 }
 
-void folder_make_private(const char *dir)
+status folder_check_finished(const char *dir, error *err)
 {
-    struct stat about;
-    if (stat(dir, &about) == 0 && about.st_uid == geteuid() && !(about.st_mode & S_ISVTX))
-        chmod(dir, S_IRWXU);
+    char *path = memory_printf("%s/" UNFINISHED_BACKUP_FILE, dir);
+    bool is_unfinished = access(path, F_OK) == 0;
+    free(path);
+    return is_unfinished ? fail(err, ERR_CORRUPT,
+                                "%s is a backup that did not finish; remove it, and back up again", dir)
+                         : OK;
 }
 
 static int lock_folder_itself(const char *dir, int how)

@@ -7,8 +7,10 @@
 
 /* Makes the folder if need be, and takes the lock that its one writer holds. ERR_BUSY if another has it. */
 status folder_lock(const char *dir, int *fd, error *err);
-/* Closes a folder of this user's to everybody else, unless it is a shared one such as /tmp. */
-void folder_make_private(const char *dir);
+
+#define UNFINISHED_BACKUP_FILE "UNFINISHED"
+/* ERR_CORRUPT while the folder holds that file, which a backup makes first and removes last. */
+status folder_check_finished(const char *dir, error *err);
 
 /* Only format 1 had this file, and the upgrade removes it last. */
 #define OUTDATED_FOLDER_FILE "keys.db"

@@ -7,7 +7,8 @@ const database_schema notes_schema = {
     .file = "notes.db",
     .version = 1,
     .sql = "CREATE TABLE notes (kind INTEGER, key TEXT, value TEXT, UNIQUE (kind, key))",
-    .many_writers = true};
+    .many_writers = true,
+    .is_precious = true};
 
 /* Runs a statement with the parameters kind, key, value and NOTES_MAX, or the first few of them. */
 static status change(const char *dir, const char *sql, note_kind kind, span key, span value, bool *changed,

@@ -17,8 +17,6 @@ REQUESTS = {
 
 
 def test_the_folder_and_all_in_it_are_private_whatever_the_umask(sw):
-    sw.dir.mkdir()
-    sw.dir.chmod(0o755)
     serve(sw, umask=0)
     sw.run("send", "--flush", "-", stdin=TEXT)
     paths = [sw.dir, *sw.dir.rglob("*")]
@@ -41,7 +39,8 @@ def test_listening_beyond_loopback_without_keys_is_refused_before_anything_is_ma
 
 def test_loopback_needs_no_keys_but_does_not_take_the_protocol_without_a_handshake(sw):
     endpoint = loopback_endpoint()
-    serve(sw, "--listen", endpoint)
+    assert "--no-auth" in sw.run("serve", "--listen", endpoint, expect=2).stderr
+    serve(sw, "--listen", endpoint, "--no-auth")
     request = msgpack.packb({"type": "send", "documents": [{"text": "Smuggled in."}]})
     with socket.create_connection(("127.0.0.1", int(endpoint.rsplit(":")[-1])), timeout=60) as plain:
         plain.sendall(b"\x01\x00" + bytes([len(request) + 1, 0]) + request)

@@ -3,10 +3,8 @@
 import json
 import shutil
 import sqlite3
-import threading
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import corpus
 import engines
@@ -140,40 +138,6 @@ def test_a_sense_silent_for_a_year_returns_with_its_id_and_name(copy):
         s for s in copy.json("senses", "comet")[0]["senses"] if corpus.topic_of(s["words"]) == "cooking"
     )
     assert (found["id"], found["name"]) == (sense, "the dish")
-
-
-@contextmanager
-def receiver(answers):
-    """A webhook on loopback that gives these statuses in turn, then 204. Yields its URL and its posts."""
-    posts = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(next(answers, 204))
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        yield f"http://127.0.0.1:{server.server_port}/hook", posts
-        server.shutdown()
-
-
-def test_the_webhook_retries_and_goes_on_after_a_restart(sw, stories):
-    path = corpus.write(sw.cwd / "news.jsonl", stories)
-    env = {"no_proxy": "127.0.0.1"}
-    with receiver(iter([503, 204] + [500] * 100)) as (url, posts):
-        sw.run("learn", "--webhook", url, path, env=env)
-    first, second = reversed(sw.json("alerts", "--order", "newest"))
-    assert [post["seq"] for post in posts[:3]] == [first["seq"], first["seq"], second["seq"]]
-    assert posts[0]["text"] == first["summary"] and posts[0]["after"] == first["after"]
-    with receiver(iter([])) as (url, posts):
-        sw.run("learn", "--webhook", url, path, env=env)
-    assert [post["seq"] for post in posts] == [second["seq"]]
-    assert "secret" not in sw.run("learn", "--webhook", "secret", path, expect=2).stderr
 
 
 def test_calibrate_finds_no_change_in_shuffled_dates_and_leaves_nothing(sw, stories):
