@@ -61,8 +61,8 @@ typedef status matches_fn(void *context, const story_info *story, const uint32_t
 status corpus_find(corpus *c, span term, const story_filter *filter, matches_fn *take, void *context,
                    error *err);
 
-/* Each term's uses in the stories that pass the filter. For many terms it is much quicker than corpus_find.
- */
+/* Each term's uses in the stories that pass the filter. For many words it is much quicker than corpus_find.
+ * On entry, `uses` has for each a limit, past which its count may stop short. */
 status corpus_count(corpus *c, const span *terms, size_t count, const story_filter *filter, uint64_t *uses,
                     error *err);
 

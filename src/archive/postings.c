@@ -71,11 +71,11 @@ static status add_to_set(void *context, const story_info *story, error *err)
     return OK;
 }
 
-static status count_in_segment(segment_cursor *cursor, span word, const story_set *set, uint64_t *uses,
-                               error *err)
+static status count_in_segment(segment_cursor *cursor, span word, const story_set *set, uint64_t limit,
+                               uint64_t *uses, error *err)
 {
     TRY(segment_cursor_seek(cursor, word, set->first, err));
-    for (bool opens_run = true; cursor->story <= set->last;) {
+    for (bool opens_run = true; cursor->story <= set->last && *uses <= limit;) {
         if (opens_run && !segment_cursor_is_at(cursor, word))
             break;
         if (set->bits[cursor->story / 8] >> cursor->story % 8 & 1)
@@ -86,14 +86,15 @@ static status count_in_segment(segment_cursor *cursor, span word, const story_se
     return OK;
 }
 
-static status count_word(corpus *c, span word, const story_set *set, uint64_t *uses, error *err)
+static status count_word(corpus *c, span word, const story_set *set, uint64_t limit, uint64_t *uses,
+                         error *err)
 {
     status st = OK;
     for (const segment *s = c->segments.items; st == OK && s < c->segments.items + c->segments.count; s++) {
-        if (s->last_story < set->first || s->first_story > set->last)
+        if (s->last_story < set->first || s->first_story > set->last || *uses > limit)
             continue;
         segment_cursor cursor = {.c = c->c, .segment = *s};
-        st = count_in_segment(&cursor, word, set, uses, err);
+        st = count_in_segment(&cursor, word, set, limit, uses, err);
         segment_cursor_free(&cursor);
     }
     return st;
@@ -114,11 +115,12 @@ status corpus_count(corpus *c, const span *terms, size_t count, const story_filt
     status st = corpus_scan(c, filter, add_to_set, &set, err);
     for (size_t i = 0; st == OK && i < count; i++) {
         phrase wanted;
+        uint64_t limit = uses[i];
         uses[i] = 0;
         if ((st = phrase_parse(terms[i], &wanted, err)) != OK)
             break;
         st = wanted.count == 1 && !wanted.ends_in_prefix
-                 ? count_word(c, wanted.words[0], &set, &uses[i], err)
+                 ? count_word(c, wanted.words[0], &set, limit, &uses[i], err)
                  : corpus_find(c, terms[i], filter, add_matches, &uses[i], err);
     }
     free(set.bits);

@@ -16,9 +16,8 @@ typedef enum { BY_LOG_DICE, BY_COUNT } collocate_order;
 typedef struct {
     span spelling;
     const cooccurrent *beside;
-    uint64_t frequency, counted_through; /* Its uses in the stories up to that number. */
+    uint64_t frequency; /* No more than the true one, until it is counted. */
     bool is_counted;
-    double frequency_max; /* Where the count in hand may stop. */
     double score;
 } candidate;
 
@@ -27,49 +26,53 @@ static double dice_of(const candidate *word, uint64_t uses)
     return 2 * (double)word->beside->uses / (double)(uses + word->frequency);
 }
 
-static status take_story(void *user, const story_info *story, const uint32_t *positions, size_t count,
-                         error *err)
-{
-    (void)positions, (void)err;
-    candidate *word = user;
-    word->frequency += count;
-    word->counted_through = story->number;
-    return (double)word->frequency > word->frequency_max ? ERR_STOPPED : OK;
-}
-
-/* Goes on counting the word until it is done, or past frequency_max. */
-static status count_further(query *q, story_filter within, candidate *word, double frequency_max, error *err)
-{
-    if (word->is_counted || (double)word->frequency > frequency_max)
-        return OK;
-    TRY(session_proceed(q, err));
-    within.after = word->counted_through;
-    word->frequency_max = frequency_max;
-    status st = corpus_find(q->corpus, word->spelling, &within, take_story, word, err);
-    word->is_counted = st == OK;
-    return st == ERR_STOPPED ? OK : st;
-}
-
-static status score_by_dice(query *q, const story_filter *within, uint64_t uses, candidate *words,
-                            size_t count, size_t limit, error *err)
-{
-    double bar = 1;
-    for (size_t above = 0; above < MIN(limit, count);) {
-        bar /= 2;
-        above = 0;
-        for (candidate *word = words; word < words + count; word++) {
-            TRY(count_further(q, *within, word, 2 * (double)word->beside->uses / bar - (double)uses, err));
-            word->score = word->is_counted ? dice_of(word, uses) : 0;
-            above += word->score >= bar;
-        }
-    }
-    return OK;
-}
-
 static int by_score(const void *left, const void *right)
 {
     const candidate *a = left, *b = right;
     return a->score != b->score ? COMPARE(b->score, a->score) : strcmp(a->spelling.data, b->spelling.data);
+}
+
+static bool may_reach(const candidate *word, uint64_t uses, double bar)
+{
+    return !word->is_counted && dice_of(word, uses) >= bar;
+}
+
+/* Afterwards every word whose Dice score is at least the bar has been counted. */
+static status count_down_to(double bar, query *q, const story_filter *within, uint64_t uses, candidate *words,
+                            size_t count, error *err)
+{
+    span *terms = NEW(span, count);
+    uint64_t *frequencies = NEW(uint64_t, count);
+    size_t asked = 0;
+    for (const candidate *word = words; word < words + count; word++)
+        if (may_reach(word, uses, bar)) {
+            terms[asked] = word->spelling;
+            frequencies[asked++] =
+                bar > 0 ? (uint64_t)(2 * (double)word->beside->uses / bar) + 1 - uses : UINT64_MAX;
+        }
+    status st = asked ? corpus_count(q->corpus, terms, asked, within, frequencies, err) : OK;
+    asked = 0;
+    for (candidate *word = words; st == OK && word < words + count; word++)
+        if (may_reach(word, uses, bar)) {
+            word->frequency = frequencies[asked++];
+            word->is_counted = dice_of(word, uses) >= bar;
+        }
+    free(frequencies);
+    free(terms);
+    return st == OK ? session_proceed(q, err) : st;
+}
+
+/* Leaves the best first. */
+static status rank_by_dice(query *q, const story_filter *within, uint64_t uses, candidate *words,
+                           size_t count, size_t wanted, error *err)
+{
+    for (double bar = 0.5; wanted && !words[wanted - 1].is_counted; bar /= 2) {
+        TRY(count_down_to(bar, q, within, uses, words, count, err));
+        for (candidate *word = words; word < words + count; word++)
+            word->score = word->is_counted ? dice_of(word, uses) : 0;
+        qsort(words, count, sizeof *words, by_score);
+    }
+    return OK;
 }
 
 static void describe_collocate(const candidate *word, uint64_t uses, json_object *record)
@@ -100,19 +103,18 @@ static status add_collocates(query *q, const request *r, const cooccurrences *ne
         if (near->words[i].uses >= r->count_min)
             words[count++] = (candidate){cooccurrent_spelling(near, i), &near->words[i],
                                          .score = (double)near->words[i].uses};
-    status st =
-        r->order == BY_LOG_DICE ? score_by_dice(q, within, near->uses, words, count, r->limit, err) : OK;
     qsort(words, count, sizeof *words, by_score);
+    size_t shown = MIN(count, r->limit);
+    status st = r->order == BY_COUNT ? count_down_to(0, q, within, near->uses, words, shown, err)
+                                     : rank_by_dice(q, within, near->uses, words, count, shown, err);
 
     record_set_integer(result, "uses", (int64_t)near->uses);
     record_set_integer(result, "stories", (int64_t)near->stories);
     record_set_integer(result, "left", r->chosen.reach.left);
     record_set_integer(result, "right", r->chosen.reach.right);
     json_object *list = record_add_list(result, "collocates");
-    for (size_t i = 0; st == OK && i < MIN(count, r->limit); i++) {
-        st = count_further(q, *within, &words[i], INFINITY, err);
+    for (size_t i = 0; st == OK && i < shown; i++)
         describe_collocate(&words[i], near->uses, record_append(list));
-    }
     free(words);
     return st;
 }

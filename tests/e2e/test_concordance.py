@@ -283,3 +283,14 @@ def test_stories_can_be_searched_before_there_are_enough_to_learn_from(sw):
     assert "sensewire learn" in sw.run("search", "zed", expect=1).stderr
     sw.run("learn", corpus.write(sw.cwd / "few.jsonl", ODD[:1]))
     assert total(sw, "zed") == 1
+
+
+def test_a_book_is_read_in_pages_and_searched_far_past_what_is_held_at_once(sw):
+    text = "\n".join(f"Là {'ho ' * 30}number {n}." for n in range(7000))
+    sw.run("learn", corpus.write(sw.cwd / "book.jsonl", [{"text": text}]))
+    lines = sw.json("search", "ho", "--offset", 199_979, "--limit", 31)
+    assert [line["text"].split()[-1] for line in lines] == ["6665."] + ["6666."] * 30
+    pages = sw.json("search", "number 6999", "--story", 1)
+    assert len(pages) == 2 and "".join(page["text"] for page in pages) == text
+    (match,) = pages[1]["matches"]
+    assert pages[1]["text"][match["start"] : match["end"]] == "number 6999"
