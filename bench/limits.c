@@ -197,7 +197,7 @@ static void measure_text(const machine *m, const char *path, pass *p)
     error err;
     double start_s = cpu_clock_s();
     input_handler handler = {.take = take, .refuse = refuse, .context = p};
-    if (input_read(&path, 1, &(input_config){.keep_order = true}, &handler, &err) != OK)
+    if (input_read(&path, 1, &(input_config){0}, &handler, &err) != OK)
         give_up(path, err.message);
     lap(p);
     count_round(p);

@@ -89,7 +89,7 @@ static bool measure(const char *name, const char *path, run r)
     error err;
     input_handler handler = {.take = take, .refuse = refuse, .context = &r};
     clock_t start = clock();
-    status st = input_read(&path, 1, &(input_config){.keep_order = true}, &handler, &err);
+    status st = input_read(&path, 1, &(input_config){0}, &handler, &err);
     if (st != OK)
         refuse(NULL, &err);
     else if (!r.print_verdicts)

@@ -48,10 +48,7 @@ static void notice(void *context, const error *why)
 static status show(void *context, const input_progress *p, error *err)
 {
     courier *c = context;
-    if (p->stage == INPUT_READING && p->waiting_documents > c->documents)
-        progress_show(&c->progress, "sorting by date", p->waiting_documents, p->done_bytes, p->total_bytes);
-    else
-        progress_show(&c->progress, c->delivery->stage, c->documents, p->done_bytes, p->total_bytes);
+    progress_show(&c->progress, c->delivery->stage, c->documents, p->done_bytes, p->total_bytes);
     return check_stop(c, err);
 }
 

@@ -5,7 +5,8 @@
 #include "formats/fields.h"
 
 const option options_input[] = {
-    {"format", OPTION_CHOICE, "auto|json|csv|text|lines|html|feed", "auto", .help = "what the files hold"},
+    {"format", OPTION_CHOICE, "auto|json|csv|text|lines|html|feed|xml|vertical", "auto",
+     .help = "what the files hold"},
     {"field", OPTION_TEXT, "FIELD=NAME", .help = "the files' name for text, title, time, id, source or url"},
     {"encoding", OPTION_TEXT, "NAME", .setting = true,
      .help = "the encoding of files that are not UTF-8, such as windows-1252"},

@@ -1,15 +1,15 @@
 /* With the same dates dealt out to the documents at random, no word changes, so every alert is a false alarm.
  */
-#include "base/budget.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/record.h"
 #include "cli/alert_options.h"
 #include "cli/alert_page.h"
 #include "cli/delivery.h"
+#include "cli/document_queue.h"
 #include "cli/engine_options.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
-#include "formats/sorter.h"
 #include "query/query.h"
 
 #include <ftw.h>
@@ -21,8 +21,8 @@ enum { OPEN_FOLDERS_MAX = 8, PERIODS_MIN = 4 };
 typedef struct {
     const atomic_bool *stop;
     rng random;
-    sorter *deck;   /* The documents, under random times. */
-    int64_t *times; /* Their own, in order. */
+    document_queue deck; /* The documents, under random times. */
+    int64_t *times;      /* Their own, in order. */
     size_t count, capacity, dealt;
     uint64_t refused;
     producer *producer;
@@ -43,7 +43,7 @@ static status take(void *context, const document *doc, error *err)
     s->times[s->count++] = doc->time_s;
     document card = *doc;
     card.time_s = (int64_t)(rng_next(&s->random) % TIME_MAX);
-    return sorter_add(s->deck, &card, err);
+    return document_queue_add(&s->deck, &card, err);
 }
 
 static void refuse(void *context, const error *why)
@@ -52,9 +52,8 @@ static void refuse(void *context, const error *why)
     print_notice("%s", why->message);
 }
 
-static status deal(void *context, const document *card, uint64_t done_bytes, uint64_t total_bytes, error *err)
+static status deal(void *context, const document *card, error *err)
 {
-    (void)done_bytes, (void)total_bytes;
     shuffle *s = context;
     TRY(check_stop(s, err));
     document doc = *card;
@@ -75,7 +74,7 @@ static status learn_shuffled(shuffle *s, const engine_config *config, error *err
     address to = engine_address(e);
     status st = producer_new(&to, &s->producer, err);
     if (st == OK)
-        st = sorter_drain(s->deck, deal, s, err);
+        st = document_queue_drain(&s->deck, deal, s, err);
     if (st == OK)
         st = producer_wait(s->producer, err);
     producer_free(s->producer);
@@ -119,7 +118,6 @@ static status calibrate(const args *a, const engine_config *config, shuffle *s, 
 {
     input_config input;
     TRY(input_options_read(a, &input, err));
-    input.keep_order = true;
     input.spill_folder = config->dir;
     input_handler handler = {take, refuse, .notice = print_input_notice, .context = s};
     TRY(input_read(args_operands(a), args_operand_count(a), &input, &handler, err));
@@ -148,12 +146,9 @@ static status run(const args *a, error *err)
     status st = mkdtemp(folder) ? OK : fail_errno(err, "cannot make %s", folder);
     if (st == OK) {
         config.dir = folder;
-        shuffle s = {signals_catch(),
-                     {config.settings.seed},
-                     .deck =
-                         sorter_new(budget_bytes(config.settings.memory_bytes, SHARE_QUEUES) / 3, folder)};
+        shuffle s = {signals_catch(), {config.settings.seed}, .deck.documents.folder = folder};
         st = calibrate(a, &config, &s, err);
-        sorter_free(s.deck);
+        document_queue_free(&s.deck);
         free(s.times);
         nftw(folder, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
     }

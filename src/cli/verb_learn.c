@@ -1,4 +1,3 @@
-#include "base/budget.h"
 #include "base/clock.h"
 #include "base/record.h"
 #include "cli/alert_options.h"
@@ -29,7 +28,6 @@ static status feed(const args *a, delivery *d, engine *e, error *err)
     address to = engine_address(e);
     producer *p;
     TRY(producer_new(&to, &p, err));
-    d->input.memory_bytes = budget_bytes(engine_settings(e)->memory_bytes, SHARE_QUEUES) / 3;
     status st = deliver_files(a, d, &(destination){.engine = p}, err);
     producer_free(p);
     return st;

@@ -1,5 +1,6 @@
 #include "base/record.h"
 #include "base/scan.h"
+#include "cli/document_queue.h"
 #include "cli/input_options.h"
 #include "cli/terminal.h"
 #include "text/tokenizer.h"
@@ -9,6 +10,7 @@ typedef struct {
     tokenizer *tokenizer; /* With --tokens. */
     reading reading;
     size_t documents;
+    document_queue waiting; /* With --sorted. */
 } printer;
 
 /* Unlike the time, these are never null, so that scripts can join them. */
@@ -82,9 +84,15 @@ static status print_document(void *context, const document *doc, error *err)
     return ferror(stdout) ? fail_errno(err, "cannot write the output") : OK;
 }
 
+static status hold_document(void *context, const document *doc, error *err)
+{
+    return document_queue_add(&((printer *)context)->waiting, doc, err);
+}
+
 static status flush_output(void *context, error *err)
 {
-    (void)context;
+    printer *p = context;
+    TRY(document_queue_drain(&p->waiting, print_document, p, err));
     return fflush(stdout) == 0 ? OK : fail_errno(err, "cannot write the output");
 }
 
@@ -92,30 +100,30 @@ static status run(const args *a, error *err)
 {
     input_config config;
     TRY(input_options_read(a, &config, err));
-    config.keep_order = !args_flag(a, "sorted");
     printer p = {args_flag(a, "json"), .tokenizer = args_flag(a, "tokens") ? tokenizer_new() : NULL};
     input_account account = {0};
-    input_handler handler = {.take = print_document,
+    input_handler handler = {.take = args_flag(a, "sorted") ? hold_document : print_document,
                              .refuse = print_input_notice,
                              .idle = flush_output,
                              .notice = print_input_notice,
                              .context = &p,
                              .account = &account};
     status st = input_read(args_operands(a), args_operand_count(a), &config, &handler, err);
+    if (st == OK)
+        st = flush_output(&p, err);
+    document_queue_free(&p.waiting);
     tokenizer_free(p.tokenizer);
     reading_free(&p.reading);
     TRY(st);
-    TRY(flush_output(NULL, err));
     print_account(stderr, &account);
     return account.refused
                ? fail(err, ERR_INVALID, "%zu read, %zu refused", p.documents, (size_t)account.refused)
                : OK;
 }
 
-static const option options[] = {
-    {"tokens", OPTION_FLAG, .help = "also print the words as they are counted"},
-    {"sorted", OPTION_FLAG, .help = "print in time order, as learn and send take them"},
-    {0}};
+static const option options[] = {{"tokens", OPTION_FLAG, .help = "also print the words as they are counted"},
+                                 {"sorted", OPTION_FLAG, .help = "print in time order instead of the files'"},
+                                 {0}};
 
 const verb verb_parse = {
     .name = "parse",
@@ -125,8 +133,9 @@ const verb verb_parse = {
     .operands_max = SIZE_MAX,
     .summary = "Print documents as the engine reads them",
     .details =
-        "A FILE may be a folder, or - for stdin. It may hold JSON, CSV, TSV, plain text, HTML, a feed or\n"
-        "WARC, compressed or not. Nothing is learned or stored.",
+        "A FILE may be a folder, or - for stdin. It may hold JSON, a table, text, DOCX, a page, a feed, "
+        "XML,\n"
+        "WARC, or an export of Nexis, Factiva or ProQuest, compressed or not. Nothing is learned or stored.",
     .example = "sensewire parse --tokens archive.csv",
     .options = {options, options_input, options_json},
     .run = run,

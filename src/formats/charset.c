@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "formats/mime.h"
+#include "formats/xml.h"
 
 #include <libxml/HTMLparser.h>
 #include <libxml/parserInternals.h>
-#include <pthread.h>
 #include <stdio.h>
 
 enum { DECLARATION_BYTES_MAX = 16 << 10 };
@@ -35,11 +35,6 @@ static void stop_after_head(void *parser, const xmlChar *element, const xmlChar 
         xmlStopParser(parser);
 }
 
-static void ignore_fault(void *context, xmlError *fault)
-{
-    (void)context, (void)fault;
-}
-
 static void ask_libxml(span head, bool as_xml, charset_name *name)
 {
     xmlParserCtxt *parser = xmlCreateMemoryParserCtxt(head.data, (int)head.size);
@@ -59,9 +54,7 @@ static void ask_libxml(span head, bool as_xml, charset_name *name)
 /* By the XML declaration, or else by <meta>. libxml2 sees only ASCII, so that it guesses nothing. */
 static span declared_in(span head, charset_name *name)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, xmlInitParser);
-    xmlSetStructuredErrorFunc(NULL, ignore_fault);
+    xml_begin();
     char ascii[DECLARATION_BYTES_MAX];
     head = span_before(head, sizeof ascii);
     for (size_t i = 0; i < head.size; i++)

@@ -82,6 +82,7 @@ typedef struct {
     collector *collector;
     csv_row header, current;
     field_match *matches;
+    bool is_sheet;
 } table;
 
 static bool repeats_header(const table *t)
@@ -101,7 +102,7 @@ static status fail_cell_count(const table *t, const char *cause, error *err)
 static status fill_record(table *t, fields *r, error *err)
 {
     const csv_row *cells = &t->current;
-    size_t count = cells->count;
+    size_t count = t->is_sheet ? t->header.count : cells->count;
     while (count > t->header.count && !csv_cell(cells, count - 1).size)
         count--;
     if (cells->stray_quote && count != t->header.count)
@@ -155,15 +156,28 @@ static status read_table(stream *in, table *t, error *err)
     for (size_t column = 0; column < t->header.count; column++)
         t->matches[column] = field_named(csv_cell(&t->header, column), t->collector->config->field_names);
     /* With one column, nothing is a separator. */
-    return read_rows(in, t, (char)(t->header.count > 1 ? found.separator : CSV_NO_SEPARATOR), err);
+    return read_rows(in, t,
+                     (char)(t->is_sheet           ? ','
+                            : t->header.count > 1 ? found.separator
+                                                  : CSV_NO_SEPARATOR),
+                     err);
 }
 
-status read_csv(stream *in, collector *c, error *err)
+static status read_and_free(stream *in, table t, error *err)
 {
-    table t = {.collector = c};
     status st = read_table(in, &t, err);
     csv_row_free(&t.header);
     csv_row_free(&t.current);
     free(t.matches);
     return st;
+}
+
+status read_csv(stream *in, collector *c, error *err)
+{
+    return read_and_free(in, (table){.collector = c}, err);
+}
+
+status read_sheet_rows(stream *in, collector *c, error *err)
+{
+    return read_and_free(in, (table){.collector = c, .is_sheet = true}, err);
 }

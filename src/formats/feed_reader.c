@@ -8,7 +8,7 @@
 #include "formats/readers.h"
 #include "formats/xml.h"
 
-enum { TAG_NAME_BYTES_MAX = 16, SWALLOWED_DEPTH_MAX = 4 };
+enum { END_TAG_BYTES_MAX = 32, SWALLOWED_DEPTH_MAX = 4 };
 enum { NOT_A_PAGE_PENALTY = 50, ATTACHMENT_PENALTY = 100 };
 
 typedef enum { MARK_NONE, MARK_ITEM, MARK_ITEM_END, MARK_FEED_END } mark;
@@ -23,30 +23,16 @@ typedef struct {
     buffer values[FIELD_COUNT], link, item_base, prose;
 } feed_reader;
 
-static span tag_name_at(stream *in, size_t at)
-{
-    span name =
-        span_before(span_after(stream_need(in, at + TAG_NAME_BYTES_MAX), at + 1), TAG_NAME_BYTES_MAX - 1);
-    size_t size = 0;
-    while (size < name.size && name.data[size] != '>' && !is_blank(name.data[size]))
-        size++;
-    return span_before(name, size);
-}
-
 /* Moves *at to the next tag that bounds an item, outside comments and CDATA. */
 static mark find_mark(stream *in, size_t *at)
 {
-    for (; (*at = stream_find(in, *at, "<", RECORD_BYTES_MAX)) != SIZE_MAX; ++*at) {
-        span name = tag_name_at(in, *at);
+    for (span name; xml_find_tag(in, at, &name); ++*at) {
         if (span_among(name, "item entry atom:entry") >= 0)
             return MARK_ITEM;
         if (span_among(name, "/item /entry /atom:entry") >= 0)
             return MARK_ITEM_END;
         if (span_among(name, "/rss /feed /atom:feed /rdf:RDF /RDF") >= 0)
             return MARK_FEED_END;
-        const char *end = span_starts(name, "![CDATA[") ? "]]>" : span_starts(name, "!--") ? "-->" : NULL;
-        if (end && (*at = stream_find(in, *at, end, RECORD_BYTES_MAX)) == SIZE_MAX)
-            break;
     }
     return MARK_NONE;
 }
@@ -231,7 +217,13 @@ static status read_items(feed_reader *r, error *err)
         mark found = find_mark(r->in, &at);
         if (found == MARK_NONE)
             break;
-        size_t size = found == MARK_ITEM_END ? at + tag_name_at(r->in, at).size + 2 : at;
+        size_t size =
+            found == MARK_ITEM_END
+                ? at +
+                      span_find_byte(span_before(span_after(stream_window(r->in), at), END_TAG_BYTES_MAX),
+                                     '>') +
+                      1
+                : at;
         span xml = span_before(stream_window(r->in), size);
         if (in_item)
             TRY(read_item(r, xml, err));

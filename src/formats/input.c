@@ -1,14 +1,8 @@
-/* Files are read once. Documents flow straight through until one is dated; from then on they wait in the
- * sorter for the end of the input. A pipe may never end, so it also releases them when it pauses, or when it
- * has come in order for long enough to be taken for a live stream. */
 #include "formats/input.h"
 
-#include "base/clock.h"
-#include "base/memory.h"
 #include "formats/account.h"
 #include "formats/file_list.h"
 #include "formats/file_stream.h"
-#include "formats/sorter.h"
 #include "formats/unpack.h"
 #include "formats/unwrap.h"
 
@@ -17,69 +11,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SORT_BYTES_DEFAULT (32 * MIB)
-enum { LIVE_HOLD_S = 10 };
-
 typedef struct {
     const input_config *config;
     const input_handler *handler;
     input_account *account;
-    sorter *sorter;
     unwrapper file;
     input_progress progress;
-    uint64_t reported_bytes; /* Of the sorted stage. */
     size_t file_count;
-    bool has_pipe, in_pipe, out_of_order;
-    double held_since_s;
+    bool has_pipe, in_pipe;
 } reading_run;
-
-static status report(const reading_run *run, const input_progress *progress, error *err)
-{
-    return run->handler->progress ? run->handler->progress(run->handler->context, progress, err) : OK;
-}
-
-static status take_sorted(void *context, const document *doc, uint64_t done_bytes, uint64_t total_bytes,
-                          error *err)
-{
-    reading_run *run = context;
-    TRY(run->handler->take(run->handler->context, doc, err));
-    if (done_bytes < run->reported_bytes + STREAM_BLOCK_BYTES && done_bytes < total_bytes)
-        return OK;
-    run->reported_bytes = done_bytes;
-    return report(run,
-                  run->in_pipe ? &run->progress : &(input_progress){INPUT_SORTED, done_bytes, total_bytes, 0},
-                  err);
-}
-
-static status release(reading_run *run, error *err)
-{
-    run->reported_bytes = 0;
-    run->out_of_order = false;
-    return sorter_drain(run->sorter, take_sorted, run, err);
-}
-
-/* It is best released between two times, which leaves the order as it would have been. */
-static bool is_live_stream(reading_run *run, int64_t time_s)
-{
-    int64_t latest_s = sorter_latest_s(run->sorter);
-    run->out_of_order |= time_s != TIME_NONE && time_s + DAY_S < latest_s;
-    double hold_s = time_s > latest_s ? LIVE_HOLD_S : 2 * LIVE_HOLD_S;
-    return !run->out_of_order && clock_steady_s() - run->held_since_s > hold_s;
-}
 
 static status take_document(void *context, const document *doc, error *err)
 {
     reading_run *run = context;
     if (run->file.failure != OK) /* What a reader still holds after a stop may be only part of a document. */
         return fail(err, run->file.failure, "the reading was stopped");
-    if (run->in_pipe && sorter_count(run->sorter) && is_live_stream(run, doc->time_s))
-        TRY(release(run, err));
-    if (!sorter_count(run->sorter)) {
-        if (run->config->keep_order || doc->time_s == TIME_NONE)
-            return run->handler->take(run->handler->context, doc, err);
-        run->held_since_s = clock_steady_s();
-    }
-    return sorter_add(run->sorter, doc, err);
+    return run->handler->take(run->handler->context, doc, err);
 }
 
 static void refuse(void *context, const error *why)
@@ -103,9 +50,8 @@ static status advance(void *context, size_t size, error *err)
     reading_run *run = context;
     run->file.allowance_bytes += (int64_t)size * UNPACKED_RATIO_MAX;
     run->progress.done_bytes += size;
-    run->progress.waiting_documents = sorter_count(run->sorter);
-    if (run->file.failure == OK)
-        run->file.failure = report(run, &run->progress, err);
+    if (run->file.failure == OK && run->handler->progress)
+        run->file.failure = run->handler->progress(run->handler->context, &run->progress, err);
     return run->file.failure;
 }
 
@@ -113,7 +59,6 @@ static status pass_on_all(reading_run *run, error *err)
 {
     if (run->file.collector)
         TRY(collector_settle(run->file.collector, err));
-    TRY(release(run, err));
     return run->handler->idle ? run->handler->idle(run->handler->context, err) : OK;
 }
 
@@ -184,13 +129,12 @@ static status read_paths(reading_run *run, const char *const *paths, size_t path
     if (run->has_pipe)
         run->progress.total_bytes = 0;
     for (size_t i = 0; i < path_count; i++) {
-        sorter_begin_part(run->sorter);
         if (strcmp(paths[i], "-") == 0)
             TRY(read_descriptor(run, STDIN_FILENO, &(listed_file){.path = "stdin"}, err));
         else
             TRY(file_list_each(paths[i], read_file, run, err));
     }
-    return release(run, err);
+    return OK;
 }
 
 status input_check_paths(const char *const *paths, size_t path_count, const input_config *config, error *err)
@@ -215,11 +159,7 @@ status input_check_paths(const char *const *paths, size_t path_count, const inpu
 status input_read(const char *const *paths, size_t path_count, const input_config *config,
                   const input_handler *handler, error *err)
 {
-    size_t sort_bytes = config->memory_bytes ? config->memory_bytes : SORT_BYTES_DEFAULT;
     input_account unread = {0};
-    reading_run run = {config, handler, handler->account ? handler->account : &unread,
-                       .sorter = sorter_new(sort_bytes, config->spill_folder)};
-    status st = read_paths(&run, paths, path_count, err);
-    sorter_free(run.sorter);
-    return st;
+    reading_run run = {config, handler, .account = handler->account ? handler->account : &unread};
+    return read_paths(&run, paths, path_count, err);
 }

@@ -14,6 +14,8 @@ typedef enum {
     FORMAT_LINES, /* One document a line. */
     FORMAT_HTML,
     FORMAT_FEED,
+    FORMAT_XML,
+    FORMAT_VERTICAL, /* Or CoNLL-U. */
 } input_format;
 
 /* {0} is a usable default. The strings are borrowed. */
@@ -23,19 +25,11 @@ typedef struct {
     const char *encoding;                 /* NULL for what the file declares, or else UTF-8. */
     date_order date_order;
     date_calendar calendar;
-    bool keep_order;          /* As the files have them, instead of by time. */
-    size_t memory_bytes;      /* For sorting. Zero is 32 MiB. */
     const char *spill_folder; /* Holds nameless temporary files. Or NULL. */
 } input_config;
 
-/* Undated documents flow while the files are read. Dated ones wait for the second stage, which counts its
- * bytes afresh. */
-typedef enum { INPUT_READING, INPUT_SORTED } input_stage;
-
 typedef struct {
-    input_stage stage;
     uint64_t done_bytes, total_bytes; /* The total is zero for a pipe. */
-    uint64_t waiting_documents;       /* Read, and held back for sorting. */
 } input_progress;
 
 /* Something that a user should know, although nothing was refused. The message begins with the place. */
@@ -63,6 +57,7 @@ typedef struct {
  */
 status input_check_paths(const char *const *paths, size_t path_count, const input_config *config, error *err);
 
-/* "-" is stdin. A missing path fails before anything is read. Refusals do not make the result a failure. */
+/* Documents come in the order of the files. "-" is stdin. A missing path fails before anything is read.
+ * Refusals do not make the result a failure. */
 status input_read(const char *const *paths, size_t path_count, const input_config *config,
                   const input_handler *handler, error *err);

@@ -147,20 +147,26 @@ static span take_until(span *rest, char stop)
     return taken;
 }
 
+bool markup_take_attribute(span *rest, span *name, span *value)
+{
+    if (!(*rest = span_skip_blanks(*rest)).size)
+        return false;
+    *value = *name = take_until(rest, '=');
+    if (span_at(*rest, 0) == '=') {
+        *rest = span_skip_blanks(span_after(*rest, 1));
+        char quote = span_at(*rest, 0);
+        bool quoted = quote == '"' || quote == '\'';
+        *rest = span_after(*rest, quoted);
+        *value = quoted ? span_split(rest, quote) : take_until(rest, ' ');
+    }
+    return true;
+}
+
 span markup_attribute(const markup_token *token, const char *name)
 {
-    for (span rest = token->attributes; (rest = span_skip_blanks(rest)).size;) {
-        span found = take_until(&rest, '='), value = found;
-        if (span_at(rest, 0) == '=') {
-            rest = span_skip_blanks(span_after(rest, 1));
-            char quote = span_at(rest, 0);
-            bool quoted = quote == '"' || quote == '\'';
-            rest = span_after(rest, quoted);
-            value = quoted ? span_split(&rest, quote) : take_until(&rest, ' ');
-        }
+    for (span rest = token->attributes, found, value; markup_take_attribute(&rest, &found, &value);)
         if (span_is(found, name))
             return value;
-    }
     return (span){0};
 }
 

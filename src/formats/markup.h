@@ -29,6 +29,8 @@ typedef struct {
 bool markup_next(markup *m, markup_token *token);
 /* The value as written, or empty. An attribute without a value gives its own name. */
 span markup_attribute(const markup_token *token, const char *name);
+/* Takes the next from a token's attributes. False after the last. */
+bool markup_take_attribute(span *rest, span *name, span *value);
 unsigned element_traits(span name);
 
 /* The character reference, such as &eacute; or &#233;, that begins the text. Gives its size, or else 0. */

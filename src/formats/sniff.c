@@ -2,6 +2,7 @@
 
 #include "formats/markup.h"
 #include "formats/readers.h"
+#include "formats/xml.h"
 
 enum { LINES_TRIED = 5, BINARY_BYTES_TRIED = 512 };
 
@@ -53,31 +54,53 @@ static bool is_json(span head)
     return false;
 }
 
-/* By the first element. Text that only begins with a '<' stays FORMAT_AUTO. */
-static status sniff_markup(span head, input_format *out, error *err)
+static span root_of(span head)
 {
-    markup_token first = {0};
-    markup m = {.rest = head, .is_page = true};
-    while (markup_next(&m, &first) && first.kind != MARKUP_OPEN) {
-    }
-    if (span_among(first.name, "rss feed rdf:RDF RDF channel atom:feed entry") >= 0)
+    memory_stream in = stream_of(head);
+    span name = {0}, root = {0};
+    for (size_t at = 0; !root.size && xml_find_tag(&in.stream, &at, &name); at++)
+        root = span_before(span_after(head, at + 1), name.size);
+    stream_close(&in.stream);
+    return root;
+}
+
+static bool closes(span head, span root)
+{
+    for (size_t at; (at = span_find(head, "</")) < head.size;)
+        if (span_equal(span_before(head = span_after(head, at + 2), root.size), root))
+            return true;
+    return false;
+}
+
+/* By the first element. Text that only begins with a '<' stays FORMAT_AUTO. */
+static status sniff_markup(span head, span extension, input_format *out, error *err)
+{
+    span root = root_of(head);
+    bool says_xml = span_starts(head, "<?xml") || span_is(extension, "xml");
+    if (span_among(root, "rss feed rdf:RDF RDF channel atom:feed entry") >= 0)
         *out = FORMAT_FEED;
-    else if (first.traits || span_starts(head, "<!doctype html"))
+    else if ((element_traits(root) && !(says_xml && span_is(root, "article"))) ||
+             span_starts(head, "<!doctype html"))
         *out = FORMAT_HTML;
-    else if (span_is(first.name, "opml"))
+    else if (span_is(root, "opml"))
         return fail(err, ERR_INVALID, "this is a list of feeds, not of documents; give it to serve --feeds");
-    else if (span_starts(head, "<?xml"))
-        return fail(err, ERR_INVALID, "this XML is neither a feed nor a page: its root is <%.*s>",
-                    SPAN_ARGS(span_before(first.name, 40)));
+    else if (says_xml ||
+             (root.size && (has_xml_stories(head) || closes(head, root)) && !span_starts(extension, "htm")))
+        *out = FORMAT_XML;
     return OK;
 }
 
 status sniff_format(span head, span name, const input_config *config, input_format *out, error *err)
 {
     span start = span_before(head, BINARY_BYTES_TRIED), extension = extension_of(name);
-    if (span_starts(head, "%PDF-") || span_starts(head, "{\\rtf") || span_starts(head, "PAR1\x15"))
+    if (span_starts(head, "PAR1\x15"))
         return fail(err, ERR_INVALID,
-                    "PDF, RTF and Parquet are not read; save it as text, CSV or JSON Lines");
+                    "Parquet is not read here; send it from Python with "
+                    "sensewire.Client().send(pandas.read_parquet(PATH))");
+    if (span_starts(head, "%PDF-") || span_starts(head, "{\\rtf") || span_starts(head, "\xd0\xcf\x11\xe0"))
+        return fail(
+            err, ERR_INVALID,
+            "PDF, RTF, DOC, XLS and files with a password are not read; save it as DOCX, XLSX or text");
     if (span_count(start, '\0') >
         (is_json(head) || span_count(start, ' ') > span_count(start, '\0') * 4 ? 8 : 0))
         return fail(err, ERR_INVALID,
@@ -85,8 +108,11 @@ status sniff_format(span head, span name, const input_config *config, input_form
     if ((*out = config->format) != FORMAT_AUTO)
         return OK;
     head = span_skip_blanks(head);
-    if (span_starts(head, "<"))
-        TRY(sniff_markup(head, out, err));
+    if (span_among(extension, "vert vrt conllu") >= 0 ||
+        (!is_json(head) && is_vertical(head) && !has_csv_header(head, config)))
+        *out = FORMAT_VERTICAL;
+    else if (span_starts(head, "<"))
+        TRY(sniff_markup(head, extension, out, err));
     if (*out != FORMAT_AUTO || !head.size)
         return OK;
     if (is_json(head) || span_among(extension, "json jsonl ndjson") >= 0)

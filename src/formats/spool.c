@@ -72,3 +72,20 @@ void spool_clear(spool *s)
     buffer_free(&s->tail);
     *s = (spool){.folder = s->folder};
 }
+
+static stream_state fill_from_spool(stream *s)
+{
+    spool_stream *in = (spool_stream *)s;
+    buffer block = {0};
+    size_t size = (size_t)MIN(in->end - in->at, STREAM_BLOCK_BYTES);
+    bool has_more = size && spool_read(in->spool, in->at, size, &block, &s->failure) == OK;
+    buffer_append(&s->bytes, block.data, has_more ? size : 0);
+    buffer_free(&block);
+    in->at += size;
+    return has_more ? STREAM_MORE : STREAM_ENDED;
+}
+
+spool_stream spool_stream_of(const spool *s, uint64_t at, uint64_t size)
+{
+    return (spool_stream){{.fill = fill_from_spool}, s, at, at + size};
+}

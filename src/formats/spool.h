@@ -2,10 +2,7 @@
  * process, and a small amount never leaves memory. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/error.h"
-
-#include <stdint.h>
+#include "formats/stream.h"
 
 /* Start from {folder}. A NULL folder is $TMPDIR, or else /var/tmp. */
 typedef struct {
@@ -26,3 +23,12 @@ static inline uint64_t spool_size(const spool *s)
 {
     return s->file_bytes + s->tail.size;
 }
+
+/* A stretch of a spool, which must outlast it. */
+typedef struct {
+    stream stream;
+    const spool *spool;
+    uint64_t at, end;
+} spool_stream;
+
+spool_stream spool_stream_of(const spool *s, uint64_t at, uint64_t size);

@@ -71,17 +71,22 @@ static stream_state read_archive(unpacked_stream *u)
     return STREAM_MORE;
 }
 
+status unpack_charge(int64_t *allowance_bytes, size_t size, error *err)
+{
+    if ((*allowance_bytes -= (int64_t)size) >= 0)
+        return OK;
+    return fail(err, ERR_TOO_LARGE,
+                "it unpacks past the limit of %d MiB plus %d times its size; unpack it first if it is sound",
+                UNPACKED_BYTES_FREE >> 20, UNPACKED_RATIO_MAX);
+}
+
 static stream_state fill_unpacked(stream *s)
 {
     unpacked_stream *u = (unpacked_stream *)s;
     size_t before = s->bytes.size;
     stream_state state = u->decompressor ? decompressor_read(u->decompressor, s) : read_archive(u);
-    if ((*u->allowance_bytes -= (int64_t)(s->bytes.size - before)) >= 0)
-        return state;
-    error_set(&s->failure, ERR_TOO_LARGE,
-              "it unpacks past the limit of %d MiB plus %d times its size; unpack it first if it is sound",
-              UNPACKED_BYTES_FREE >> 20, UNPACKED_RATIO_MAX);
-    return STREAM_ENDED;
+    return unpack_charge(u->allowance_bytes, s->bytes.size - before, &s->failure) == OK ? state
+                                                                                        : STREAM_ENDED;
 }
 
 static status take_content(unpacked_stream content, const char *name, unpack_fn *take, void *context,

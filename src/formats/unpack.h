@@ -23,3 +23,5 @@ typedef status unpack_fn(void *context, stream *content, const char *name, error
  * top it up meanwhile. Stops at the first failure. */
 status unpack(stream *packed, packing kind, int64_t *allowance_bytes, unpack_fn *take, void *context,
               error *err);
+/* Draws on the allowance, and fails once it is spent. */
+status unpack_charge(int64_t *allowance_bytes, size_t size, error *err);

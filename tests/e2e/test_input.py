@@ -309,9 +309,9 @@ def test_a_file_that_unpacks_without_end_is_refused(sw):
     assert "unpacks past the limit" in sw.run("parse", "big.gz", expect=1).stderr
 
 
-def test_a_spreadsheet_says_how_to_save_it(sw):
-    (sw.cwd / "a.xlsx").write_bytes(zip_of({"[Content_Types].xml": "<Types/>"}))
-    assert "save it as CSV" in sw.run("parse", "a.xlsx", expect=1).stderr
+def test_other_office_files_say_how_to_save_them(sw):
+    (sw.cwd / "a.pptx").write_bytes(zip_of({"[Content_Types].xml": "<Types/>"}))
+    assert "save it as DOCX" in sw.run("parse", "a.pptx", expect=1).stderr
 
 
 def test_text_cannot_drive_the_terminal(sw):
