@@ -6,7 +6,7 @@
 #include "formats/prose.h"
 #include "formats/readers.h"
 
-enum { PARAGRAPHS_MAX = 200000, DATE_LINE_BYTES_MAX = 40, HEAD_PARAGRAPHS_MAX = 8, SHORT_BYTES_MAX = 60 };
+enum { PARAGRAPHS_MAX = 200000, DATE_LINE_BYTES_MAX = 40, HEAD_PARAGRAPHS_MAX = 9, SHORT_BYTES_MAX = 60 };
 enum { NONE = -1 };
 
 typedef struct {
@@ -74,27 +74,55 @@ static span longest_before(const export_reader *r, long last)
     return longest;
 }
 
+/* Between its source and its text, Factiva gives such things as a page and a language. */
+static bool is_code(const export_reader *r, long index)
+{
+    return (size_t)index + 2 < r->count && paragraph_at(r, index).size < SHORT_BYTES_MAX;
+}
+
+/* A headline in several parts has a semicolon after each but the last. */
+static void set_title(export_reader *r, long last)
+{
+    long first = last;
+    while (first > last - HEAD_PARAGRAPHS_MAX && span_ends(paragraph_at(r, first - 1), ";"))
+        first--;
+    for (; first <= last; first++) {
+        prose_append(&r->title, paragraph_at(r, first), false);
+        prose_append(&r->title, span_of(" "), false);
+    }
+}
+
+/* Where the date would be in a story that has none, if the title comes first. */
+static long missing_date_line(const export_reader *r)
+{
+    long title = 0;
+    while (span_ends(paragraph_at(r, title), ";"))
+        title++;
+    return r->stories && !r->layout->before_date ? title - r->layout->title_at : NONE;
+}
+
 /* Gives where the text begins, if it has no label. */
-static long read_head(const export_reader *r, fields *story)
+static long read_head(export_reader *r, fields *story)
 {
     const export_layout *l = r->layout;
     long date = find_date_line(r, false);
-    if (date == NONE && (date = find_date_line(r, true)) == NONE && l->title_at < 0)
-        return 0;
+    date = date == NONE ? find_date_line(r, true) : date;
     span written = paragraph_at(r, date);
     story->values[FIELD_TIME] = date_beginning(written).size ? date_beginning(written) : written;
+    if (date == NONE && l->title_at < 0 && (date = missing_date_line(r)) == NONE)
+        return NONE;
     long outlet = date + l->source_at + (l->source_at > 0 && date_is_clock(paragraph_at(r, date + 1)));
     story->values[FIELD_SOURCE] = paragraph_at(r, outlet);
-    long label = date + 1, bound = date + 1 + HEAD_PARAGRAPHS_MAX;
-    while (label <= bound && !has_label(l->head, paragraph_at(r, label)))
-        label++;
-    long text = label > bound ? MAX(date + 1, outlet) + 1 : label;
-    story->values[FIELD_TITLE] = l->before_date ? longest_before(r, date + l->title_at)
-                                 : l->title_at  ? paragraph_at(r, date + l->title_at)
-                                                : paragraph_at(r, text - 1 > date ? text - 1 : NONE);
-    while (has_label(l->head, paragraph_at(r, text)) ||
-           (l->before_date && label > bound && (size_t)text + 2 < r->count &&
-            paragraph_at(r, text).size < SHORT_BYTES_MAX))
+    long text = date + 1;
+    while (text <= date + HEAD_PARAGRAPHS_MAX && !has_label(l->head, paragraph_at(r, text)))
+        text++;
+    bool has_labels = text <= date + HEAD_PARAGRAPHS_MAX;
+    text = has_labels ? text : MAX(date + 1, outlet) + 1;
+    if (l->before_date)
+        story->values[FIELD_TITLE] = longest_before(r, date + l->title_at);
+    else if (l->title_at || text - 1 > date)
+        set_title(r, l->title_at ? date + l->title_at : text - 1);
+    while (has_label(l->head, paragraph_at(r, text)) || (l->before_date && !has_labels && is_code(r, text)))
         text++;
     return text;
 }
@@ -201,10 +229,14 @@ static status end_story(export_reader *r, span boundary, error *err)
     buffer_truncate(&r->title, 0);
     if (!r->too_large)
         read_fields(r, &story);
-    prose_append(&r->title, story.values[FIELD_TITLE], false);
-    story.values[FIELD_TITLE] = buffer_span(&r->title);
+    span title = story.values[FIELD_TITLE];
+    if (l->boundary_ends_story && pattern_matches("#) *", title)) /* Its number in the export. */
+        span_split(&title, ' ');
+    buffer_truncate(&r->title, title.size ? 0 : r->title.size);
+    prose_append(&r->title, title, false);
+    story.values[FIELD_TITLE] = span_trim(buffer_span(&r->title));
     story.values[FIELD_TEXT] = span_trim(buffer_span(&r->text));
-    bool is_story = r->text.size || r->title.size;
+    bool is_story = r->text.size || (r->title.size && (story.values[FIELD_TIME].size || story.offered));
     if (pattern_matches("~ @|AN ~ @", boundary))
         story.values[FIELD_ID] = last_word(boundary);
     const char *fault = r->too_large ? "the story is past the limit of 32 MiB or 200,000 paragraphs"

@@ -95,7 +95,7 @@ status sniff_format(span head, span name, const input_config *config, input_form
     span start = span_before(head, BINARY_BYTES_TRIED), extension = extension_of(name);
     if (span_starts(head, "PAR1\x15"))
         return fail(err, ERR_INVALID,
-                    "Parquet is not read here; send it from Python with "
+                    "Parquet is not read here; with `sensewire serve` running, send it from Python: "
                     "sensewire.Client().send(pandas.read_parquet(PATH))");
     if (span_starts(head, "%PDF-") || span_starts(head, "{\\rtf") || span_starts(head, "\xd0\xcf\x11\xe0"))
         return fail(

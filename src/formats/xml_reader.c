@@ -187,11 +187,8 @@ static status offer_by_paths(xml_reader *r, xmlDoc *tree, fields *story, error *
     bool within_limit = true;
     for (field f = 0; f < FIELD_COUNT; f++)
         for (int i = 0; i < PATHS_MAX && r->paths[f][i] && !story->values[f].size && within_limit; i++) {
-            const char *path = r->kind->paths[f][i],
-                       *name = strrchr(path, ']') && !span_ends(span_of(path), "]") ? strrchr(path, ']') + 1
-                                                                                    : path;
             context->opCount = 0;
-            fields_offer(story, (field_match){f, .rank = 1}, span_of(name + strspn(name, "/*")),
+            fields_offer(story, (field_match){f, .rank = 1}, (span){0},
                          value_at(r, context, r->paths[f][i], f));
             within_limit = context->opCount < context->opLimit;
         }

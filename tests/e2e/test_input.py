@@ -230,10 +230,17 @@ def test_learn_accounts_for_every_document(sw):
 
 
 def test_learn_and_parse_end_with_an_account(sw):
-    rows = ["2021-03-04,Rain fell", "2020-01-02,Sun shone", ",Fog lay", "2202-01-01,Hail", "2021-01-01,NaN", "soon,Snow"]
+    rows = [
+        "2021-03-04,Rain fell",
+        "2020-01-02,Sun shone",
+        ",Fog lay",
+        "2202-01-01,Hail",
+        "2021-01-01,NaN",
+        "soon,Snow",
+    ]
     (sw.cwd / "a.csv").write_text("\n".join(["Date of Publication,story_body", *rows]))
     account = [
-        "Read 4 documents (table) from 2020-01-02 to 2021-03-04: 1 undated, 1 dated in the future. "
+        "Read 4 documents (CSV) from 2020-01-02 to 2021-03-04: 1 undated, 1 dated in the future. "
         "Left out 1 empty and 1 refused.",
         "Fields: text from story_body; time from Date of Publication.",
     ]
@@ -322,15 +329,15 @@ def test_text_cannot_drive_the_terminal(sw):
 
 
 def test_learning_depends_neither_on_arrangement_nor_on_sittings(sw):
-    documents = [{**story, "time": story["time"][:10]} for story in corpus.stories(300, 2, 1)]
+    documents = list(corpus.stories(300, 2, 1))
     files = {"all": documents, "reversed": documents[::-1], "early": documents[:151], "late": documents[151:]}
     for name, part in files.items():
         (sw.cwd / name).write_text(json_lines(part))
 
-    def digest(folder, *sittings):
+    def vectors(folder, *sittings):
         for names in sittings:
             sw.run("learn", "--dir", folder, *names)
-        return sw.json("status", "--dir", folder)[0]["digest"]
+        return sw.run("export", "--dir", folder).stdout
 
-    assert digest("a", ["all"]) == digest("b", ["reversed"])
-    assert digest("c", ["early", "late"]) == digest("d", ["early"], ["late"])
+    assert vectors("a", ["all"]) == vectors("b", ["reversed"])
+    assert vectors("c", ["early", "late"]) == vectors("d", ["early"], ["late"])

@@ -267,3 +267,21 @@ def test_a_deep_folder_is_reached_and_an_absent_engine_is_reported(sw):
     stop(engine)
     with pytest.raises(sensewire.Unreachable, match="sensewire serve"):
         sensewire.Client(folder, timeout=0.1).status()
+
+
+def test_a_data_frame_is_sent_by_its_columns(sw):
+    serve(sw)
+    frame = pandas.DataFrame(
+        {
+            "Headline": pandas.array(["Quay reopens", None], dtype="string"),
+            "body": ["The quay reopened after the storm had passed.", "The quay was closed for nine days."],
+            "published_at": pandas.to_datetime(["2021-03-04 09:30", None]),
+        }
+    )
+    with sensewire.Client(sw.dir) as client:
+        with pytest.raises(ValueError, match="'aired': 'time'"):
+            client.send(frame.rename(columns={"published_at": "aired"}))
+        assert client.send(frame).accepted == 2
+        client.flush()
+        found = {(use["time"], use["title"]) for use in client.search("the quay")}
+    assert found == {("2021-03-04T09:30:00Z", "Quay reopens"), (None, None)}

@@ -6,12 +6,13 @@ import json
 import os
 from collections.abc import AsyncGenerator, Coroutine, Generator, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from typing import Any
+from typing import Any, Union
 
 import zmq
 
 from ._address import Address, Keys
 from ._channel import Channel, Link
+from ._frame import DataFrame, documents_of
 from ._producer import Producer, Receipt, flush
 from ._queries import Answer, Params, Queries, Table, encode
 from ._snapshot import Snapshot, fetch
@@ -19,7 +20,7 @@ from ._subscriber import Event, EventFollower, Notice, SnapshotFollower
 from ._waiting import Wait, block, complete, suspend
 
 PAGE_ROWS = 1000
-Documents = Iterable[Mapping[str, object]]
+Documents = Union[Iterable[Mapping[str, object]], DataFrame]
 
 
 class Session:
@@ -47,6 +48,8 @@ class Session:
         self._idle.append(channel)
 
     async def send(self, documents: Documents) -> Receipt:
+        if isinstance(documents, DataFrame):
+            documents = documents_of(documents)
         with self._channel() as channel:
             return await Producer(channel).send([documents] if isinstance(documents, Mapping) else documents)
 
