@@ -104,7 +104,6 @@ def soak(documents: list[bytes], kills: int, seed: int, pause_s: float, scratch:
     for number, path in enumerate(slices):
         path.write_bytes(b"".join(documents[number * size : (number + 1) * size]))
 
-    # Both runs send the same slices, since each file's documents of equal time are put in order by hash.
     with serving(calm):
         run("send", "--dir", calm, "--flush", *slices)
         expected = status(calm)

@@ -3,10 +3,13 @@
  *
  *   a resend    if it has no date, or the date of one that is stored;
  *   a mend      of one that has no date, or the same id or address, or, with neither, a later date;
- *   a reprint   otherwise, which is stored and found, but not learned from. */
+ *   a reprint   otherwise, which is stored and found, but not learned from.
+ *
+ * Two that have ids, and different ones, are never the same document. */
 #include "archive/catalog.h"
 #include "archive/sources.h"
 #include "archive/writer.h"
+#include "base/hash.h"
 #include "base/memory.h"
 
 #include <xxhash.h>
@@ -35,6 +38,7 @@ static status add_row(void *context, sqlite3_stmt *row, error *err)
 typedef struct {
     const document *doc;
     sql_value hash, source;
+    sql_value label; /* A short hash of its id, or 0 if it has none. */
 } newcomer;
 
 static uint64_t hash_of(const document *doc)
@@ -130,16 +134,17 @@ static status match_in_family(archive *a, const newcomer *n, bool *is_known, err
     int64_t is_resend = false;
     TRY(SELECT(&a->c, err, sql_take_numbers, &is_resend,
                "SELECT 1 FROM documents INDEXED BY documents_by_hash WHERE hash = ?1 AND source = ?2"
-               " AND (?3 OR time = ?4) LIMIT 1",
-               n->hash, n->source, sql_number(n->doc->time_s == TIME_NONE), sql_number(n->doc->time_s)));
+               " AND (?3 OR time = ?4) AND (?5 = 0 OR label IN (0, ?5)) LIMIT 1",
+               n->hash, n->source, sql_number(n->doc->time_s == TIME_NONE), sql_number(n->doc->time_s),
+               n->label));
     a->totals.resent += (uint64_t)is_resend;
     if ((*is_known = is_resend))
         return OK;
     stored_list latest = {0};
     TRY(SELECT(&a->c, err, add_row, &latest,
-               "SELECT id, time, family, is_thinned FROM documents WHERE hash = ? AND source = ?"
-               " AND NOT is_thinned ORDER BY id DESC LIMIT ?",
-               n->hash, n->source, sql_number(MEND_CANDIDATES_MAX)));
+               "SELECT id, time, family, is_thinned FROM documents WHERE hash = ?1 AND source = ?2"
+               " AND (?3 = 0 OR label IN (0, ?3)) AND NOT is_thinned ORDER BY id DESC LIMIT ?4",
+               n->hash, n->source, n->label, sql_number(MEND_CANDIDATES_MAX)));
     for (const stored_document *s = latest.items; s < latest.items + latest.count; s++) {
         document stored;
         TRY(read_stored(a, s, &stored, err));
@@ -152,7 +157,8 @@ static status match_in_family(archive *a, const newcomer *n, bool *is_known, err
 
 status archive_add(archive *a, const document *doc, error *err)
 {
-    newcomer n = {doc, .hash = sql_count(hash_of(doc))};
+    newcomer n = {doc, .hash = sql_count(hash_of(doc)),
+                  .label = sql_count(doc->id.size ? hash_bytes(doc->id) >> 33 | 1 : 0)};
     int64_t family;
     TRY(number_source(a, doc->source, &n.source, err));
     TRY(find_family(a, &n, &family, err));
@@ -164,14 +170,14 @@ status archive_add(archive *a, const document *doc, error *err)
         TRY(CHANGE(&a->c, err, "UPDATE documents SET family = ?1 WHERE id = ?1", sql_number(family)));
     }
     uint64_t id = ++a->totals.last_id;
-    TRY(CHANGE(&a->c, err, "INSERT INTO documents VALUES (?, ?, ?, ?, ?, 0)", sql_count(id),
-               sql_number(doc->time_s), n.source, n.hash, sql_number(family)));
+    TRY(CHANGE(&a->c, err, "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, 0)", sql_count(id),
+               sql_number(doc->time_s), n.source, n.hash, n.label, sql_number(family)));
     return block_writer_add(&a->writer, &a->c, id, doc, err);
 }
 
 status archive_add_tombstone(archive *a, uint64_t hash, error *err)
 {
     a->totals.thinned++;
-    return CHANGE(&a->c, err, "INSERT INTO documents VALUES (?, ?, 0, ?, 0, 1)",
+    return CHANGE(&a->c, err, "INSERT INTO documents VALUES (?, ?, 0, ?, 0, 0, 1)",
                   sql_count(++a->totals.last_id), sql_number(TIME_NONE), sql_count(hash));
 }

@@ -1,5 +1,6 @@
 #include "engine/upkeep.h"
 
+#include "archive/verify.h"
 #include "base/memory.h"
 #include "engine/checkpoint.h"
 #include "engine/report.h"
@@ -115,10 +116,14 @@ static void check_database(inspection *in, const database_schema *schema)
 {
     sqlite3 *db;
     status st = database_open(in->dir, schema, DATABASE_READ, &db, &in->fault);
-    if (st == ERR_NOT_FOUND && !(in->has_checkpoint && state_needs_database(schema)))
+    if (st == ERR_NOT_FOUND && !(in->has_checkpoint && checkpoint_needs(schema)))
         return;
     buffer_printf(&in->about, "version %d", schema->version);
-    tell(in, schema->file, st == OK ? check_integrity(db, &in->fault) : st);
+    if (st == OK)
+        st = check_integrity(db, &in->fault);
+    if (st == OK && schema == &archive_schema)
+        st = archive_verify(in->dir, &in->fault);
+    tell(in, schema->file, st);
     database_close(db);
 }
 

@@ -1,6 +1,7 @@
 #include "engine/checkpoint.h"
 
 #include "base/memory.h"
+#include "store/events.h"
 #include "store/folder.h"
 
 #include <unistd.h>
@@ -13,6 +14,33 @@ enum { STORY_BITS = 40 };
 static uint64_t number_of(uint64_t generation, uint64_t story)
 {
     return generation << STORY_BITS | story;
+}
+
+static const database_schema *const stores[] = {&archive_schema, &events_schema};
+
+bool checkpoint_needs(const database_schema *schema)
+{
+    for (size_t i = 0; i < COUNT_OF(stores); i++)
+        if (schema == stores[i])
+            return true;
+    return false;
+}
+
+status checkpoint_check_stores(const char *dir, error *err)
+{
+    series_list files;
+    TRY(series_read(&checkpoint_series, dir, &files, err));
+    free(files.numbers);
+    for (size_t i = 0; files.count && i < COUNT_OF(stores); i++) {
+        sqlite3 *db;
+        status st = database_open(dir, stores[i], DATABASE_READ, &db, err);
+        database_close(db);
+        if (st == ERR_NOT_FOUND)
+            return fail(err, ERR_CORRUPT,
+                        "%s/%s is lost; restore a backup, or go on without it with --skip-damage", dir,
+                        stores[i]->file);
+    }
+    return OK;
 }
 
 /* Sets *damaged if the fault is in this file, and not in a store. */

@@ -9,6 +9,12 @@
 extern const series checkpoint_series;
 extern const sealed_format checkpoint_format;
 
+/* Whether a checkpoint is of no use without this file. */
+bool checkpoint_needs(const database_schema *schema);
+/* Fails if there is a checkpoint and such a file is lost. Opening would make an empty one, and hide the loss.
+ */
+status checkpoint_check_stores(const char *dir, error *err);
+
 /* Opens the state from the checkpoint of the archive's newest generation, or from nothing. A damaged one is
  * reported, counted and removed. Close the state in any case. */
 status checkpoint_recover(state *s, const engine_config *config, archive *a, pool *threads,

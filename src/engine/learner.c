@@ -395,6 +395,8 @@ static void close_stores(learner *l)
 
 static status recover(learner *l, error *err)
 {
+    if (!l->hub->config.skips_damage)
+        TRY(checkpoint_check_stores(l->hub->config.dir, err));
     TRY(archiver_open(l->hub, &l->archiver, err));
     l->archive = archiver_archive(l->archiver);
     l->archived = archive_get_totals(l->archive);

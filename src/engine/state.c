@@ -1,7 +1,6 @@
 #include "engine/state.h"
 
 #include "base/budget.h"
-#include "store/events.h"
 #include "store/sealed.h"
 
 static void put_totals(sink *out, const state_totals *t)
@@ -55,31 +54,6 @@ static status load(state *s, const model_config *config, pool *threads, source *
                                                    : fail(err, ERR_CORRUPT, "its contents make no sense");
 }
 
-static const database_schema *const stores[] = {&archive_schema, &uses_schema, &events_schema};
-
-bool state_needs_database(const database_schema *schema)
-{
-    for (size_t i = 0; i < COUNT_OF(stores); i++)
-        if (schema == stores[i])
-            return true;
-    return false;
-}
-
-/* Opening would make an empty one, and hide the loss. */
-static status check_stores_exist(const char *dir, error *err)
-{
-    for (size_t i = 0; i < COUNT_OF(stores); i++) {
-        sqlite3 *db;
-        status st = database_open(dir, stores[i], DATABASE_READ, &db, err);
-        database_close(db);
-        if (st == ERR_NOT_FOUND)
-            return fail(err, ERR_CORRUPT,
-                        "%s/%s is lost; restore a backup, or go on without it with --skip-damage", dir,
-                        stores[i]->file);
-    }
-    return OK;
-}
-
 static void *store_uses(void *argument)
 {
     state *s = argument;
@@ -119,8 +93,6 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
                  .totals.generation = archive_get_totals(a)->generation,
                  .indexer = archive_indexer(a),
                  .corpus = indexer_corpus(archive_indexer(a))};
-    if (saved && !config->skips_damage)
-        TRY(check_stores_exist(config->dir, err));
     TRY(uses_open(config->dir, &(uses_config){.period = set->period, .disk_bytes = (size_t)8 << 30}, &s->uses,
                   err));
     TRY(chronicle_open(&for_chronicle, threads, &s->chronicle, err));

@@ -45,9 +45,6 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
 /* Drops what was not synced. After any failure, only this may be called. */
 void state_close(state *s);
 
-/* Whether a checkpoint is of no use without this file. */
-bool state_needs_database(const database_schema *schema);
-
 /* Indexes the passage, and learns from it unless it is a repeat. If it sets *round_due, call state_learn
  * next. */
 status state_take(state *s, const passage *p, task_item *item, bool *round_due, error *err);

@@ -1,6 +1,7 @@
 """Crashes, failing disks, damage and backups. bench/ has the long forms of the first two."""
 
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -28,6 +29,12 @@ def run_bench(sw, script, *words):
 def test_killing_any_process_at_random_changes_no_count_digest_or_event(sw):
     text = corpus.write(sw.cwd / "text.jsonl", eventful_stories())
     assert "all equal" in run_bench(sw, "soak.py", text, "--kills", 12, "--pause", 0.05)
+
+
+def test_killing_a_replay_a_forget_or_an_upgrade_at_random_changes_nothing(sw):
+    text = corpus.write(sw.cwd / "text.jsonl", STORIES)
+    old = ROOT / "tests" / "fixtures" / "folders" / "0.1.0-killed.tar.xz"
+    assert "all equal" in run_bench(sw, "replay_kills.py", text, old, "--kills", 8)
 
 
 def test_a_failed_or_fatal_write_sync_or_rename_loses_nothing(sw):
@@ -61,13 +68,13 @@ def test_nothing_is_acknowledged_until_the_disk_takes_it(sw, pattern):
 
 @pytest.fixture(scope="module")
 def learned(shared_sw):
-    """A folder with two checkpoints, the text that it holds, and its totals."""
+    """A folder that learned twice, the text that it holds, and its totals."""
     text = corpus.write(shared_sw.cwd / "text.jsonl", STORIES)
     shared_sw.run("learn", corpus.write(shared_sw.cwd / "half.jsonl", STORIES[:60]))
     return shared_sw.dir, text, shared_sw.json("learn", text)[0]
 
 
-@pytest.mark.parametrize(("pattern", "recovers"), [("* {}/uses.db*", True), ("* {}/snapshots/*", False)])
+@pytest.mark.parametrize(("pattern", "recovers"), [("* {}/archive.db*", True), ("* {}/snapshots/*", False)])
 def test_the_learner_carries_on_when_space_returns(sw, learned, pattern, recovers):
     _, text, expected = learned
     serve_on_faulty_disk(sw, pattern)
@@ -84,7 +91,7 @@ def test_the_learner_carries_on_when_space_returns(sw, learned, pattern, recover
 
 
 def test_a_producer_far_ahead_of_the_learner_is_slowed_and_loses_nothing(sw):
-    engine = serve_on_faulty_disk(sw, "* {}/uses.db*")
+    engine = serve_on_faulty_disk(sw, "* {}/archive.db*")
     (sw.cwd / "full").touch()
     padding = [{"text": "x", "url": "u" * 8000}] * 500
     with Client(sw.dir) as client:
@@ -143,27 +150,53 @@ def test_a_damaged_checkpoint_or_snapshot_is_reported_and_mended(sw, copy, folde
     sw.run("check")
 
 
-def test_with_no_whole_checkpoint_the_journal_serves_only_if_it_is_complete(sw, copy):
-    for path in (sw.dir / "checkpoints").iterdir():
-        flip(path)
+def test_with_no_checkpoint_the_archive_gives_the_same_model(sw, copy):
+    shutil.rmtree(sw.dir / "checkpoints")
     assert sw.json("learn", "-")[0]["digest"] == copy["digest"]
-    flip(newest(sw, "checkpoints"))
-    newest(sw, "journal").unlink()
-    assert "restore a backup" in sw.run("learn", "-", expect=1).stderr
 
 
-@pytest.mark.parametrize("spoil", [lambda path: flip(path, 0.9), tear, lambda path: path.unlink()])
+@pytest.mark.parametrize("spoil", [lambda path: flip(path, 0.9), tear])
 def test_damage_to_a_needed_part_of_the_journal_stops_the_engine_until_it_is_accepted(sw, copy, spoil):
-    newest(sw, "checkpoints").unlink()
+    engine = serve_on_faulty_disk(sw, "* {}/archive.db*")
+    (sw.cwd / "full").touch()
+    with Client(sw.dir) as client:
+        client.ask("send", documents=[{"text": "Acknowledged, and then lost to a bad disk. " * 20}])
+        client.ask("send", documents=[{"text": "So is this. " * 80}])
+    engine.kill()
+    engine.wait()
     spoil(newest(sw, "journal"))
     assert "journal" in sw.run("check", expect=1).stdout
     assert "--skip-damage" in sw.run("learn", "-", expect=1).stderr
     found = sw.json("learn", "--skip-damage", "-")[0]
     assert found["journal_lost_bytes"] > 0
-    assert found["documents"] == found["snapshot_documents"] == 60
+    assert found["documents"] == found["snapshot_documents"] == 121
 
 
-@pytest.mark.parametrize("name", ["keys.db", "uses.db", "events.db", "settings"])
+def test_on_a_nearly_full_disk_documents_wait_and_the_engine_says_why(sw):
+    (sw.cwd / "tight").touch()
+    serve(sw, env={**sw.env, **faulty_disk(sw.dir, tight=sw.cwd / "tight")})
+    assert "nearly full" in wait_for(lambda: status(sw)["trouble"])
+    producer = sw.start("send", "--flush", corpus.write(sw.cwd / "text.jsonl", STORIES))
+    with Client(sw.dir) as client:
+        assert "nearly full" in client.ask("send", documents=TEXTS)["message"]
+    assert (status(sw)["acknowledged"], producer.poll()) == (0, None)
+    (sw.cwd / "tight").unlink()
+    assert producer.wait(60) == 0
+    assert (status(sw)["documents"], status(sw)["trouble"]) == (120, None)
+
+
+def test_a_document_that_crashes_the_engine_twice_is_set_aside_until_a_rebuild(sw):
+    text = corpus.write(sw.cwd / "text.jsonl", [*STORIES[:20], {"text": "The tóxic one."}])
+    poisoned = faulty_disk(sw.dir, poison="tóxic")
+    for _ in range(2):
+        sw.run("learn", text, env=poisoned, expect=-signal.SIGABRT)
+    assert "story 21 has crashed the engine twice" in sw.run("learn", text, env=poisoned).stderr
+    assert (status(sw)["documents"], status(sw)["stories_set_aside"]) == (20, 1)
+    sw.run("rebuild")
+    assert (status(sw)["documents"], status(sw)["stories_set_aside"]) == (21, 0)
+
+
+@pytest.mark.parametrize("name", ["archive.db", "events.db", "settings"])
 def test_a_lost_file_is_reported_and_not_quietly_made_again(sw, copy, name):
     (sw.dir / name).unlink()
     assert name in sw.run("check", expect=1).stdout
@@ -174,7 +207,7 @@ def test_a_lost_file_is_reported_and_not_quietly_made_again(sw, copy, name):
 def test_old_checkpoints_and_snapshots_are_removed(sw, copy):
     for number in range(3):
         sw.run("learn", "-", stdin=f"Bulletin number {number} has arrived.\n")
-    assert [len(list((sw.dir / folder).iterdir())) for folder in ("checkpoints", "snapshots")] == [2, 3]
+    assert [len(list((sw.dir / folder).iterdir())) for folder in ("checkpoints", "snapshots")] == [1, 3]
 
 
 def test_a_backup_remembers_which_alerts_were_passed_on(sw):

@@ -4,7 +4,14 @@
  *   FAULT_LOG=FILE     appends each step's description to the file
  *   FAULT_STEP=N       fails step N, counting from 1. A write that fails gets half-way first
  *   FAULT_KILL=1       kills the process at that step instead
- *   FAULT_WHILE=FILE   fails every step while the file exists, as a full disk would */
+ *   FAULT_WHILE=FILE   fails every step while the file exists, as a full disk would
+ *
+ * And apart from steps:
+ *
+ *   FAULT_TIGHT=FILE   shows 1 MiB as free on every disk while the file exists
+ *   FAULT_POISON=WORD  aborts when ICU is given this word, as the tokenizer does with one that is not ASCII
+ */
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -14,7 +21,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
+#include <unicode/ustring.h>
 #include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -99,5 +109,25 @@ EXPORTED int ftruncate64(int fd, off64_t size)
 EXPORTED int rename(const char *from, const char *to)
 {
     return is_doomed("rename", to) ? strike() : renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
+
+EXPORTED int statvfs(const char *path, struct statvfs *out)
+{
+    __typeof__(statvfs) *real = dlsym(RTLD_NEXT, __func__);
+    const char *flag = getenv("FAULT_TIGHT");
+    int code = real(path, out);
+    if (code == 0 && flag && access(flag, F_OK) == 0)
+        out->f_bavail = (1 << 20) / out->f_frsize;
+    return code;
+}
+
+EXPORTED UChar *u_strFromUTF8(UChar *to, int32_t room, int32_t *length, const char *from, int32_t size,
+                              UErrorCode *code)
+{
+    __typeof__(u_strFromUTF8) *real = dlsym(RTLD_NEXT, __func__);
+    const char *poison = getenv("FAULT_POISON");
+    if (poison && size == (int32_t)strlen(poison) && memcmp(from, poison, (size_t)size) == 0)
+        abort();
+    return real(to, room, length, from, size, code);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
