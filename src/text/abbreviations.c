@@ -42,6 +42,10 @@ static const struct {
 /* These open sentences less often than they stand in a headline, as in "U.S. To Act". */
 static const char more_english[] = "of to from is are was were be been has have had will not said";
 
+/* German news has these, which ICU lacks. */
+static const char more_german[] =
+    "usw. Tsd. Mill. Mia. Bio. rd. med. jur. phil. Bd. Jh. stellv. lt. bspw. mind. max.";
+
 enum {
     LEADING = 1,
     BEFORE_NUMBER = 2,
@@ -66,11 +70,11 @@ static const struct {
     /* These may also be the last word of a sentence, as may initials. */
     {TRAILING,
      "Inc Corp Co Cos Ltd Bros Jr Sr St Ave Blvd Rd Dept Univ Ph.D etc al Ala Ariz Ark Calif Colo Conn "
-     "Fla Ga Ill Ind Kan Ky Md Mass Mich Minn Mo Neb Nev Okla Ore Pa Tenn Va Vt Wash Wis Wyo usw Tsd"},
+     "Fla Ga Ill Ind Kan Ky Md Mass Mich Minn Mo Neb Nev Okla Ore Pa Tenn Va Vt Wash Wis Wyo"},
     {OPENER, "Mr Mrs Ms"},
     /* German writes "am 3. Oktober" and "ihr 80. Geburtstag". ICU adds the months. */
     {BEFORE_ORDINAL,
-     "der die das den dem des am im ins vom zum zur beim ein eine einem einen einer sein seine "
+     "seit ab als der die das den dem des am im ins vom zum zur beim ein eine einem einen einer sein seine "
      "seinem seinen seiner seines ihr ihre ihrem ihren ihrer ihres jede jedem jeden jeder jedes"},
     {AFTER_ORDINAL,
      "Jahrhundert Jahrhunderts Geburtstag Jahrestag Mal Platz Minute Spieltag Liga Bundesliga FC"},
@@ -124,6 +128,16 @@ static entry *enter_capitalised(abbreviations *a, span word)
     return enter(a, (span){text, size + word.size - rest});
 }
 
+/* "u.a." is also written "u. a.". */
+static void enter_abbreviation(abbreviations *a, span word, language which)
+{
+    if (word.size < 2 || !span_ends(word, "."))
+        return;
+    enter(a, span_before(word, word.size - 1))->abbreviation_in |= 1u << which;
+    for (span part; (part = span_split(&word, '.')).size == 1;)
+        enter(a, part)->abbreviation_in |= 1u << which;
+}
+
 /* An entry such as "v. Chr." or "Dipl.-Ing." has several stops, each after a word of its own. */
 static void enter_suppressions(abbreviations *a, language which)
 {
@@ -136,12 +150,9 @@ static void enter_suppressions(abbreviations *a, language which)
         char room[4 * WORD_BYTES_MAX];
         int32_t size = sizeof room;
         span rest = span_of(ures_getUTF8StringByIndex(list, i, room, &size, true, &code));
-        while (rest.size) {
-            span parts = span_split(&rest, ' ');
-            for (span word; (word = span_split(&parts, '-')).size;)
-                if (word.size > 1 && span_ends(word, "."))
-                    enter(a, span_before(word, word.size - 1))->abbreviation_in |= 1u << which;
-        }
+        while (rest.size)
+            for (span parts = span_split(&rest, ' '); parts.size;)
+                enter_abbreviation(a, span_split(&parts, '-'), which);
     }
     ures_close(list);
     ures_close(exceptions);
@@ -187,7 +198,10 @@ abbreviations *abbreviations_new(void)
     }
     for (span rest = span_of(more_english); rest.size;)
         enter(a, span_split(&rest, ' '))->function_word_in |= 1u << ENGLISH;
-    enter_months(a, languages[GERMAN].locale);
+    for (span rest = span_of(more_german); rest.size;)
+        enter_abbreviation(a, span_split(&rest, ' '), GERMAN);
+    enter_months(a, "de");
+    enter_months(a, "de_AT");
     return a;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/memory.h"
+#include "base/scan.h"
 #include "text/segmenter.h"
 
 #include <strings.h>
@@ -39,13 +40,13 @@ static void normalise(const UNormalizer2 *form, wide_word *word, UErrorCode *cod
 }
 
 /* Leaves the word empty if it is too long. */
-static void fold_by_icu(span typed, wide_word *word)
+static void fold_by_icu(span typed, bool is_turkish, wide_word *word)
 {
     UErrorCode code = U_ZERO_ERROR;
     u_strFromUTF8(word->units, UNITS_MAX, &word->size, typed.data, (int32_t)typed.size, &code);
     if (memchr(typed.data, 'I', typed.size))
         normalise(unorm2_getNFCInstance(&code), word, &code);
-    if (U_SUCCESS(code) && has_dotless_capital(word))
+    if (U_SUCCESS(code) && (is_turkish || has_dotless_capital(word)))
         word->size = u_strFoldCase(word->units, UNITS_MAX, word->units, word->size,
                                    U_FOLD_CASE_EXCLUDE_SPECIAL_I, &code);
     normalise(unorm2_getNFKCCasefoldInstance(&code), word, &code);
@@ -118,11 +119,11 @@ static uint8_t flags_of(span typed)
     return u_isUAlphabetic(c) ? 0 : TOKEN_NUMBER;
 }
 
-spelling spelling_of(span word)
+spelling spelling_of(span word, bool is_turkish)
 {
     wide_word folded;
-    if (!fold_quickly(word, &folded))
-        fold_by_icu(word, &folded);
+    if (is_turkish || !fold_quickly(word, &folded))
+        fold_by_icu(word, is_turkish, &folded);
     unify_marks(&folded);
     drop_possessive(&folded);
     if (is_initials(&folded))
@@ -134,6 +135,14 @@ spelling spelling_of(span word)
     u_strToUTF8(s.text, sizeof s.text, &size, folded.units, folded.size, &code);
     s.size = U_SUCCESS(code) ? (uint8_t)size : 0;
     return s;
+}
+
+bool is_in_turkish_capitals(span text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (ascii_is_lower(text.data[i]))
+            return false;
+    return span_find(text, "İ") < text.size;
 }
 
 elision elision_in(span word)

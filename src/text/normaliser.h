@@ -11,8 +11,11 @@ typedef struct {
 
 /* Folds case and compatibility forms (NFKC), uses ASCII's apostrophe and hyphen, drops a possessive 's and
  * the vowel marks of Arabic and Hebrew, and ends initials with a stop. It depends on the word alone, so that
- * a query is spelled as the text is. */
-spelling spelling_of(span word);
+ * a query is spelled as the text is. Only `is_turkish`, which makes every I an ı, comes from outside it. */
+spelling spelling_of(span word, bool is_turkish);
+
+/* Whether a sentence is all in capitals, and has an İ to show that its I is no i. */
+bool is_in_turkish_capitals(span text);
 
 /* The l' of l'Europe. All zero where there is none. */
 typedef struct {

@@ -29,6 +29,7 @@ typedef struct {
     span text;
     uint32_t typed_at;   /* Where it starts in the title or text. */
     uint32_t lowered_at; /* Where it starts in the spellings. */
+    bool is_turkish;
 } passage;
 
 tokenizer *tokenizer_new(void)
@@ -68,7 +69,8 @@ static span part_of(span text, uint32_t start, uint32_t end)
 
 static passage passage_part(passage whole, uint32_t start, uint32_t end)
 {
-    return (passage){part_of(whole.text, start, end), whole.typed_at + start, whole.lowered_at + start};
+    return (passage){part_of(whole.text, start, end), whole.typed_at + start, whole.lowered_at + start,
+                     false};
 }
 
 static bool is_hyphen(UChar32 c)
@@ -137,7 +139,7 @@ static inline void spell_plain(passage p, piece word, token *t)
 /* Extends the word over the last stop of initials. */
 static void spell_by_rules(passage p, piece *word, token *t, buffer *spellings)
 {
-    spelling s = spelling_of(part_of(p.text, word->start, word->end));
+    spelling s = spelling_of(part_of(p.text, word->start, word->end), p.is_turkish);
     t->spelling_at = (uint32_t)spellings->size;
     t->spelling_size = s.size;
     t->flags = s.flags;
@@ -150,7 +152,7 @@ static void spell_by_rules(passage p, piece *word, token *t, buffer *spellings)
 static inline void add_token(passage p, piece word, uint32_t *last_end, reading *out)
 {
     token t = {.typed_at = p.typed_at + word.start};
-    if (word.plain)
+    if (word.plain && !p.is_turkish)
         spell_plain(p, word, &t);
     else
         spell_by_rules(p, &word, &t, &out->spellings);
@@ -226,7 +228,8 @@ static void add_regular_tokens(tokenizer *t, passage p, uint32_t start, uint32_t
 static void add_tokens(tokenizer *t, passage p, reading *out)
 {
     uint32_t size = (uint32_t)p.text.size, last_end = 0;
-    if (t->cuts.icu_only) {
+    p.is_turkish = is_in_turkish_capitals(p.text);
+    if (t->cuts.icu_only || p.is_turkish) {
         add_any_tokens(t, p, 0, size, &last_end, out);
         return;
     }
@@ -328,8 +331,8 @@ void tokenizer_read(tokenizer *t, span title, span text, reading *out)
     out->token_count = out->sentence_count = 0;
     buffer_truncate(&out->spellings, 0);
     buffer_extend(&out->spellings, title.size + text.size);
-    add_paragraphs(t, (passage){title, 0, 0}, SENTENCE_TITLE, out);
-    add_paragraphs(t, (passage){text, 0, (uint32_t)title.size}, 0, out);
+    add_paragraphs(t, (passage){.text = title}, SENTENCE_TITLE, out);
+    add_paragraphs(t, (passage){text, .lowered_at = (uint32_t)title.size}, 0, out);
     reading_hash_tokens(out);
 }
 

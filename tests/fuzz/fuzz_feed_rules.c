@@ -1,4 +1,5 @@
 /* Any bytes as a list of feeds, as a link, and as robots.txt with the path to ask it about. */
+#include "base/scan.h"
 #include "feeds/feed_list.h"
 #include "feeds/robots.h"
 
@@ -15,6 +16,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     url link;
     url_parse(bytes, &link, NULL);
     url_free(&link);
+    buffer scratch = {0};
+    url_resolve(span_before(bytes, size / 2), span_after(bytes, size / 2), &scratch);
+    url_site(bytes, &scratch);
+    buffer_free(&scratch);
     robots_ask(bytes, (span){bytes.data + size - size / 4, size / 4});
     return 0;
 }

@@ -63,6 +63,7 @@ static void turkish_capitals_fold_to_their_own_letters(void)
 {
     expect(words, "İhracat İHRACAT I\u0307hracat i\u0307hracat", "ihracat ihracat ihracat ihracat");
     expect(words, "Işık IŞIK IS\u0327IK Irmağı Ilık DİYARBAKIR", "ışık ışık ışık ırmağı ılık diyarbakır");
+    expect(words, "SINIRDA İLK KAR\nIRAN SAYS\nİBB ve IMF", "sınırda ilk kar iran says ibb ve imf");
     expect(words, "Iran IMF Iaşi Inlandsflüge İzmir'de", "iran imf iaşi inlandsflüge izmir'de");
 }
 
@@ -141,6 +142,7 @@ static void expect_sentences(const char *wanted)
 static void abbreviations_of_other_languages_hold_only_in_them(void)
 {
     expect_sentences("Es kostet 4 Mio. Euro und dauert ein Jahr.|Danach sind es 5 Mrd.|Das ist viel.");
+    expect_sentences("Es sind rd. 5 Mill. Euro, u. a. Spenden, und gilt ab Montag, 1. Jänner.");
     expect_sentences("Umbau kostet 4 Mio. Euro");
     expect_sentences(
         "Das gilt z. B. für sog. Altbauten, vgl. Abs. 3 und die österr. Regel von 50 v. Chr. Geburt.");
