@@ -123,7 +123,7 @@ static status fill_record(table *t, fields *r, error *err)
 static status read_rows(stream *in, table *t, char separator, error *err)
 {
     while (stream_need(in, 1).size) {
-        fields r = {.line = stream_line_number(in)};
+        fields r = {.line = stream_line_number(in), .guessed_name = t->collector->seen.guessed_text};
         error why;
         status st = csv_take_row(in, separator, &t->current, &why);
         if (st != OK)

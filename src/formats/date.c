@@ -30,7 +30,7 @@ typedef struct {
     size_t number_count;
     date_word month; /* If it was named. */
     int era_offset;
-    bool is_day_first, has_clock, has_offset;
+    bool is_day_first, has_clock, has_bare_clock, has_offset;
     half_day half;
     uint64_t hour, minute, second;
     int offset_s;
@@ -154,6 +154,8 @@ static bool take_digits(date_parts *p)
     span after = p->rest;
     bool is_hour = n.digits <= 2 && (span_at(after, 0) == ':' || take_hour_sign(&after));
     bool has_day = parts_of_day(p) >= 3 || (p->month.month && p->number_count == 2 && n.digits != 4);
+    p->has_bare_clock |=
+        has_day && !is_hour && !(span_at(after, 0) == '.' && ascii_is_digit(span_at(after, 1)));
     if (is_hour || has_day)
         return take_clock(p, n);
     if (n.digits > 4)
@@ -389,7 +391,7 @@ static date_readings read_day(const date_parts *p)
         days =
             read_day_of(p, n[count - 1], n[0].value, month ? month : n[1].value, !month && !p->is_day_first);
     }
-    days.is_whole = count + (month != 0) == 3;
+    days.is_whole = count + (month != 0) == 3 && (!p->has_bare_clock || p->half);
     return days;
 }
 

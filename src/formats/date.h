@@ -29,7 +29,7 @@ typedef struct {
     /* These differ only for a date such as 03/04/2021. Each is TIME_NONE where that order gives no date. */
     int64_t day_first_s, month_first_s;
     date_doubt doubt;
-    bool has_short_year, is_whole; /* A whole date has a day, a month and a year. */
+    bool has_short_year, is_whole; /* A whole date has a day, a month and a year, and no stray number. */
     bool went_back;                /* A century, since its two-digit year would have been in the future. */
 } date_readings;
 

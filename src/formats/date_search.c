@@ -131,27 +131,25 @@ static span date_in_folders(span folders, bool needs_day, buffer *scratch)
     return (span){0};
 }
 
-static span date_in(span path, bool needs_day, buffer *scratch)
+span date_in_url(span address, buffer *scratch)
 {
-    span name = last_part(&path);
-    name = span_before(name, span_find_byte(name, '(')); /* Browsers add the day of saving in brackets. */
-    span found = is_opaque(name) ? (span){0} : search(spaced(name, scratch), false);
-    return found.size ? found : date_in_folders(path, needs_day, scratch);
-}
-
-span date_in_url(span url, buffer *scratch)
-{
-    url = span_after(url, span_find(url, "//") + 2);
-    url = span_before(url, MIN(span_find_byte(url, '?'), span_find_byte(url, '#')));
-    url = span_after(url, span_find_byte(url, '/'));
-    span folders = url;
-    last_part(&folders);
-    /* A headline in the address may speak of some other day, so the folders come first. */
-    span found = date_in_folders(folders, true, scratch);
-    return found.size ? found : date_in(span_before(url, url.size - span_ends(url, "/")), true, scratch);
+    span path = span_after(address, span_find(address, "//") + 2);
+    path = span_before(path, MIN(span_find_byte(path, '?'), span_find_byte(path, '#')));
+    path = span_after(span_before(path, path.size - span_ends(path, "/")), span_find_byte(path, '/'));
+    span found = date_in_folders(path, true, scratch);
+    if (found.size)
+        return found;
+    /* The last part is a headline, which may speak of some other day, or a story's number. */
+    found = search(spaced(last_part(&path), scratch), false);
+    return found.size == strlen("2021-03-04") && found.data[4] == '-' ? found : (span){0};
 }
 
 span date_in_path(span path, buffer *scratch)
 {
-    return date_in(path, false, scratch);
+    span folders = path, name = last_part(&folders);
+    name = span_before(name, span_find_byte(name, '(')); /* Browsers add the day of saving in brackets. */
+    span found = is_opaque(name) ? (span){0} : search(spaced(name, scratch), false);
+    if (!found.size && span_find_byte(name, '.') == 2 && name.size > 2) /* As in 2021/03/04.txt. */
+        found = date_in_folders(span_before(path, (size_t)(name.data - path.data) + 2), true, scratch);
+    return found.size ? found : date_in_folders(folders, false, scratch);
 }

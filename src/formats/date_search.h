@@ -10,6 +10,6 @@ span date_beginning(span line);
 
 /* In the path of a web address, as /2021/03/04/. The result lies in `scratch`, and is empty if there is none.
  */
-span date_in_url(span url, buffer *scratch);
+span date_in_url(span address, buffer *scratch);
 /* The same for a file: anywhere in its name, or else in folders that are named by a date or its parts. */
 span date_in_path(span path, buffer *scratch);

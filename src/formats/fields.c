@@ -5,7 +5,7 @@
 #include "base/scan.h"
 #include "base/utf8.h"
 
-enum { DATE_BYTES_MAX = 64, SAMPLE_BYTES = 1000, SENTENCE_WORDS_MIN = 4, PROSE_WORDS_MIN = 15 };
+enum { DATE_BYTES_MAX = 64, SAMPLE_BYTES = 1000, SENTENCE_WORDS_MIN = 4, PROSE_WORDS_MIN = 8 };
 
 bool is_placeholder(span value)
 {
@@ -70,7 +70,7 @@ static bool reads_like_prose(span value)
     span sample = span_before(value, SAMPLE_BYTES);
     size_t words = 1 + span_count(sample, ' '), wide = (sample.size - utf8_length(sample)) / 2;
     if (words * 30 < sample.size)
-        words = wide / 2;
+        words = wide * 2 / 3;
     bool is_sentence =
         strchr(".!?\"", value.data[value.size - 1]) || span_ends(value, "。") || span_ends(value, "”");
     bool is_list = span_count(sample, ',') + span_count(sample, ';') + span_count(sample, '|') > words / 4 &&
@@ -98,6 +98,8 @@ static void offer_stray(fields *r, field_match match, span name, span value)
         r->time_parts[match.part] = (named_value){name, value};
     if (match.kind != NAME_ASIDE && value.size > r->stray.value.size && reads_like_prose(value))
         r->stray = (named_value){name, value};
+    if (r->guessed_name && hash_bytes(name) == r->guessed_name && value.size)
+        r->guessed = (named_value){name, value};
     bool is_better = !r->stray_time.size || (name_is_of_copying(r->stray_time) && !name_is_of_copying(name));
     if (!(r->offered & 1u << FIELD_TIME) && is_better && reads_like_date(name, value))
         r->stray_time = name;
@@ -165,6 +167,8 @@ status fields_finish(fields *r, const char *const given[FIELD_COUNT], fields_see
     size_t text_size = MAX(r->values[FIELD_TEXT].size, r->stray.value.size / 2);
     if (r->matches[FIELD_TEXT].kind == NAME_BODY && r->summary.value.size > 2 * text_size)
         r->stray = r->summary;
+    if (r->guessed.value.size && !r->values[FIELD_TEXT].size)
+        r->stray = r->guessed;
     if ((r->guessed_text = should_guess_text(r, given, seen))) {
         r->values[FIELD_TEXT] = r->stray.value;
         r->names[FIELD_TEXT] = r->stray.name;

@@ -17,6 +17,9 @@ typedef struct {
     bool is_plain;           /* Its title and text hold no HTML. */
     bool may_lose_time;      /* An unreadable date leaves it undated, instead of refused. */
 
+    uint64_t guessed_name; /* From fields_seen, so that a column that was once taken for the text stays so. */
+
+    named_value guessed;
     field_match matches[FIELD_COUNT];
     unsigned offered; /* A bit for each field that has a name here, even if its value is empty. */
     named_value time_parts[TIME_PART_COUNT];

@@ -208,6 +208,7 @@ static status fill_record(json_records *j, json_object *object, fields *r, error
     if (!is_object(object))
         return fail(err, ERR_INVALID, "an item of the list is not a JSON object");
     arena_clear(&j->made);
+    r->guessed_name = j->collector->seen.guessed_text;
     TRY(offer_members(j, object, (nesting){.is_own = true}, r, err));
     const char *const *given = j->collector->config->field_names;
     for (field f = 0; f < FIELD_COUNT; f++) {

@@ -32,7 +32,7 @@ bool is_vertical(span head)
         if (is_tag(line) && span_count(line, '<') == 1) {
             tags += span_among(span_split(&line, ' '), "<s> <s <doc> <doc <text> <text <p> <g/>") >= 0;
         } else if (is_conllu || (line.size && !span_count(word, ' ') && span_count(line, ' ') <= 2 &&
-                                 span_count(line, '<') <= (word.size < line.size))) {
+                                 (word.size < line.size || !span_count(line, '<')))) {
             tokens++;
             annotated += word.size < line.size;
             stops += is_conllu || span_is(word, ".");

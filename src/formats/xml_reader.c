@@ -78,7 +78,7 @@ typedef struct {
 /* Names that differ only in case are different kinds, unless they are the usual ones. */
 static bool is_story(const xml_kind *kind, span tag)
 {
-    if (span_count(tag, ':'))
+    if (span_count(tag, ':') && !span_starts(tag, "/"))
         span_split(&tag, ':');
     return span_among(tag, kind->story) >= 0 &&
            (!kind->paths[FIELD_TEXT][0] || memmem(kind->story, strlen(kind->story), tag.data, tag.size));

@@ -1,4 +1,5 @@
-/* Every reader of files: CSV, JSON, plain text, WARC, packing and encodings. */
+/* Every reader of files: those that a file's first bytes choose, and packing and encodings. */
+#include "formats/account.h"
 #include "formats/unwrap.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -11,14 +12,17 @@ static status check_document(void *context, const document *doc, error *err)
     return OK;
 }
 
+static void ignore(void *context, const error *what)
+{
+    (void)context, (void)what;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const input_format formats[] = {FORMAT_AUTO, FORMAT_CSV, FORMAT_JSON};
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
-        memory_stream in = stream_of((span){(const char *)data, size});
-        unwrapper u = {&(input_config){.format = formats[i]}, .handler.take = check_document};
-        unwrap(&u, &in.stream, "fuzz", NULL);
-        stream_close(&in.stream);
-    }
+    memory_stream in = stream_of((span){(const char *)data, size});
+    input_account account = {0};
+    unwrapper u = {&(input_config){0}, .handler.take = check_document, .notice = ignore, .account = &account};
+    unwrap(&u, &in.stream, size % 8 ? "fuzz" : size % 16 ? "fuzz.csv" : "fuzz.json", NULL);
+    stream_close(&in.stream);
     return 0;
 }

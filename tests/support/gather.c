@@ -30,6 +30,8 @@ static status note_document(void *context, const document *doc, error *err)
     for (size_t i = start; i + 1 < g->documents.size; i++)
         if (g->documents.data[i] == '\n')
             g->documents.data[i] = '/';
+    buffer_printf(&g->labels, "%.*s|%.*s|%.*s\n", SPAN_ARGS(doc->source), SPAN_ARGS(doc->id),
+                  SPAN_ARGS(doc->url));
     g->count++;
     return st;
 }
@@ -53,6 +55,7 @@ gathered gather(const char *name, span bytes, size_t block_bytes, const input_co
     buffer_append(&g.documents, "", 0);
     buffer_append(&g.refusals, "", 0);
     buffer_append(&g.notices, "", 0);
+    buffer_append(&g.labels, "", 0);
     block_stream in = {{.fill = fill_block}, bytes, block_bytes};
     unwrapper u = {config ? config : &(input_config){0}, .handler = {note_document, note_refusal, &g},
                    .notice = note_notice, .account = &g.account};
@@ -64,6 +67,7 @@ gathered gather(const char *name, span bytes, size_t block_bytes, const input_co
 void gathered_free(gathered *g)
 {
     buffer_free(&g->documents);
+    buffer_free(&g->labels);
     buffer_free(&g->refusals);
     buffer_free(&g->notices);
 }

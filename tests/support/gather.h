@@ -5,6 +5,7 @@
 
 typedef struct {
     buffer documents;         /* A line for each: TIME|TITLE|TEXT, with '/' for a newline. */
+    buffer labels;            /* A line for each: SOURCE|ID|URL. */
     buffer refusals, notices; /* A line for each. */
     size_t count, refused;
     input_account account;

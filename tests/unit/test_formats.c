@@ -1,45 +1,23 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/scan.h"
-#include "support/gather.h"
+#include "support/expect.h"
 #include "support/suite.h"
 
 #include <stdio.h>
 
-/* The result must be the same however the bytes arrive. `refusal` is part of the only one, or NULL. */
-static void check_with(const input_config *config, const char *name, span bytes, const char *documents,
-                       const char *refusal)
-{
-    static const size_t block_sizes[] = {1, 7, 1 << 16};
-    for (size_t i = 0; i < COUNT_OF(block_sizes); i++) {
-        gathered g = gather(name, bytes, block_sizes[i], config);
-        bool right = !strcmp(g.documents.data, documents) && g.refused == (refusal != NULL) &&
-                     (!refusal || strstr(g.refusals.data, refusal));
-        if (!right)
-            fprintf(stderr, "\n%.*s\ngave:\n%.500s%.500s", SPAN_ARGS(span_before(bytes, 300)),
-                    g.documents.data, g.refusals.data);
-        CU_ASSERT(right);
-        gathered_free(&g);
-    }
-}
-
-static void check(const char *name, const char *text, const char *documents, const char *refusal)
-{
-    check_with(NULL, name, span_of(text), documents, refusal);
-}
-
 static void json_is_read_in_each_layout(void)
 {
     const char *two = "||a \"b\" \\\n|T|c\n";
-    check("x", "{\"text\":\"a \\\"b\\\" \\\\\"}\n\n{\"Title\":\"T\",\"BODY\":\"c\"}", two, NULL);
-    check("x", "[{\"text\":\"a \\\"b\\\" \\\\\"},{\"headline\":{\"main\":\"T\"},\"content\":[\"c\"]}]", two,
-          NULL);
-    check("x", "{\n \"text\": \"a\"\n}\n{\n \"text\": \"b\"\n}\n", "||a\n||b\n", NULL);
-    check("x", "{\"response\":{\"docs\":[{\"abstract\":\"a\"},{\"summary\":\"s\",\"text\":\"b\"}]}}",
-          "||a\n||b\n", NULL);
-    check("x", "{\"title\":\"T\",\"description\":\"a\",\"items\":[{\"id\":1}]}", "|T|a\n", NULL);
-    check("x", "{\"text\":\"a\",\"published\":true,\"created_at\":1.6148502e9}", "2021-03-04T09:30:00Z||a\n",
-          NULL);
+    expect("x", "{\"text\":\"a \\\"b\\\" \\\\\"}\n\n{\"Title\":\"T\",\"BODY\":\"c\"}", two, NULL);
+    expect("x", "[{\"text\":\"a \\\"b\\\" \\\\\"},{\"headline\":{\"main\":\"T\"},\"content\":[\"c\"]}]", two,
+           NULL);
+    expect("x", "{\n \"text\": \"a\"\n}\n{\n \"text\": \"b\"\n}\n", "||a\n||b\n", NULL);
+    expect("x", "{\"response\":{\"docs\":[{\"abstract\":\"a\"},{\"summary\":\"s\",\"text\":\"b\"}]}}",
+           "||a\n||b\n", NULL);
+    expect("x", "{\"title\":\"T\",\"description\":\"a\",\"items\":[{\"id\":1}]}", "|T|a\n", NULL);
+    expect("x", "{\"text\":\"a\",\"published\":true,\"created_at\":1.6148502e9}", "2021-03-04T09:30:00Z||a\n",
+           NULL);
 }
 
 static void a_bad_json_line_costs_no_other(void)
@@ -50,13 +28,13 @@ static void a_bad_json_line_costs_no_other(void)
         "{\"id\":\"x\"}",  "\"text\"",   "{\"text\":\"\xff\"}", "{\"text\":\"x\",\"time\":\"soon\"}"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         char *text = memory_printf("{\"text\":\"a\"}\n%s\n{\"text\":\"b\"}\n{\"text\":\"c\"}\n", bad[i]);
-        check("x", text, "||a\n||b\n||c\n", "x:2: ");
+        expect("x", text, "||a\n||b\n||c\n", "x:2: ");
         free(text);
     }
-    check("x", "oops\n{\"text\":\"a\"}\n", "||a\n", "x:1: ");
-    check("x", "[{\"text\":\"a\"},null,{\"text\":\"b\"}]", "||a\n||b\n", "expected a JSON object");
-    check("x", "[\n  {\n    \"text\": \"cut\n  },\n  {\n    \"text\": \"b\"\n  }\n]", "||b\n", "x:2: ");
-    check("x", "[{\"text\":\"a\"},", "||a\n", "not closed");
+    expect("x", "oops\n{\"text\":\"a\"}\n", "||a\n", "x:1: ");
+    expect("x", "[{\"text\":\"a\"},null,{\"text\":\"b\"}]", "||a\n||b\n", "expected a JSON object");
+    expect("x", "[\n  {\n    \"text\": \"cut\n  },\n  {\n    \"text\": \"b\"\n  }\n]", "||b\n", "x:2: ");
+    expect("x", "[{\"text\":\"a\"},", "||a\n", "not closed");
 }
 
 static void json_past_a_limit_is_passed_over(void)
@@ -66,7 +44,7 @@ static void json_past_a_limit_is_passed_over(void)
     memset(buffer_extend(&b, 100000), '[', 100000);
     memset(buffer_extend(&b, 100000), ']', 100000);
     buffer_printf(&b, "},{\"text\":\"a\"}]");
-    check("x", b.data, "||a\n", "nested deeper");
+    expect("x", b.data, "||a\n", "nested deeper");
     buffer_free(&b);
 }
 
@@ -86,103 +64,105 @@ static void a_long_list_inside_an_object_streams(void)
 static void tables_are_read_as_spreadsheets_save_them(void)
 {
     const char *row = "2021-03-04T00:00:00Z|T|a, \"b\"/c\n";
-    check("x", "date,title,text\n2021-03-04,T,\"a, \"\"b\"\"\nc\"\n", row, NULL);
-    check("x",
-          "\ufeffsep=;\r\nOur news;;\r\n;;\r\nDATE; Title ;Text\r\n;;\r\n4 Mar 2021;T;\"a, \"\"b\"\"\r\nc\"",
-          row, NULL);
-    check("x.tsv", "text\tDate\ttitle\r\"a, \"\"b\"\"\rc\"\t44259\tT\r", row, NULL);
-    check("x.tsv", "title\ttext\n\"Yes\" she said\t5\" of rain\n", "|\"Yes\" she said|5\" of rain\n", NULL);
-    check("x.csv", "text\none, two; three\n", "||one, two; three\n", NULL);
-    check("x", "date,time,text\n2021-03-04,9:30 PM,a\ndate,time,text\n", "2021-03-04T21:30:00Z||a\n", NULL);
+    expect("x", "date,title,text\n2021-03-04,T,\"a, \"\"b\"\"\nc\"\n", row, NULL);
+    expect("x",
+           "\ufeffsep=;\r\nOur news;;\r\n;;\r\nDATE; Title ;Text\r\n;;\r\n4 Mar 2021;T;\"a, \"\"b\"\"\r\nc\"",
+           row, NULL);
+    expect("x.tsv", "text\tDate\ttitle\r\"a, \"\"b\"\"\rc\"\t44259\tT\r", row, NULL);
+    expect("x.tsv", "title\ttext\n\"Yes\" she said\t5\" of rain\n", "|\"Yes\" she said|5\" of rain\n", NULL);
+    expect("x.csv", "text\none, two; three\n", "||one, two; three\n", NULL);
+    expect("x", "date,time,text\n2021-03-04,9:30 PM,a\ndate,time,text\n", "2021-03-04T21:30:00Z||a\n", NULL);
 }
 
 static void a_bad_row_costs_no_other(void)
 {
-    check("x", "id,text\n1,a\n2,no, quotes\n3,\"b\"\n", "||a\n||b\n", "x:3: the header has 2 cells");
-    check("x", "text,id\n\"open,1,2\n\"b\",3\n", "||b\n", "x:2: ");
-    check("x", "text,date\nbroken\nb,2021-03-04\n", "2021-03-04T00:00:00Z||b\n", "x:2: ");
+    expect("x", "id,text\n1,a\n2,no, quotes\n3,\"b\"\n", "||a\n||b\n", "x:3: the header has 2 cells");
+    expect("x", "text,id\n\"open,1,2\n\"b\",3\n", "||b\n", "x:2: ");
+    expect("x", "text,date\nbroken\nb,2021-03-04\n", "2021-03-04T00:00:00Z||b\n", "x:2: ");
 }
 
 static void unusual_names_need_the_field_option(void)
 {
     const char *table = "nr,kind,Mein Text\n10,article,a\n";
-    check("x.csv", table, "", "--field text=NAME");
-    check_with(&(input_config){.field_names[FIELD_TEXT] = "mein text"}, "x", span_of(table), "||a\n", NULL);
-    check_with(&(input_config){.field_names[FIELD_TEXT] = "f.b"}, "x",
-               span_of("{\"f\":{\"b\":\"a\"},\"text\":\"no\"}"), "||a\n", NULL);
-    check_with(&(input_config){.field_names[FIELD_TIME] = "wen"}, "x", span_of("{\"text\":\"a\",\"when\":1}"),
-               "", "\"wen\"");
+    expect("x.csv", table, "", "--field text=NAME");
+    expect_with(&(input_config){.field_names[FIELD_TEXT] = "mein text"}, "x", span_of(table), "||a\n", NULL);
+    expect_with(&(input_config){.field_names[FIELD_TEXT] = "f.b"}, "x",
+                span_of("{\"f\":{\"b\":\"a\"},\"text\":\"no\"}"), "||a\n", NULL);
+    expect_with(&(input_config){.field_names[FIELD_TIME] = "wen"}, "x",
+                span_of("{\"text\":\"a\",\"when\":1}"), "", "\"wen\"");
 }
 
 static void the_order_of_day_and_month_comes_from_the_file_or_the_option(void)
 {
     const char *unclear = "date,text\n03/04/2021,a\n";
-    check("x", unclear, "", "--date-order");
-    check_with(&(input_config){.date_order = DATE_MONTH_FIRST}, "x", span_of(unclear),
-               "2021-03-04T00:00:00Z||a\n", NULL);
-    check("x", "date,text\n03/04/2021,a\n,b\n13/04/2021,c\n",
-          "2021-04-03T00:00:00Z||a\n||b\n2021-04-13T00:00:00Z||c\n", NULL);
-    check("x", "date,text\n13/04/2021,a\n03/04/2021,b\n04/14/2021,c\n",
-          "2021-04-13T00:00:00Z||a\n2021-04-14T00:00:00Z||c\n", "both orders");
-    check_with(&(input_config){.date_order = DATE_MONTH_FIRST}, "x", span_of("date,text\n13/04/2021,a\n"), "",
-               "--date-order");
+    expect("x", unclear, "", "--date-order");
+    expect_with(&(input_config){.date_order = DATE_MONTH_FIRST}, "x", span_of(unclear),
+                "2021-03-04T00:00:00Z||a\n", NULL);
+    expect("x", "date,text\n03/04/2021,a\n,b\n13/04/2021,c\n",
+           "2021-04-03T00:00:00Z||a\n||b\n2021-04-13T00:00:00Z||c\n", NULL);
+    expect("x", "date,text\n13/04/2021,a\n03/04/2021,b\n04/14/2021,c\n",
+           "2021-04-13T00:00:00Z||a\n2021-04-14T00:00:00Z||c\n", "both orders");
+    expect_with(&(input_config){.date_order = DATE_MONTH_FIRST}, "x", span_of("date,text\n13/04/2021,a\n"),
+                "", "--date-order");
 }
 
 static void encodings_are_honoured_and_never_guessed(void)
 {
-    check("x", "caf\xe9\ntea\n", "||tea\n", "--encoding");
-    check_with(&(input_config){.encoding = "latin1"}, "x", span_of("caf\xe9 \x80"), "||café €\n", NULL);
-    check_with(NULL, "x",
-               (span){"\xff\xfe"
-                      "a\0\r\0\n\0\x3d\xd8\x00\xde",
-                      12},
-               "||a\n||😀\n", NULL);
-    check_with(NULL, "x", (span){"\xfe\xff\0a\0\n\xd8\x3d\0b\0\n\0c", 14}, "||a\n||c\n", "x:2: ");
-    check_with(NULL, "x", (span){"a\0 \0b\0", 6}, "", "--encoding utf-16le");
-    check("x", "<meta charset=koi8-r><p>\xc4\xc1</p>", "||да\n", NULL);
-    check("x", "<!-- <meta charset=koi8-r> --><script>'<meta charset=koi8-r>'</script><p>да</p>", "||да\n",
-          NULL);
-    check("x", "<title>\xc4</title><meta http-equiv=content-type content='text/html; charset=koi8-r'><p>\xc1",
-          "|д|а\n", NULL);
-    check("x", "<rss><item><title><![CDATA[<p><meta charset=koi8-r>да</p>]]></title></item></rss>", "|да|\n",
-          NULL);
-    check("x", "<meta charset=euc-kr><p>\x8c\x63</p>", "||똠\n", NULL);
-    check("x", "<?xml version='1.0' encoding='iso-8859-9'?><html><p>\x80\xf0</p>", "||€ğ\n", NULL);
-    check("x", "<?xml version='1.0' encoding='no-such'?><rss/>", "", "\"no-such\" is unknown");
+    expect("x", "caf\xe9\ntea\n", "||tea\n", "--encoding");
+    expect_with(&(input_config){.encoding = "latin1"}, "x", span_of("caf\xe9 \x80"), "||café €\n", NULL);
+    expect_with(NULL, "x",
+                (span){"\xff\xfe"
+                       "a\0\r\0\n\0\x3d\xd8\x00\xde",
+                       12},
+                "||a\n||😀\n", NULL);
+    expect_with(NULL, "x", (span){"\xfe\xff\0a\0\n\xd8\x3d\0b\0\n\0c", 14}, "||a\n||c\n", "x:2: ");
+    expect_with(NULL, "x", (span){"a\0 \0b\0", 6}, "", "--encoding utf-16le");
+    expect("x", "<meta charset=koi8-r><p>\xc4\xc1</p>", "||да\n", NULL);
+    expect("x", "<!-- <meta charset=koi8-r> --><script>'<meta charset=koi8-r>'</script><p>да</p>", "||да\n",
+           NULL);
+    expect("x",
+           "<title>\xc4</title><meta http-equiv=content-type content='text/html; charset=koi8-r'><p>\xc1",
+           "|д|а\n", NULL);
+    expect("x", "<rss><item><title><![CDATA[<p><meta charset=koi8-r>да</p>]]></title></item></rss>", "|да|\n",
+           NULL);
+    expect("x", "<meta charset=euc-kr><p>\x8c\x63</p>", "||똠\n", NULL);
+    expect("x", "<?xml version='1.0' encoding='iso-8859-9'?><html><p>\x80\xf0</p>", "||€ğ\n", NULL);
+    expect("x", "<?xml version='1.0' encoding='no-such'?><rss/>", "", "\"no-such\" is unknown");
 }
 
 static void markup_in_a_field_becomes_text(void)
 {
-    check("x", "{\"text\":\"<p>end</p><p>Start&amp;nbsp;here</p>\"}", "||end/Start here\n", NULL);
-    check("x", "{\"text\":\"a<b>b</b>\\nc<br>d<script>e</script> &lpar;&#146;&eacute;\"}", "||ab/c/d (’é\n",
-          NULL);
-    check("x", "{\"text\":\"&lt;p&gt;a&lt;/p&gt;&lt;p&gt;b&lt;/p&gt;\"}", "||a/b\n", NULL);
-    check("x", "{\"text\":\"AT&T <T.N> if a <b and c> d, use <script> tags\"}",
-          "||AT&T <T.N> if a <b and c> d, use <script> tags\n", NULL);
+    expect("x", "{\"text\":\"<p>end</p><p>Start&amp;nbsp;here</p>\"}", "||end/Start here\n", NULL);
+    expect("x", "{\"text\":\"a<b>b</b>\\nc<br>d<script>e</script> &lpar;&#146;&eacute;\"}", "||ab/c/d (’é\n",
+           NULL);
+    expect("x", "{\"text\":\"&lt;p&gt;a&lt;/p&gt;&lt;p&gt;b&lt;/p&gt;\"}", "||a/b\n", NULL);
+    expect("x", "{\"text\":\"AT&T <T.N> if a <b and c> d, use <script> tags\"}",
+           "||AT&T <T.N> if a <b and c> d, use <script> tags\n", NULL);
 }
 
 static void plain_text_is_cut_by_its_layout(void)
 {
-    check("x", "Rain floods the pitch at the old ground\nCranes return to the quay after a year\n",
-          "||Rain floods the pitch at the old ground\n||Cranes return to the quay after a year\n", NULL);
-    check("x", "u.s. port opens a second quay for cranes\nu.k. rain floods the pitch at the ground\n",
-          "||u.s. port opens a second quay for cranes\n||u.k. rain floods the pitch at the ground\n", NULL);
-    check("x", "river bank water boat fish reed mud flood\nmoney bank loan rate debt cash fund coin\n",
-          "||river bank water boat fish reed mud flood\n||money bank loan rate debt cash fund coin\n", NULL);
-    check("x",
-          "Title\n\nThe river rose over its banks in the well-\nknown way, and then it reached the house "
-          "of\nMrs Lee.\nAll left.\n",
-          "||Title/The river rose over its banks in the well-known way, and then it reached the house of Mrs "
-          "Lee./All left.\n",
-          NULL);
-    check("x",
-          "quay\n  n 1: a place where ships lie to take on\n   their load\nreed\n  n 1: a tall grass that "
-          "grows at the edge\n   of water\n",
-          "||quay n 1: a place where ships lie to take on their load/reed n 1: a tall grass that grows at "
-          "the edge of water\n",
-          NULL);
-    check("x", "Text, like water, finds its level.\nSo it goes.\n",
-          "||Text, like water, finds its level.\n||So it goes.\n", NULL);
+    expect("x", "Rain floods the pitch at the old ground\nCranes return to the quay after a year\n",
+           "||Rain floods the pitch at the old ground\n||Cranes return to the quay after a year\n", NULL);
+    expect("x", "u.s. port opens a second quay for cranes\nu.k. rain floods the pitch at the ground\n",
+           "||u.s. port opens a second quay for cranes\n||u.k. rain floods the pitch at the ground\n", NULL);
+    expect("x", "river bank water boat fish reed mud flood\nmoney bank loan rate debt cash fund coin\n",
+           "||river bank water boat fish reed mud flood\n||money bank loan rate debt cash fund coin\n", NULL);
+    expect(
+        "x",
+        "Title\n\nThe river rose over its banks in the well-\nknown way, and then it reached the house "
+        "of\nMrs Lee.\nAll left.\n",
+        "||Title/The river rose over its banks in the well-known way, and then it reached the house of Mrs "
+        "Lee./All left.\n",
+        NULL);
+    expect("x",
+           "quay\n  n 1: a place where ships lie to take on\n   their load\nreed\n  n 1: a tall grass that "
+           "grows at the edge\n   of water\n",
+           "||quay n 1: a place where ships lie to take on their load/reed n 1: a tall grass that grows at "
+           "the edge of water\n",
+           NULL);
+    expect("x", "Text, like water, finds its level.\nSo it goes.\n",
+           "||Text, like water, finds its level.\n||So it goes.\n", NULL);
 }
 
 static void a_huge_line_is_cut_between_words(void)
@@ -202,24 +182,24 @@ static void a_huge_line_is_cut_between_words(void)
 
 static void feeds_survive_the_usual_faults(void)
 {
-    check("x",
-          "\n<?xml version='1.0'?><rss><channel><item><title>a&nbsp;b & c</title></item>"
-          "<item><title>Q&amp;A\1</title><description>d<br>e < "
-          "f</description><dc:date>2021-03-04</dc:date></item></channel></rss>",
-          "|a b & c|\n2021-03-04T00:00:00Z|Q&A|d/e < f\n", NULL);
-    check("x",
-          "<feed><entry><title>T</title><updated>2022-01-01</updated><published>2021-03-04</published>"
-          "<summary type='xhtml'><div><p>a</p><p>b</p></div></summary></entry></feed>",
-          "2021-03-04T00:00:00Z|T|a/b\n", NULL);
-    check("x", "<rss><!-- <item> --><item><description><![CDATA[a </item> b]]></description></item></rss>",
-          "||a </item> b\n", NULL);
-    check("x", "<rss><item><title>\xe9</title></item>\n<item><title>b</title></item></rss>", "|b|\n",
-          "--encoding");
-    check("x", "<rss><item><title>a</title></item><item><title>cu", "|a|\n", "cut short");
-    check("x",
-          "<!DOCTYPE rss [<!ENTITY e SYSTEM 'outside.txt'><!ENTITY f 'inside'>]><rss><item><title>&e; "
-          "&f;</title></item></rss>",
-          "|&e; &f;|\n", NULL);
+    expect("x",
+           "\n<?xml version='1.0'?><rss><channel><item><title>a&nbsp;b & c</title></item>"
+           "<item><title>Q&amp;A\1</title><description>d<br>e < "
+           "f</description><dc:date>2021-03-04</dc:date></item></channel></rss>",
+           "|a b & c|\n2021-03-04T00:00:00Z|Q&A|d/e < f\n", NULL);
+    expect("x",
+           "<feed><entry><title>T</title><updated>2022-01-01</updated><published>2021-03-04</published>"
+           "<summary type='xhtml'><div><p>a</p><p>b</p></div></summary></entry></feed>",
+           "2021-03-04T00:00:00Z|T|a/b\n", NULL);
+    expect("x", "<rss><!-- <item> --><item><description><![CDATA[a </item> b]]></description></item></rss>",
+           "||a </item> b\n", NULL);
+    expect("x", "<rss><item><title>\xe9</title></item>\n<item><title>b</title></item></rss>", "|b|\n",
+           "--encoding");
+    expect("x", "<rss><item><title>a</title></item><item><title>cu", "|a|\n", "cut short");
+    expect("x",
+           "<!DOCTYPE rss [<!ENTITY e SYSTEM 'outside.txt'><!ENTITY f 'inside'>]><rss><item><title>&e; "
+           "&f;</title></item></rss>",
+           "|&e; &f;|\n", NULL);
 }
 
 static const char *const samples[] = {
