@@ -62,7 +62,8 @@ status archive_add(archive *a, const document *doc, error *err);
 status archive_add_tombstone(archive *a, uint64_t hash, error *err);
 
 typedef enum { BY_ARRIVAL, BY_DATE } queue_order;
-/* Gives each document that waits its story number. Undated ones come before all dates. */
+/* Gives each document that waits its story number. By date, undated ones come first, and equal dates are in
+ * order of a hash of the text, so that the order of arrival does not matter. */
 status archive_enqueue(archive *a, queue_order order, error *err);
 
 typedef struct {

@@ -8,6 +8,7 @@
 enum {
     BLOCK_BYTES = 16 << 10, /* A block is closed once it is this large. */
     BLOCK_BYTES_MAX = BLOCK_BYTES + DOCUMENT_TEXT_BYTES_MAX + 4 * DOCUMENT_LABEL_BYTES_MAX,
+    LARGE_BYTES = 128 << 10,
     ZSTD_LEVEL = 1,
 };
 
@@ -19,7 +20,7 @@ enum {
 /* A rare huge document should not hold its memory for ever. */
 static void empty(buffer *b)
 {
-    if (b->capacity > MIB)
+    if (b->capacity > LARGE_BYTES)
         buffer_free(b);
     buffer_truncate(b, 0);
 }
@@ -79,15 +80,16 @@ status block_writer_add(block_writer *w, connection *c, uint64_t id, const docum
 
 void block_reader_free(block_reader *r)
 {
-    buffer_free(&r->plain);
+    for (size_t i = 0; i < BLOCKS_CACHED; i++)
+        buffer_free(&r->cached[i].plain);
     ZSTD_freeDCtx(r->zstd);
     *r = (block_reader){0};
 }
 
 /* Returns the document's id, or 0 at the end. */
-static uint64_t next_document(const block_reader *r, source *in, document *out)
+static uint64_t next_document(const unpacked_block *b, source *in, document *out)
 {
-    uint64_t id = r->first_id + get_varint(in);
+    uint64_t id = b->first_id + get_varint(in);
     *out = (document){.time_s = TIME_NONE};
     span *fields[] = FIELDS_OF(out);
     for (size_t i = 0; i < COUNT_OF(fields); i++)
@@ -99,45 +101,49 @@ static status unpack_row(void *context, sqlite3_stmt *row, error *err)
 {
     (void)err;
     block_reader *r = context;
+    unpacked_block *b = &r->cached[r->latest];
     span packed = database_column(row, 1);
     unsigned long long size = ZSTD_getFrameContentSize(packed.data, packed.size);
     if (size > BLOCK_BYTES_MAX)
         return OK;
     if (!r->zstd)
         r->zstd = ZSTD_createDCtx();
-    if (ZSTD_decompressDCtx(r->zstd, buffer_extend(&r->plain, size), size, packed.data, packed.size) != size)
+    if (ZSTD_decompressDCtx(r->zstd, buffer_extend(&b->plain, size), size, packed.data, packed.size) != size)
         return OK;
-    r->first_id = (uint64_t)sqlite3_column_int64(row, 0);
-    source in = source_of(buffer_span(&r->plain));
+    b->first_id = (uint64_t)sqlite3_column_int64(row, 0);
+    source in = source_of(buffer_span(&b->plain));
     document doc;
-    for (uint64_t id; (id = next_document(r, &in, &doc));)
-        r->last_id = id;
+    for (uint64_t id; (id = next_document(b, &in, &doc));)
+        b->last_id = id;
     return OK;
 }
 
-static status load_block(block_reader *r, connection *c, uint64_t id, error *err)
+/* It takes the place of the oldest, or of the latest if that is large, so that only one ever is. */
+static status load_block(block_reader *r, connection *c, uint64_t id, const unpacked_block **out, error *err)
 {
-    empty(&r->plain);
-    r->first_id = r->last_id = 0;
-    r->rest_after_id = UINT64_MAX;
+    if (r->cached[r->latest].plain.capacity <= LARGE_BYTES)
+        r->latest = (r->latest + 1) % BLOCKS_CACHED;
+    unpacked_block *b = &r->cached[r->latest];
+    empty(&b->plain);
+    b->first_id = b->last_id = 0;
+    *out = b;
     TRY(SELECT(c, err, unpack_row, r,
                "SELECT first_id, data FROM blocks WHERE first_id <= ? ORDER BY first_id DESC LIMIT 1",
                sql_count(id)));
-    return id <= r->last_id ? OK : connection_damaged(c, "a block of text", err);
+    return id <= b->last_id ? OK : connection_damaged(c, "a block of text", err);
 }
 
 status block_reader_get(block_reader *r, connection *c, uint64_t id, document *out, error *err)
 {
-    if (id < r->first_id || id > r->last_id)
-        TRY(load_block(r, c, id, err));
-    source in = source_of(id > r->rest_after_id ? r->rest : buffer_span(&r->plain));
-    for (uint64_t found; (found = next_document(r, &in, out));) {
-        if (found == id) {
-            r->rest = get_view(&in, in.left_bytes);
-            r->rest_after_id = id;
+    const unpacked_block *b = r->cached;
+    while (b < r->cached + BLOCKS_CACHED && (id < b->first_id || id > b->last_id))
+        b++;
+    if (b == r->cached + BLOCKS_CACHED)
+        TRY(load_block(r, c, id, &b, err));
+    source in = source_of(buffer_span(&b->plain));
+    for (uint64_t found; (found = next_document(b, &in, out));)
+        if (found == id)
             return OK;
-        }
-    }
     return connection_damaged(c, "a block of text", err);
 }
 
@@ -145,11 +151,12 @@ status block_reader_get(block_reader *r, connection *c, uint64_t id, document *o
 static status rewrite_block(block_reader *r, block_writer *w, connection *c, const uint64_t *ids,
                             size_t count, size_t *done, error *err)
 {
-    TRY(load_block(r, c, ids[*done], err));
-    TRY(CHANGE(c, err, "DELETE FROM blocks WHERE first_id = ?", sql_count(r->first_id)));
-    source in = source_of(buffer_span(&r->plain));
+    const unpacked_block *b;
+    TRY(load_block(r, c, ids[*done], &b, err));
+    TRY(CHANGE(c, err, "DELETE FROM blocks WHERE first_id = ?", sql_count(b->first_id)));
+    source in = source_of(buffer_span(&b->plain));
     document doc;
-    for (uint64_t id; (id = next_document(r, &in, &doc));) {
+    for (uint64_t id; (id = next_document(b, &in, &doc));) {
         bool leaves = false;
         for (; *done < count && ids[*done] <= id; ++*done)
             leaves = ids[*done] == id;

@@ -21,12 +21,17 @@ status block_writer_add(block_writer *w, connection *c, uint64_t id, const docum
 /* Stores the open block, which stays open and is stored again when it has grown. */
 status block_writer_flush(block_writer *w, connection *c, error *err);
 
-/* Keeps the last block that it read. Start from {0}. */
 typedef struct {
     buffer plain;
     uint64_t first_id, last_id;
-    span rest; /* What follows the last document read, where the next is likely to be. */
-    uint64_t rest_after_id;
+} unpacked_block;
+
+enum { BLOCKS_CACHED = 16 };
+
+/* Keeps the last few blocks that it read. Start from {0}. */
+typedef struct {
+    unpacked_block cached[BLOCKS_CACHED];
+    size_t latest;
     ZSTD_DCtx *zstd;
 } block_reader;
 

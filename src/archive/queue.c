@@ -42,14 +42,17 @@ status archive_enqueue(archive *a, queue_order order, error *err)
         return OK;
     a->totals.last_queued_id = a->totals.last_id;
     TRY(block_writer_flush(&a->writer, &a->c, err));
-    if (order == BY_DATE)
-        return SELECT(&a->c, err, enqueue_row, a,
-                      "SELECT id, time, family FROM documents INDEXED BY documents_by_time"
-                      " WHERE id > ? AND NOT is_thinned ORDER BY time, id",
-                      after);
+    sql_value undated = sql_number(TIME_NONE);
+    TRY(SELECT(&a->c, err, enqueue_row, a,
+               "SELECT id, time, family FROM documents NOT INDEXED"
+               " WHERE id > ? AND NOT is_thinned AND (time = ? OR ?) ORDER BY id",
+               after, undated, sql_number(order == BY_ARRIVAL)));
+    if (order == BY_ARRIVAL)
+        return OK;
     return SELECT(&a->c, err, enqueue_row, a,
-                  "SELECT id, time, family FROM documents WHERE id > ? AND NOT is_thinned ORDER BY id",
-                  after);
+                  "SELECT id, time, family FROM documents INDEXED BY documents_by_time"
+                  " WHERE id > ? AND NOT is_thinned AND time > ? ORDER BY time, hash, id",
+                  after, undated);
 }
 
 status archive_read_queued(archive *a, uint64_t number, queued_story *out, error *err)

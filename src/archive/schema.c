@@ -17,7 +17,7 @@ const database_schema archive_schema = {
     " hash INTEGER NOT NULL, label INTEGER NOT NULL, family INTEGER NOT NULL, is_thinned INTEGER NOT NULL "
     "DEFAULT 0);"
     "CREATE INDEX documents_by_hash ON documents (hash, source);"
-    "CREATE INDEX documents_by_time ON documents (time);"
+    "CREATE INDEX documents_by_time ON documents (time, hash);"
     "CREATE TABLE blocks (first_id INTEGER PRIMARY KEY, data BLOB NOT NULL);"
     /* The order of learning, in the newest generation. */
     "CREATE TABLE queue (story INTEGER PRIMARY KEY, document INTEGER NOT NULL UNIQUE,"
