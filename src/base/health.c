@@ -150,20 +150,20 @@ void health_set_counter(health_registry *h, const char *name, uint64_t value)
     pthread_mutex_unlock(&h->lock);
 }
 
-static bool is_ready(const health_registry *h)
+static status check_ready(const health_registry *h, error *err)
 {
     for (size_t i = 0; i < h->count; i++)
         if (h->troubles[i].part <= HEALTH_LEARNER && isinf(h->troubles[i].ends_s))
-            return false;
-    return true;
+            return fail(err, ERR_BUSY, "%s", h->troubles[i].message);
+    return OK;
 }
 
-bool health_is_ready(health_registry *h)
+status health_check_ready(health_registry *h, error *err)
 {
     enter(h);
-    bool ready = is_ready(h);
+    status st = check_ready(h, err);
     pthread_mutex_unlock(&h->lock);
-    return ready;
+    return st;
 }
 
 static void list_troubles(const health_registry *h, health_part part, bool ongoing, json_object *list)
@@ -195,7 +195,7 @@ void health_describe(health_registry *h, json_object *out)
     {
         record_set_integer(out, counter.key, json_object_get_int64(counter.val));
     }
-    record_set_flag(out, "ready", is_ready(h));
+    record_set_flag(out, "ready", check_ready(h, NULL) == OK);
     pthread_mutex_unlock(&h->lock);
     record_set_text(out, "trouble", record_text(record_item(out, "troubles", 0), "message"));
     json_object_object_add(out, "faults", faults);

@@ -3,6 +3,8 @@
  * registry ignores reports. */
 #pragma once
 
+#include "base/error.h"
+
 #include <json.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -48,11 +50,12 @@ __attribute__((format(printf, 4, 5))) void health_incident(health_registry *h, h
 void health_set_counter(health_registry *h, const char *name, uint64_t value);
 
 const char *health_part_name(health_part part);
-bool health_is_ready(health_registry *h);
+/* ERR_BUSY, with the first fault that makes the engine not ready. */
+status health_check_ready(health_registry *h, error *err);
 /* Adds these fields to a record:
  *   trouble   the most serious message, or null
  *   troubles  [{part, message, since, ongoing}], most serious first
- *   ready     as health_is_ready
+ *   ready     as health_check_ready
  *   faults    {PART: how many were raised in this run}
  * and the counters. */
 void health_describe(health_registry *h, json_object *out);

@@ -9,7 +9,7 @@
 
 static const option options[] = {{"flush", OPTION_FLAG, .help = "also wait for a snapshot that holds it all"},
                                  {"timeout", OPTION_NUMBER, "SECONDS", "30",
-                                  "give up on an engine that is out of reach for so long; 0 never does", 0,
+                                  "give up on an engine that is out of reach, or cannot write, for so long; 0 never does", 0,
                                   1e9, true},
                                  {0}};
 

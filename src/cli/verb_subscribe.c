@@ -5,6 +5,7 @@
 #include "cli/signals.h"
 #include "cli/terminal.h"
 #include "client/subscriber.h"
+#include "store/place.h"
 #include "wire/message.h"
 
 #include <inttypes.h>
@@ -16,6 +17,7 @@ static const option options[] = {
      "only this word's events, and its senses at each snapshot; may be repeated", .setting = false},
     {"sense", OPTION_TEXT, "ID", NULL, "only this sense's events; may be repeated", .setting = false},
     {"from", OPTION_INTEGER, "SEQ", NULL, "start at this event, not at the next new one", 0, 0x1p53, false},
+    {"run", OPTION_INTEGER, "ID", NULL, "with --from, the `run` of your last snapshot line", 0, 0x1p53, false},
     {"append", OPTION_TEXT, "FILE", NULL, "add JSON lines to this file, going on from its last one",
      .setting = false},
     {"save", OPTION_TEXT, "FILE", NULL, "keep this file equal to the current snapshot", .setting = false},
@@ -55,12 +57,14 @@ static status read_log(FILE *log, uint64_t *from, off_t *whole_bytes, error *err
 }
 
 /* The file is its own bookmark, so no crash can leave the two apart. It becomes stdout. */
-static status resume_log(const char *path, uint64_t *from, error *err)
+static status resume_log(const char *path, const char *run_path, subscription *wanted, error *err)
 {
     if (!freopen(path, "a+", stdout))
         return fail_errno(err, "cannot open %s", path);
     off_t whole_bytes = 0;
-    status st = read_log(stdout, from, &whole_bytes, err);
+    status st = read_log(stdout, &wanted->from, &whole_bytes, err);
+    if (whole_bytes)
+        place_load(run_path, &wanted->run, NULL); /* The file may have been copied without it. */
     if (st == OK && (ftruncate(fileno(stdout), whole_bytes) != 0 || fseek(stdout, 0, SEEK_END) != 0))
         st = fail_errno(err, "cannot go on from its last line");
     if (st != OK)
@@ -163,6 +167,8 @@ static status tell(const args *a, subscriber *s, const update *u, error *err)
     record_set_integer(line, "seq", (int64_t)u->seq);
     status st = u->kind == UPDATE_EVENT ? fill_event_line(u->event, line, err)
                                         : fill_snapshot_line(a, s, &u->snapshot, line, err);
+    if (u->kind == UPDATE_SNAPSHOT)
+        record_set_integer(line, "run", (int64_t)u->run);
     if (st == OK && (args_flag(a, "json") || args_given(a, "append"))) {
         print_json(line);
     } else if (st == OK) {
@@ -175,28 +181,34 @@ static status tell(const args *a, subscriber *s, const update *u, error *err)
     return st == OK && fflush(stdout) != 0 ? fail_errno(err, "cannot write the output") : st;
 }
 
-static status follow(const args *a, subscriber *s, const atomic_bool *stop, error *err)
+static status follow(const args *a, subscriber *s, const char *run_path, const atomic_bool *stop, error *err)
 {
+    uint64_t saved_run = 0;
     int64_t lines_left = args_given(a, "count") ? args_integer(a, "count") : INT64_MAX;
     for (; lines_left > 0 && !*stop; lines_left--) {
         update u;
         TRY(subscriber_next(s, args_flag(a, "once") ? 0 : INFINITY, &u, err));
         if (u.kind == UPDATE_NONE)
             break;
+        if (run_path && u.run != saved_run)
+            TRY(place_save(run_path, saved_run = u.run, err));
+        if (u.is_reset)
+            print_notice("the folder's history has changed, as after a restore; going on after event %" PRIu64, u.seq);
         TRY(tell(a, s, &u, err));
     }
     return OK;
 }
 
-static status run(const args *a, error *err)
+static status subscribe(const args *a, const char *run_path, error *err)
 {
     const char *words[TOPICS_MAX], *senses[TOPICS_MAX];
     subscription wanted = {.words = words, .senses = senses};
     wanted.from = args_given(a, "from") ? (uint64_t)MAX(args_integer(a, "from"), 1) : 0;
+    wanted.run = (uint64_t)args_integer(a, "run");
     TRY(list_values(a, "word", words, &wanted.word_count, err));
     TRY(list_values(a, "sense", senses, &wanted.sense_count, err));
     if (args_given(a, "append"))
-        TRY(resume_log(args_text(a, "append"), &wanted.from, err));
+        TRY(resume_log(args_text(a, "append"), run_path, &wanted, err));
     address to = address_of(a);
     to.timeout_s = args_number(a, "timeout");
     to.stop = signals_catch();
@@ -204,9 +216,17 @@ static status run(const args *a, error *err)
     subscriber *s;
     TRY(subscriber_new(&to, &wanted, &s, err));
     note_absent_engine(&to);
-    status st = follow(a, s, to.stop, err);
+    status st = follow(a, s, run_path, to.stop, err);
     subscriber_free(s);
     return st == ERR_STOPPED ? OK : st;
+}
+
+static status run(const args *a, error *err)
+{
+    char *run_path = args_given(a, "append") ? memory_printf("%s.run", args_text(a, "append")) : NULL;
+    status st = subscribe(a, run_path, err);
+    free(run_path);
+    return st;
 }
 
 const verb verb_subscribe = {
@@ -216,7 +236,7 @@ const verb verb_subscribe = {
     .summary = "Follow a running engine's events and snapshots",
     .details =
         "Events come in order, with no gap and no repeat, also when the engine restarts. To go on after\n"
-        "a restart of your own, give --from the last line's seq plus one, or use --append.",
+        "a restart of your own, give --from the last line's seq plus one, or use --append. If the folder was\nrestored meanwhile, a line of the kind reset says from where its events differ.",
     .example = "sensewire subscribe --dir news --word bubble --from 1 --json",
     .options = {options_dir, options_connect, options, options_json},
     .run = run,

@@ -150,6 +150,12 @@ static status give_up(const channel *c, error *err)
                 c->to.endpoint ? "at" : "in", c->to.endpoint ? c->to.endpoint : c->to.dir, c->to.timeout_s);
 }
 
+status channel_endure(channel *c, span trouble, error *err)
+{
+    error_set(&c->hindrance, ERR_BUSY, "%.*s", SPAN_ARGS(trouble));
+    return clock_steady_s() < deadline_s(c) ? OK : give_up(c, err);
+}
+
 static status start_again(channel *c, error *err)
 {
     TRY(connect_afresh(c, err));

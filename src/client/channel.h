@@ -13,6 +13,8 @@ void channel_close(channel *c); /* NULL is fine. */
 
 /* Starts the address's timeout afresh. Call it when a wait begins, and when a request has got somewhere. */
 void channel_restart_timeout(channel *c);
+/* Notes why the engine cannot go on, and fails with that once the timeout is over. */
+status channel_endure(channel *c, span trouble, error *err);
 /* Never blocks. A request that is lost shows as a broken connection. */
 void channel_send(channel *c, span request);
 /* Waits for the next reply, which is valid until the next call. *reply is NULL, with OK, if the requests must

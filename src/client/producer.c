@@ -23,6 +23,7 @@ struct producer {
     batch batches[BATCHES_MAX + 1];
     uint64_t oldest, unsent, open;
     uint64_t credit_bytes, travelling_bytes;
+    bool has_turn; /* To send the next batch, which is large. */
     buffer request;
     producer_stats stats;
 };
@@ -81,17 +82,27 @@ static void send_batch(producer *p, uint64_t number)
     p->travelling_bytes += b->documents.size;
 }
 
+static bool next_is_large(producer *p)
+{
+    return p->unsent < p->open && batch_numbered(p, p->unsent)->documents.size > BATCH_BYTES_LARGE;
+}
+
 static void send_what_credit_allows(producer *p)
 {
-    while (p->unsent < p->open && p->travelling_bytes < p->credit_bytes)
+    while (p->unsent < p->open && p->travelling_bytes < p->credit_bytes && (p->has_turn || !next_is_large(p))) {
         send_batch(p, p->unsent++);
+        p->has_turn = false;
+    }
 }
 
 static status say_hello(producer *p, message **reply, error *err)
 {
     message_start(&p->request, "hello", 0);
     message_put_u64(&p->request, "version", PROTOCOL_VERSION);
-    return channel_ask(p->channel, buffer_span(&p->request), "hello", reply, err);
+    if (next_is_large(p))
+        message_put_u64(&p->request, "turn_for", p->name);
+    TRY(channel_ask(p->channel, buffer_span(&p->request), "hello", reply, err));
+    return map_find(&(*reply)->unpacked.data, "credit") ? OK : fail(err, ERR_DENIED, "this key has no right to send");
 }
 
 static status ask_for_credit(producer *p, error *err)
@@ -99,9 +110,14 @@ static status ask_for_credit(producer *p, error *err)
     message *reply;
     TRY(say_hello(p, &reply, err));
     p->credit_bytes = message_u64(reply, "credit");
+    p->has_turn = p->credit_bytes > 0 && next_is_large(p);
+    span trouble = message_span(reply, "trouble");
     if (p->credit_bytes > 0)
         return OK;
-    channel_restart_timeout(p->channel);
+    if (trouble.size)
+        TRY(channel_endure(p->channel, trouble, err));
+    else
+        channel_restart_timeout(p->channel);
     return channel_pause(p->channel, POLL_S, err);
 }
 

@@ -8,14 +8,17 @@
 #include "base/record.h"
 #include "client/replica.h"
 
+#include <inttypes.h>
+
 #define SILENCE_S 3.0 /* Notices come every second. After this, the subscriber asks instead. */
 
 struct subscriber {
     channel *channel;
     subscription wanted;
-    bool has_met;
+    bool has_met, is_unverified; /* The latter until a new run has confirmed that it has the events passed. */
     double heard_s;
     uint64_t run, passed, last_event, told_snapshot;
+    uint64_t passed_run; /* The run that confirmed `passed`. */
     snapshot_news newest;
     buffer request;
 
@@ -23,6 +26,7 @@ struct subscriber {
     buffer page;
     source unread;
     uint64_t page_through;
+    bool page_is_reset;
 };
 
 status subscriber_new(const address *to, const subscription *wanted, subscriber **out, error *err)
@@ -30,6 +34,7 @@ status subscriber_new(const address *to, const subscription *wanted, subscriber 
     subscriber *s = NEW(subscriber, 1);
     if (wanted)
         s->wanted = *wanted;
+    s->passed_run = s->wanted.run;
     status st = channel_open(to, &s->channel, err);
     if (st != OK)
         subscriber_free(s);
@@ -61,6 +66,7 @@ static void take_notice(subscriber *s, message *notice)
     if (message_u64(notice, "run") != s->run && message_u64(notice, "snapshot") < s->newest.number)
         s->newest.number = s->told_snapshot = 0;
     s->run = message_u64(notice, "run");
+    s->is_unverified = s->run != s->passed_run;
     if (message_u64(notice, "snapshot") > s->newest.number)
         s->newest = (snapshot_news){.number = message_u64(notice, "snapshot"),
                                     .documents = message_u64(notice, "documents"),
@@ -79,6 +85,10 @@ static status ask_for_news(subscriber *s, error *err)
     take_notice(s, notice);
     if (!s->has_met)
         s->page_through = s->passed = s->wanted.from ? s->wanted.from - 1 : s->last_event;
+    if (!s->has_met && !s->wanted.from) {
+        s->passed_run = s->run;
+        s->is_unverified = false;
+    }
     s->has_met = true;
     return OK;
 }
@@ -91,11 +101,31 @@ static void put_texts(buffer *request, const char *key, const char *const *texts
         pack_text(&packer, span_of(texts[i]));
 }
 
+/* Makes the page one event, which tells of the change. */
+static void go_back(subscriber *s, uint64_t shared)
+{
+    json_object *event = json_object_new_object();
+    char *summary = memory_printf("The history has changed, as after a restore. Events after %" PRIu64 " may differ from those that you had, and follow afresh.", shared);
+    record_set_integer(event, "seq", (int64_t)shared);
+    record_set_time(event, "time", time(NULL));
+    record_set_text(event, "kind", span_of("reset"));
+    record_add_list(event, "words");
+    record_add_list(event, "senses");
+    record_set_text(event, "summary", span_of(summary));
+    sink out = sink_to_buffer(&s->page);
+    put_u64(&out, shared);
+    put_span(&out, record_json(event));
+    json_object_put(event);
+    free(summary);
+    s->page_through = shared;
+}
+
 static status fetch_page(subscriber *s, error *err)
 {
     message *reply;
     message_start(&s->request, "events", 0);
     message_put_u64(&s->request, "after", s->passed);
+    message_put_u64(&s->request, "run", s->passed_run);
     put_texts(&s->request, "words", s->wanted.words, s->wanted.word_count);
     put_texts(&s->request, "senses", s->wanted.senses, s->wanted.sense_count);
     TRY(ask(s, "events", &reply, err));
@@ -112,10 +142,21 @@ static status fetch_page(subscriber *s, error *err)
         put_u64(&out, e->via.array.ptr[0].via.u64);
         put_span(&out, json);
     }
-    s->unread = source_of(buffer_span(&s->page));
     s->page_through = message_u64(reply, "through");
+    uint64_t run = message_u64(reply, "run"), shared = message_u64(reply, "shared");
+    s->is_unverified = s->page_is_reset = run && shared < s->passed;
+    if (s->page_is_reset)
+        go_back(s, shared);
+    else
+        s->passed_run = run;
+    s->unread = source_of(buffer_span(&s->page));
     s->last_event = message_u64(reply, "last");
     return OK;
+}
+
+static bool needs_page(const subscriber *s)
+{
+    return s->passed < s->last_event || s->is_unverified;
 }
 
 /* Gives what is in hand: first the events, then the snapshot that came with them. */
@@ -123,12 +164,12 @@ static bool give_update(subscriber *s, update *out)
 {
     if (s->unread.left_bytes) {
         s->passed = get_u64(&s->unread);
-        *out = (update){UPDATE_EVENT, s->passed, get_span(&s->unread), {0}};
+        *out = (update){UPDATE_EVENT, s->passed, s->passed_run, s->page_is_reset, .event = get_span(&s->unread)};
         return true;
     }
     s->passed = MAX(s->passed, s->page_through);
-    *out = (update){.seq = s->passed};
-    if (s->passed < s->last_event || s->newest.number == s->told_snapshot)
+    *out = (update){.seq = s->passed, .run = s->passed_run};
+    if (needs_page(s) || s->newest.number == s->told_snapshot)
         return false;
     out->kind = UPDATE_SNAPSHOT;
     out->snapshot = s->newest;
@@ -156,7 +197,7 @@ status subscriber_next(subscriber *s, double wait_s, update *out, error *err)
     if (!s->has_met)
         TRY(ask_for_news(s, err));
     for (bool heard = true; !give_update(s, out) && heard;)
-        TRY(s->passed < s->last_event ? fetch_page(s, err) : listen_until(s, until_s, &heard, err));
+        TRY(needs_page(s) ? fetch_page(s, err) : listen_until(s, until_s, &heard, err));
     return OK;
 }
 

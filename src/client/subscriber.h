@@ -14,6 +14,7 @@ typedef struct subscriber subscriber;
 /* {0} follows every event from now on. The lists are borrowed for as long as the subscriber lives. */
 typedef struct {
     uint64_t from; /* The first seq that is wanted, or 0 for what is new after the first contact. */
+    uint64_t run;  /* That of the update before `from`, or 0 if it is not known. */
     /* With any of these, only the events about one of them. Words are as a user types them. */
     const char *const *words, *const *senses;
     size_t word_count, sense_count;
@@ -31,6 +32,8 @@ typedef enum { UPDATE_NONE, UPDATE_EVENT, UPDATE_SNAPSHOT } update_kind;
 typedef struct {
     update_kind kind;
     uint64_t seq;           /* An event's own; otherwise of the last one passed. Resume from seq + 1. */
+    uint64_t run; /* Keep it with seq, and a restore of the folder cannot go unnoticed. */
+    bool is_reset; /* The event says that those after seq, which were given before, are no longer the folder's. */
     span event;             /* One line of JSON, valid until the next subscriber_next. */
     snapshot_news snapshot; /* For UPDATE_SNAPSHOT. */
 } update;

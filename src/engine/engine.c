@@ -2,11 +2,11 @@
 
 #include "base/memory.h"
 #include "base/thread.h"
-#include "engine/desk.h"
 #include "engine/front.h"
 #include "engine/gate.h"
 #include "engine/learner.h"
 #include "engine/publisher.h"
+#include "engine/query_server.h"
 #include "engine/webhook.h"
 #include "store/folder.h"
 #include "store/journal.h"
@@ -18,15 +18,17 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#define HANG_UP_CHECK_S 0.25
+
 struct engine {
     hub hub;
     int lock;
-    void *front_to_desk, *desk_to_front, *front_to_dispatcher, *dispatcher_to_front;
+    void *front_to_dispatcher, *dispatcher_to_front;
     front *front;
-    desk *desk;
+    read_requests *reads;
     learner *learner;
     webhook *webhook;
-    named_thread front_thread, desk_thread, learner_thread;
+    named_thread front_thread, learner_thread;
 };
 
 /* Settings bind only once the journal has something, so a run that failed to start leaves no trap. */
@@ -91,7 +93,7 @@ static status set_up_hub(hub *h, error *err)
 {
     h->started_s = time(NULL);
     h->context = zmq_ctx_new();
-    if (!h->context || h->front_bell < 0 || h->learner_bell < 0 || h->desk_bell < 0)
+    if (!h->context || h->front_bell < 0 || h->learner_bell < 0)
         return fail_errno(err, "cannot start the engine");
     return OK;
 }
@@ -112,16 +114,15 @@ static status start(engine *e, error *err)
     TRY(check_config(&h->config, err));
     TRY(claim_folder(&h->config, &e->lock, err));
     TRY(set_up_hub(h, err));
-    TRY(socket_pair(h->context, "inproc://desk", &e->front_to_desk, &e->desk_to_front, err));
     TRY(socket_pair(h->context, "inproc://dispatcher", &e->front_to_dispatcher, &e->dispatcher_to_front,
                     err));
     TRY(learner_new(h, e->dispatcher_to_front, &e->learner, err));
     TRY(begin_run(h, err));
     TRY(webhook_start(h, &e->webhook, err));
-    TRY(front_new(h, e->front_to_desk, e->front_to_dispatcher, &e->front, err));
-    e->desk = desk_new(h, e->desk_to_front);
+    TRY(query_server_new(h->config.dir, h->front_bell, &h->queries, err));
+    TRY(read_requests_new(h, &e->reads, err));
+    TRY(front_new(h, e->reads, e->front_to_dispatcher, &e->front, err));
     TRY(thread_start(&e->front_thread, "front", front_run, e->front, err));
-    TRY(thread_start(&e->desk_thread, "desk", desk_run, e->desk, err));
     return thread_start(&e->learner_thread, "learner", learner_run, e->learner, err);
 }
 
@@ -145,24 +146,24 @@ static void end_threads(engine *e)
     thread_join(&e->learner_thread);
     h->finished = true;
     bell_ring(h->front_bell);
-    bell_ring(h->desk_bell);
     thread_join(&e->front_thread);
-    thread_join(&e->desk_thread);
     webhook_stop(e->webhook);
 }
 
-/* The desk goes before the learner, so that a writer is the last to close each database, and tidies it. */
+/* The readers go before the learner, so that a writer is the last to close each database, and tidies it. */
 static void release(engine *e)
 {
     hub *h = &e->hub;
     front_free(e->front);
-    desk_free(e->desk);
+    read_requests_stop(e->reads);
+    job_queue_free(h->queries);
     learner_free(e->learner);
-    void *sockets[] = {e->front_to_desk, e->desk_to_front, e->front_to_dispatcher, e->dispatcher_to_front};
+    void *sockets[] = {e->front_to_dispatcher, e->dispatcher_to_front};
     for (size_t i = 0; i < COUNT_OF(sockets); i++)
         socket_close(sockets[i]);
     socket_end_context(h->context);
-    int descriptors[] = {h->front_bell, h->learner_bell, h->desk_bell, e->lock};
+    read_requests_free(e->reads);
+    int descriptors[] = {h->front_bell, h->learner_bell, e->lock};
     for (size_t i = 0; i < COUNT_OF(descriptors); i++)
         if (descriptors[i] >= 0)
             close(descriptors[i]);
@@ -180,7 +181,6 @@ status engine_start(const engine_config *config, engine **out, error *err)
     e->hub.config.health = health_new(config->warn);
     e->hub.front_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     e->hub.learner_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    e->hub.desk_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     pthread_mutex_init(&e->hub.lock, NULL);
     error why = {0};
     status st = start(e, &why);
@@ -214,6 +214,15 @@ const atomic_bool *engine_failed(const engine *e)
 health_registry *engine_health(engine *e)
 {
     return e->hub.config.health;
+}
+
+void engine_run_query(engine *e, query_job *q, client_socket client, const atomic_bool *stop)
+{
+    query_server_submit(e->hub.queries, q);
+    while (!job_queue_wait(e->hub.queries, &q->job, HANG_UP_CHECK_S))
+        if (*stop || client_socket_has_ended(client))
+            q->job.is_cancelled = true;
+    e->hub.counts[COUNT_QUERIES_CANCELLED] += q->job.is_cancelled;
 }
 
 json_object *engine_status(engine *e)

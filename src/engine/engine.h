@@ -1,7 +1,8 @@
 /* The pipeline, running on threads of its own:
  *
  *   producers -> front: check, journal, acknowledge -> archive -> workers -> learner -> snapshots, events,
- * checkpoints subscribers <- front: notices;  front <-> desk: events, queries, snapshots in chunks
+ * checkpoints subscribers <- front: notices;  front <-> query server, store reader: queries, events,
+ * snapshots
  *
  * Documents come in only through a producer, so an edge in this process connects to engine_address. */
 #pragma once
@@ -9,8 +10,10 @@
 #include "base/health.h"
 #include "client/address.h"
 #include "engine/chronicle.h"
+#include "engine/query_server.h"
 #include "engine/settings.h"
 #include "engine/webhook_client.h"
+#include "wire/client_socket.h"
 
 #include <json.h>
 
@@ -23,7 +26,7 @@ typedef struct {
     unsigned chosen; /* SETTING_ flags. The others give way to what the folder remembers. */
     unsigned workers;
     alert_settings alerts;
-    bool upgrades;     /* It may open a folder that is between upgrade_begin and upgrade_end. */
+    bool upgrades; /* It may open a folder that is between upgrade_begin and upgrade_end. */
     webhook_config webhook;
     bool skips_damage; /* Goes on past a damaged stretch of the journal, or without a lost store. */
     /* Binds the folder's socket, and outlasts a failing disk. Otherwise any failure ends the engine. */
@@ -58,6 +61,8 @@ address engine_address(engine *e);
 const atomic_bool *engine_failed(const engine *e);
 /* For the edges to report to, as long as the engine lives. */
 health_registry *engine_health(engine *e);
+/* Runs the job on the query server, and waits. It is cancelled if the client goes, or *stop is set. */
+void engine_run_query(engine *e, query_job *q, client_socket client, const atomic_bool *stop);
 /* The counters, as docs/reliability.md lists them. The caller releases the object. */
 json_object *engine_status(engine *e);
 

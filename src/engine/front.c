@@ -1,7 +1,6 @@
 #include "engine/front.h"
 
 #include "base/clock.h"
-#include "base/hash.h"
 #include "base/memory.h"
 #include "base/record.h"
 #include "engine/gate.h"
@@ -12,13 +11,14 @@
 #define NOTICE_GAP_S 0.25 /* At least, since each notice brings a request from every subscriber. */
 #define HEARTBEAT_S 1.0
 #define MONITOR_EVERY_S 2.0
-enum { REQUESTS_PER_TURN = 64, REPLIES_OWED_MAX = 2, DESK_REQUEST_BYTES_MAX = 64 << 10 };
+enum { REQUESTS_PER_TURN = 64 };
 
 struct front {
     hub *hub;
     gate gate;
     intake *intake;
-    void *to_desk, *to_dispatcher;
+    read_requests *reads;
+    void *to_dispatcher;
 
     /* The request in hand. */
     peer peer;
@@ -72,14 +72,18 @@ static status send_reply(front *f)
 
 static status answer_hello(front *f, error *err)
 {
-    (void)err;
-    unsigned rights = gate_rights(&f->frame);
+    uint64_t turn_for = message_u64(&f->request, "turn_for");
+    TRY(message_check(&f->request, err));
     message_start(&f->reply, "hello", f->request.id);
     message_put_u64(&f->reply, "version", PROTOCOL_VERSION);
-    if (rights & RIGHT_SEND) {
-        message_put_u64(&f->reply, "credit", intake_credit(f->intake));
-        message_put_bytes(&f->reply, "bookmark", intake_bookmark(f->intake));
-    }
+    if (!(gate_rights(&f->frame) & RIGHT_SEND))
+        return send_reply(f);
+    uint64_t credit = turn_for ? intake_grant_turn(f->intake, turn_for) : intake_credit(f->intake);
+    message_put_u64(&f->reply, "credit", credit);
+    message_put_bytes(&f->reply, "bookmark", intake_bookmark(f->intake));
+    error why;
+    if (credit == 0 && health_check_ready(f->hub->config.health, &why) != OK)
+        message_put_text(&f->reply, "trouble", span_of(why.message));
     return send_reply(f);
 }
 
@@ -137,33 +141,9 @@ static status pass_to_dispatcher(front *f, error *err)
                : fail(err, ERR_BUSY, "too many workers are waiting");
 }
 
-/* The peer's own, or else a settled one, which becomes its own. NULL if there is neither. */
-static debt *debt_of_peer(front *f)
+static status take_read(front *f, error *err)
 {
-    uint64_t peer_hash = hash_bytes((span){f->peer.bytes, f->peer.size});
-    debt *settled = NULL;
-    for (debt *d = f->hub->debts; d < f->hub->debts + DEBTS_MAX; d++) {
-        if (d->peer_hash == peer_hash)
-            return d;
-        if (!settled && d->replies == 0)
-            settled = d;
-    }
-    if (settled)
-        settled->peer_hash = peer_hash;
-    return settled;
-}
-
-/* The desk's replies are large, so a peer that does not read them is given no more. */
-static status pass_to_desk(front *f, error *err)
-{
-    if (zmq_msg_size(&f->frame) > DESK_REQUEST_BYTES_MAX)
-        return fail(err, ERR_TOO_LARGE, "the request is %zu bytes; the limit is %d", zmq_msg_size(&f->frame),
-                    DESK_REQUEST_BYTES_MAX);
-    debt *owed = debt_of_peer(f);
-    if (!owed || owed->replies >= REPLIES_OWED_MAX || !socket_pass_to(f->to_desk, &f->peer, &f->frame))
-        return fail(err, ERR_BUSY, "too many requests are waiting");
-    owed->replies++;
-    return OK;
+    return read_requests_take(f->reads, &f->peer, &f->frame, gate_rights(&f->frame), err);
 }
 
 static const struct {
@@ -171,11 +151,11 @@ static const struct {
     unsigned rights; /* Any one of them will do. */
     status (*answer)(front *f, error *err);
 } routes[] = {
-    {"hello", RIGHTS_ALL, answer_hello},       {"send", RIGHT_SEND, take_batch},
-    {"flush", RIGHT_SEND, answer_flush},       {"work", RIGHT_WORK, pass_to_dispatcher},
-    {"news", RIGHT_SUBSCRIBE, answer_news},    {"status", RIGHT_SUBSCRIBE, answer_status},
-    {"events", RIGHT_SUBSCRIBE, pass_to_desk}, {"snapshot", RIGHT_SUBSCRIBE, pass_to_desk},
-    {"query", RIGHT_SUBSCRIBE, pass_to_desk},
+    {"hello", RIGHTS_ALL, answer_hello},    {"send", RIGHT_SEND, take_batch},
+    {"flush", RIGHT_SEND, answer_flush},    {"work", RIGHT_WORK, pass_to_dispatcher},
+    {"news", RIGHT_SUBSCRIBE, answer_news}, {"status", RIGHT_SUBSCRIBE, answer_status},
+    {"events", RIGHT_SUBSCRIBE, take_read}, {"snapshot", RIGHT_SUBSCRIBE, take_read},
+    {"query", RIGHT_SUBSCRIBE, take_read},
 };
 
 static status route(front *f, unsigned rights, error *err)
@@ -225,8 +205,7 @@ static void forward_replies(front *f)
 {
     for (int i = 0; i < REQUESTS_PER_TURN && socket_receive_from(f->to_dispatcher, &f->peer, &f->frame); i++)
         socket_pass_to(f->gate.requests, &f->peer, &f->frame);
-    for (int i = 0; i < REQUESTS_PER_TURN && socket_receive_from(f->to_desk, &f->peer, &f->frame); i++)
-        socket_send_counted(f->gate.requests, &f->peer, frame_span(&f->frame), &debt_of_peer(f)->replies);
+    read_requests_advance(f->reads, f->gate.requests);
 }
 
 static void monitor_when_due(front *f)
@@ -245,7 +224,6 @@ void *front_run(void *argument)
     hub *h = f->hub;
     zmq_pollitem_t items[] = {{.socket = f->gate.requests},
                               {.socket = f->gate.guard},
-                              {.socket = f->to_desk},
                               {.socket = f->to_dispatcher},
                               {.fd = h->front_bell}};
     while (!h->finished) {
@@ -268,10 +246,10 @@ void *front_run(void *argument)
     return NULL;
 }
 
-status front_new(hub *h, void *to_desk, void *to_dispatcher, front **out, error *err)
+status front_new(hub *h, read_requests *reads, void *to_dispatcher, front **out, error *err)
 {
     front *f = NEW(front, 1);
-    *f = (front){.hub = h, .to_desk = to_desk, .to_dispatcher = to_dispatcher};
+    *f = (front){.hub = h, .reads = reads, .to_dispatcher = to_dispatcher};
     zmq_msg_init(&f->frame);
     status st = intake_new(h, &f->intake, err);
     if (st == OK)

@@ -1,33 +1,26 @@
 /* All that the engine's threads share. Each field has one writer, or is fixed before they start. */
 #pragma once
 
+#include "base/job_queue.h"
 #include "engine/engine.h"
 #include "engine/report.h"
 #include "store/run_log.h"
 
 #include <pthread.h>
 
-enum { DEBTS_MAX = 4096 };
-
-/* Replies that a peer has asked the desk for and has not yet taken. ZeroMQ's thread counts them down. */
-typedef struct {
-    uint64_t peer_hash;
-    atomic_uint replies;
-} debt;
-
 typedef struct {
     engine_config config;
     void *context; /* ZeroMQ's. */
     run_log runs;
+    job_queue *queries; /* The query server. */
     int64_t started_s;
-    int front_bell, learner_bell, desk_bell;
+    int front_bell, learner_bell;
 
     /* Written by the front. */
     _Atomic uint64_t journal_end;
     _Atomic uint64_t flush_position; /* Somebody waits for a thorough snapshot that reaches this. */
     atomic_bool intake_closed;       /* The journal will grow no further. */
     _Atomic uint64_t counts[RUN_COUNTERS];
-    debt debts[DEBTS_MAX];
 
     /* Written by the learner. */
     _Atomic uint64_t archived_position;
@@ -35,7 +28,7 @@ typedef struct {
 
     atomic_bool stopping; /* The front is to close the intake. */
     atomic_bool hurries;  /* The learner is to leave a long backlog to the next run. */
-    atomic_bool finished; /* The learner is done, so the front and the desk are to end. */
+    atomic_bool finished; /* The learner is done, so the front is to end. */
     atomic_bool failed;
 
     pthread_mutex_t lock; /* For the rest. */

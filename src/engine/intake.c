@@ -1,6 +1,7 @@
 #include "engine/intake.h"
 
-#include "base/memory.h"
+#include "base/budget.h"
+#include "base/clock.h"
 #include "store/journal.h"
 #include "wire/batch.h"
 
@@ -11,7 +12,10 @@
 /* Credit ends when the journal is this far ahead of the archive. Producers that were already sending may take
  * it to twice that, and then batches are turned back. */
 #define AHEAD_BYTES (16 * MIB)
+#define TURN_AHEAD_BYTES (4 * MIB) /* The same for a large batch, so that the last is archived first. */
 #define CREDIT_BYTES MIB
+#define ACTIVE_S 5.0 /* A producer shares the credit for so long after its last batch. */
+#define TURN_S 10.0 /* A turn to send a large batch ends with the batch, or after this. */
 #define GROUP_BYTES (2 * MIB)
 #define DISK_SPARE_BYTES (24 * MIB)
 #define DISK_BYTES_PER_TERM 2000 /* In a checkpoint and a snapshot. */
@@ -20,6 +24,7 @@ enum { GROUP_BATCHES = 256, SENDERS_MAX = 1024, REFUSALS_LISTED = 100 };
 /* The last batch that a producer got in. It keeps a producer's batches in order, and counts each once. */
 typedef struct {
     uint64_t name, taken, committed;
+    double active_until_s;
 } sender;
 
 typedef struct {
@@ -37,6 +42,8 @@ struct intake {
     size_t waiting_count;
     uint64_t waiting_documents;
     bool disk_is_full;
+    uint64_t turn_holder;
+    double turn_ends_s;
     entry open; /* Its spans are set when it is closed. */
     buffer documents, bookmark;
     bool is_failing; /* The last commit failed. */
@@ -103,7 +110,23 @@ void intake_watch_disk(intake *in)
 
 uint64_t intake_credit(const intake *in)
 {
-    return !in->disk_is_full && hub_pending_bytes(in->hub) < AHEAD_BYTES ? CREDIT_BYTES : 0;
+    if (in->disk_is_full || hub_pending_bytes(in->hub) >= AHEAD_BYTES)
+        return 0;
+    double now_s = clock_steady_s();
+    size_t active = 1;
+    for (const sender *s = in->senders; s < in->senders + SENDERS_MAX; s++)
+        active += s->active_until_s > now_s;
+    return MIN(budget_bytes(in->hub->config.settings.memory_bytes, SHARE_QUEUES) / 4 / active, CREDIT_BYTES);
+}
+
+uint64_t intake_grant_turn(intake *in, uint64_t producer)
+{
+    double now_s = clock_steady_s();
+    if ((in->turn_holder != producer && now_s < in->turn_ends_s) || hub_pending_bytes(in->hub) >= TURN_AHEAD_BYTES)
+        return 0;
+    in->turn_holder = producer;
+    in->turn_ends_s = now_s + TURN_S;
+    return intake_credit(in);
 }
 
 span intake_bookmark(const intake *in)
@@ -192,6 +215,10 @@ static status check_turn(intake *in, message *m, bool *is_new, error *err)
     if (name && !m->id)
         return fail(err, ERR_INVALID, "a batch that names its producer needs an id, from 1");
     sender *s = name ? sender_named(in, name) : NULL;
+    if (s)
+        s->active_until_s = clock_steady_s() + ACTIVE_S;
+    if (name == in->turn_holder)
+        in->turn_ends_s = 0;
     *is_new = !s || m->id > s->taken;
     if (!*is_new)
         return OK;
@@ -247,6 +274,8 @@ status intake_take(intake *in, const peer *from, message *m, error *err)
     }
     add_rejected(in, rejected);
     add_rejected(in, refused);
+    if (in->hub->config.serves && (rejected || refused))
+        health_incident(in->hub->config.health, HEALTH_INPUT, "rejected", "some of a producer's input was refused; the producer was told why, and `rejected` counts it");
     if (map_find(&m->unpacked.data, "bookmark")) {
         set_bookmark(in, bookmark);
         close_entry(in);

@@ -26,6 +26,8 @@ void intake_probe_journal(intake *in);
 
 /* How many bytes a producer may have on their way. Zero while the learner is too far behind. */
 uint64_t intake_credit(const intake *in);
+/* The same for one large batch. Producers take turns at those, so it is also zero during another's. */
+uint64_t intake_grant_turn(intake *in, uint64_t producer);
 span intake_bookmark(const intake *in);
 /* After a commit, lets the journal drop all of its text once the archive has it. */
 void intake_cut_journal(intake *in);

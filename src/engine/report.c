@@ -147,6 +147,7 @@ void report_add_run(json_object *out, const learner_report *r, const uint64_t co
         {"requests_bad", counts[COUNT_REQUESTS_BAD]},
         {"requests_denied", counts[COUNT_REQUESTS_DENIED]},
         {"connections_denied", counts[COUNT_CONNECTIONS_DENIED]},
+        {"queries_cancelled", counts[COUNT_QUERIES_CANCELLED]},
         {"disk_failures", counts[COUNT_JOURNAL_FAILURES] + r->disk_failures},
         {"recoveries", r->recoveries},
         {"checkpoints", r->checkpoints},

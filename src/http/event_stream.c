@@ -3,12 +3,12 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/scan.h"
 #include "client/subscriber.h"
 #include "query/params.h"
 #include "wire/message.h"
 
 #include <inttypes.h>
-#include <poll.h>
 
 enum { BLOCK_BYTES = 16 << 10, KIND_BYTES_MAX = 64 };
 #define HANG_UP_CHECK_S 1.0
@@ -16,7 +16,7 @@ enum { BLOCK_BYTES = 16 << 10, KIND_BYTES_MAX = 64 };
 
 typedef struct {
     site *site;
-    int socket;
+    client_socket client;
     json_object *given; /* It owns the texts below. */
     span kind;
     const char *words[TOPICS_MAX], *senses[TOPICS_MAX];
@@ -45,12 +45,14 @@ static bool is_wanted(const event_stream *e, span json)
     return matches;
 }
 
-static void put_update(event_stream *e, const update *u)
+/* A message with no data is not dispatched, but sets the id with which a browser resumes. */
+static void put_cursor(event_stream *e, uint64_t seq, uint64_t run)
 {
-    if (u->kind == UPDATE_EVENT && is_wanted(e, u->event))
-        buffer_printf(&e->text, "id: %" PRIu64 "\ndata: %.*s\n\n", u->seq, SPAN_ARGS(u->event));
-    if (u->kind != UPDATE_SNAPSHOT)
-        return;
+    buffer_printf(&e->text, "id: %" PRIu64 "-%" PRIu64 "\n\n", seq, run);
+}
+
+static void put_snapshot(event_stream *e, const update *u)
+{
     json_object *news = json_object_new_object();
     record_set_integer(news, "snapshot", (int64_t)u->snapshot.number);
     record_set_integer(news, "documents", (int64_t)u->snapshot.documents);
@@ -60,9 +62,15 @@ static void put_update(event_stream *e, const update *u)
     json_object_put(news);
 }
 
-static bool has_hung_up(const event_stream *e)
+static void put_update(event_stream *e, const update *u)
 {
-    return poll(&(struct pollfd){.fd = e->socket, .events = POLLRDHUP}, 1, 0) > 0;
+    if (u->kind == UPDATE_SNAPSHOT)
+        put_snapshot(e, u);
+    else if (u->kind == UPDATE_EVENT && (u->is_reset || is_wanted(e, u->event)))
+        buffer_printf(&e->text, "id: %" PRIu64 "\n%sdata: %.*s\n\n", u->seq, u->is_reset ? "event: reset\n" : "", SPAN_ARGS(u->event));
+    else
+        return;
+    put_cursor(e, u->seq, u->run);
 }
 
 /* Waits until there is something to send. False ends the stream. */
@@ -71,7 +79,7 @@ static bool refill(event_stream *e)
     buffer_truncate(&e->text, e->sent_bytes = 0);
     for (double until_s = clock_steady_s() + KEEP_ALIVE_S; !e->text.size;) {
         update u;
-        if (e->site->stopping || has_hung_up(e) ||
+        if (e->site->stopping || client_socket_has_ended(e->client) ||
             subscriber_next(e->subscriber, HANG_UP_CHECK_S, &u, NULL) != OK)
             return false;
         put_update(e, &u);
@@ -99,6 +107,7 @@ static status read_filters(event_stream *e, subscription *wanted, error *err)
     int64_t after = params_integer(&p, "after", -1, 0, INT64_MAX - 1);
     e->kind = params_text(&p, "kind", KIND_BYTES_MAX);
     *wanted = (subscription){.from = (uint64_t)(after + 1), .words = e->words, .senses = e->senses};
+    wanted->run = (uint64_t)params_integer(&p, "run", 0, 0, INT64_MAX);
     wanted->word_count = params_texts(&p, "word", PARAM_WORD_BYTES_MAX, e->words, TOPICS_MAX);
     wanted->sense_count = params_texts(&p, "sense", PARAM_WORD_BYTES_MAX, e->senses, TOPICS_MAX);
     return params_end(&p, err);
@@ -115,7 +124,9 @@ static status subscribe(event_stream *e, error *err)
     TRY(subscriber_new(&to, &wanted, &e->subscriber, err));
     update first;
     TRY(subscriber_next(e->subscriber, 0, &first, err));
-    buffer_printf(&e->text, "retry: 2000\nid: %" PRIu64 "\n\n", first.seq - (first.kind == UPDATE_EVENT));
+    buffer_printf(&e->text, "retry: 2000\n\n");
+    if (!first.is_reset)
+        put_cursor(e, first.seq - (first.kind == UPDATE_EVENT), first.run);
     put_update(e, &first);
     return OK;
 }
@@ -124,11 +135,13 @@ status event_stream_open(site *s, const request *r, json_object *given, reply *o
 {
     span resumed = request_header(r, "Last-Event-ID");
     if (resumed.size)
-        record_set_text(given, "after", resumed);
+        record_set_text(given, "after", span_split(&resumed, '-'));
+    if (resumed.size)
+        record_set_text(given, "run", resumed);
     event_stream *e = NEW(event_stream, 1);
     e->site = s;
     e->given = json_object_get(given);
-    e->socket = MHD_get_connection_info(r->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    e->client = request_socket(r);
     status st = s->streams++ < STREAMS_MAX
                     ? subscribe(e, err)
                     : fail(err, ERR_BUSY, "%d streams of events are open, which is the limit", STREAMS_MAX);

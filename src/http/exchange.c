@@ -3,14 +3,25 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "base/utf8.h"
+#include "store/disk.h"
 
 #include <assert.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { SPOOL_BYTES_MIN = 32 << 10 };
 
 /* Only this server's own files may run or load, and no string may become markup. */
-#define CONTENT_POLICY                                                                                  \
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "     \
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; " \
+#define CONTENT_POLICY                                                                                    \
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " \
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; "   \
     "trusted-types 'none'"
+
+client_socket request_socket(const request *r)
+{
+    return client_socket_of_fd(
+        MHD_get_connection_info(r->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+}
 
 static span look_up(const request *r, enum MHD_ValueKind kind, const char *name)
 {
@@ -133,7 +144,23 @@ void reply_set_header(reply *out, const char *name, const char *value)
     buffer_printf(reply_add_header(out, name), "%s", value);
 }
 
-enum MHD_Result reply_send(reply *out, struct MHD_Connection *connection)
+/* On a full disk it stays in memory: answering matters more. */
+void reply_spool(reply *out, const char *dir)
+{
+    if (out->body.size < SPOOL_BYTES_MIN)
+        return;
+    char *path = memory_printf("%s/reply-XXXXXX", dir);
+    int fd = mkostemp(path, O_CLOEXEC);
+    if (fd >= 0 && unlink(path) == 0 && disk_write(fd, path, buffer_span(&out->body), 0, NULL) == OK)
+        out->stream = MHD_create_response_from_fd64(out->body.size, fd);
+    if (out->stream)
+        buffer_free(&out->body);
+    else if (fd >= 0)
+        close(fd);
+    free(path);
+}
+
+enum MHD_Result reply_send(reply *out, struct MHD_Connection *link)
 {
     const char *const headers[][2] = {
         {"Content-Type", out->type},           {"Content-Security-Policy", CONTENT_POLICY},
@@ -149,7 +176,7 @@ enum MHD_Result reply_send(reply *out, struct MHD_Connection *connection)
         MHD_add_response_header(response, out->headers[i].name, out->headers[i].value.data);
         buffer_free(&out->headers[i].value);
     }
-    enum MHD_Result queued = MHD_queue_response(connection, out->code, response);
+    enum MHD_Result queued = MHD_queue_response(link, out->code, response);
     MHD_destroy_response(response);
     buffer_free(&out->body);
     return queued;

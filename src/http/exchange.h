@@ -3,11 +3,12 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "wire/client_socket.h"
 
 #include <json.h>
 #include <microhttpd.h>
 
-enum { HTTP_BODY_BYTES_MAX = 64 << 10, REPLY_HEADERS_MAX = 2 };
+enum { HTTP_BODY_BYTES_MAX = 1 << 20, REPLY_HEADERS_MAX = 2 };
 
 typedef struct {
     struct MHD_Connection *connection;
@@ -28,6 +29,7 @@ typedef struct {
     size_t header_count;
 } reply;
 
+client_socket request_socket(const request *r);
 /* Each is empty if the request has none of that name. */
 span request_header(const request *r, const char *name);
 span request_cookie(const request *r, const char *name);
@@ -47,5 +49,9 @@ void reply_failure(reply *out, const error *why, json_object *details);
 buffer *reply_add_header(reply *out, const char *name);
 void reply_set_header(reply *out, const char *name, const char *value);
 
+/* Moves a large body to a nameless file in the folder, so that a client that does not read it holds no
+ * memory. */
+void reply_spool(reply *out, const char *dir);
+
 /* Hands the reply to the connection, with the headers that every reply has, and frees it. */
-enum MHD_Result reply_send(reply *out, struct MHD_Connection *connection);
+enum MHD_Result reply_send(reply *out, struct MHD_Connection *link);

@@ -46,6 +46,7 @@ static const metric numbers[] = {
     {"requests_bad", "requests_bad_total", "Malformed requests on the wire."},
     {"requests_denied", "requests_denied_total", "Requests on the wire that lacked the right."},
     {"connections_denied", "connections_denied_total", "Connections on the wire with an unknown key."},
+    {"queries_cancelled", "queries_cancelled_total", "Queries given up because their client had gone."},
     {"remote_tasks", "remote_tasks_total", "Tasks done by remote workers."},
     {"tasks_taken_back", "tasks_taken_back_total", "Tasks taken back from remote workers."},
     {"disk_failures", "disk_failures_total", "Writes that failed."},

@@ -598,13 +598,15 @@ paths:
       summary: Events as they happen
       description: |
         Each message is an Event, and its id is the event's `seq`. A message of the type `snapshot` tells of a new
-        snapshot. Without `after` or Last-Event-ID, the stream starts from now.
+        snapshot. Without `after` or Last-Event-ID, the stream starts from now. One of the type `reset` says that the
+        events after its `seq` have changed, as after a restore, and follow afresh.
       parameters:
         - *after
         - *kind
         - {name: word, in: query, schema: &topics {type: array, maxItems: 64, items: {type: string}}, example: [comet, thunder]}
         - {name: sense, in: query, schema: *topics, example: ["bank#812"]}
-        - {name: Last-Event-ID, in: header, description: It overrides `after`., schema: {type: integer, minimum: 0}}
+        - {name: run, in: query, description: The run that told of `after`., schema: {type: integer, minimum: 0}, example: 0}
+        - {name: Last-Event-ID, in: header, description: "SEQ or SEQ-RUN, which override `after` and `run`.", schema: {type: string}}
       responses:
         "200": {description: Server-sent events., content: {text/event-stream: {schema: {type: string}}}}
         default: *failure
@@ -750,6 +752,8 @@ paths:
                   resident_bytes: {type: integer}
                   trouble: *text
                   ready: {type: boolean}
+                  dir: {type: string, description: The data folder.}
+                  notes_revision: {type: string, description: "It changes when any process changes a name, group, watch, mute or sense."}
                   troubles:
                     type: array
                     description: Most serious first. `trouble` is the first one's message.

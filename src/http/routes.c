@@ -1,8 +1,10 @@
 #include "http/routes.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/record.h"
 #include "base/scan.h"
+#include "base/utf8.h"
 #include "export/query_csv.h"
 #include "feeds/feed_report.h"
 #include "http/assets.h"
@@ -11,6 +13,9 @@
 #include "http/metrics.h"
 #include "query/params.h"
 #include "query/query.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
 
 #define API "/api/v1/"
 #define CSV ".csv"
@@ -28,14 +33,42 @@ typedef struct {
     methods methods;
 } route;
 
+typedef struct query_reply {
+    query_job work;
+    void (*render)(const struct query_reply *q, json_object *result);
+    const csv_table *table;
+    const char *dir;
+    reply *out;
+} query_reply;
+
+static void respond(query_job *work, json_object *result, const error *failure)
+{
+    query_reply *q = (query_reply *)work;
+    if (failure)
+        reply_failure(q->out, failure, json_object_get(result));
+    else
+        q->render(q, result);
+    reply_spool(q->out, q->dir);
+}
+
+static status run_query(site *s, const request *r, query_reply *q, error *err)
+{
+    q->work.respond = respond;
+    q->dir = s->dir;
+    engine_run_query(s->engine, &q->work, request_socket(r), &s->stopping);
+    return q->out->code ? OK : fail(err, ERR_STOPPED, "the query was cancelled");
+}
+
+static void render_json(const query_reply *q, json_object *result)
+{
+    reply_json(q->out, json_object_get(result));
+}
+
 static status answer_query(site *s, const request *r, json_object *given, reply *out, error *err)
 {
-    json_object *result;
-    if (clerks_ask(s->clerks, r->path + strlen(API), given, &result, err) == OK)
-        reply_json(out, result);
-    else
-        reply_failure(out, err, result);
-    return OK;
+    query_reply q = {
+        .work = {.name = r->path + strlen(API), .params = given}, .render = render_json, .out = out};
+    return run_query(s, r, &q, err);
 }
 
 /* NULL unless the path is that of a query's table. */
@@ -46,39 +79,62 @@ static const csv_table *find_table(const char *path)
     return fits ? csv_table_of(span_after(name, strlen(API))) : NULL;
 }
 
+static void render_csv(const query_reply *q, json_object *result)
+{
+    sink rows = sink_to_buffer(reply_start(q->out, "text/csv; charset=utf-8"));
+    csv_table_write(&rows, q->table, result);
+    reply_set_header(q->out, "Content-Disposition", "attachment");
+}
+
 static status answer_csv(site *s, const request *r, json_object *given, reply *out, error *err)
 {
     const csv_table *table = find_table(r->path);
-    json_object *result;
-    status st = clerks_ask(s->clerks, table->query, given, &result, err);
-    if (st == OK) {
-        sink rows = sink_to_buffer(reply_start(out, "text/csv; charset=utf-8"));
-        csv_table_write(&rows, table, result);
-        reply_set_header(out, "Content-Disposition", "attachment");
-    }
-    json_object_put(result);
-    return st;
+    query_reply q = {
+        .work = {.name = table->query, .params = given}, .render = render_csv, .table = table, .out = out};
+    return run_query(s, r, &q, err);
+}
+
+static void render_atom_feed(const query_reply *q, json_object *result)
+{
+    atom_feed_write(result, reply_start(q->out, ATOM_FEED_TYPE));
 }
 
 static status answer_atom_feed(site *s, const request *r, json_object *given, reply *out, error *err)
 {
-    (void)r;
     record_set_text(given, "order", span_of("newest"));
     if (!json_object_object_get(given, "limit"))
         record_set_integer(given, "limit", FEED_ENTRIES);
-    json_object *result;
-    status st = clerks_ask(s->clerks, "alerts", given, &result, err);
-    if (st == OK)
-        atom_feed_write(result, reply_start(out, ATOM_FEED_TYPE));
-    json_object_put(result);
-    return st;
+    query_reply q = {.work = {.name = "alerts", .params = given}, .render = render_atom_feed, .out = out};
+    return run_query(s, r, &q, err);
+}
+
+/* A hash of when the files that users change were last written. */
+static uint64_t notes_revision(const char *dir)
+{
+    static const char *const files[] = {"notes.db", "senses.db", "senses.db-wal"};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        char *path = memory_printf("%s/%s", dir, files[i]);
+        struct stat about;
+        if (stat(path, &about) == 0)
+            hash =
+                hash_pair(hash_pair(hash, (uint64_t)about.st_mtim.tv_sec), (uint64_t)about.st_mtim.tv_nsec);
+        free(path);
+    }
+    return hash;
 }
 
 static status answer_status(site *s, const request *r, json_object *given, reply *out, error *err)
 {
     (void)r;
     TRY(params_end(&(params){.given = given}, err));
-    reply_json(out, engine_status(s->engine));
+    json_object *report = engine_status(s->engine);
+    char *dir = realpath(s->dir, NULL), *revision = memory_printf("%016" PRIx64, notes_revision(s->dir));
+    record_set_text(report, "dir", span_of(dir && utf8_is_valid(span_of(dir)) ? dir : NULL));
+    record_set_text(report, "notes_revision", span_of(revision));
+    free(dir);
+    free(revision);
+    reply_json(out, report);
     return OK;
 }
 
@@ -110,7 +166,7 @@ static status answer_health(site *s, const request *r, json_object *given, reply
 
 static status answer_readiness(site *s, const request *r, json_object *given, reply *out, error *err)
 {
-    if (!health_is_ready(engine_health(s->engine)))
+    if (health_check_ready(engine_health(s->engine), NULL) != OK)
         return fail(err, ERR_BUSY, "the engine is waiting out a failure; `sensewire status` names it");
     return answer_health(s, r, given, out, err);
 }
@@ -125,13 +181,14 @@ static const asset *find_asset(const char *path)
 }
 
 /* The browser trades the link for a cookie, which keeps the token out of its address bar and from scripts. */
-static void sign_in(const guard *g, reply *out)
+static void sign_in(const guard *g, const request *r, reply *out)
 {
     reply_start(out, "text/plain");
     out->code = MHD_HTTP_SEE_OTHER;
     reply_set_header(out, "Location", "./");
-    buffer_printf(reply_add_header(out, "Set-Cookie"), "%s=%s; Max-Age=%d; HttpOnly; SameSite=Lax",
-                  g->cookie_name.data, g->cookie_value.data, COOKIE_LIFE_S);
+    buffer_printf(reply_add_header(out, "Set-Cookie"), "%s=%s; Max-Age=%d; HttpOnly; SameSite=Lax%s",
+                  g->cookie_name.data, g->cookie_value.data, COOKIE_LIFE_S,
+                  span_is(request_header(r, "X-Forwarded-Proto"), "https") ? "; Secure" : "");
 }
 
 static status answer_asset(site *s, const request *r, json_object *given, reply *out, error *err)
@@ -139,7 +196,7 @@ static status answer_asset(site *s, const request *r, json_object *given, reply 
     (void)given, (void)err;
     const asset *a = find_asset(r->path);
     if (strcmp(r->path, "/") == 0 && request_argument(r, "token").size)
-        sign_in(&s->guard, out);
+        sign_in(&s->guard, r, out);
     else
         buffer_append(reply_start(out, a->type), a->bytes, a->size);
     return OK;
@@ -200,7 +257,7 @@ static route find_route(const char *path)
 
 /* A script sends the token as a bearer. A browser has it in a cookie, and a feed reader in the address or as
  * a password. */
-static bool has_token(const site *s, const request *r)
+bool routes_has_token(const site *s, const request *r)
 {
     if (guard_accepts_token(&s->guard, request_argument(r, "token")) ||
         guard_accepts_cookie(&s->guard, request_cookie(r, s->guard.cookie_name.data)))
@@ -229,7 +286,7 @@ static unsigned refusal_of(const site *s, const request *r, const route *to, rep
                        request_header(r, "Sec-Fetch-Site"), request_header(r, "Sec-Fetch-Mode")};
     if (!to->is_probe && guard_check_provenance(&s->guard, &from, err) != OK)
         return MHD_HTTP_FORBIDDEN;
-    if (!to->is_probe && !has_token(s, r)) {
+    if (!to->is_probe && !routes_has_token(s, r)) {
         error_set(err, ERR_DENIED,
                   "open the link that `sensewire serve` printed, or send the token as a bearer token or a "
                   "password; it is in the file " TOKEN_FILE
@@ -260,6 +317,12 @@ void routes_answer(site *s, const request *r, reply *out)
     error err;
     route to = find_route(r->path);
     unsigned refusal = refusal_of(s, r, &to, out, &err);
+    const asset *page = find_asset("/signed_out.html");
+    if (refusal == MHD_HTTP_UNAUTHORIZED && page && strstr(request_header(r, "Accept").data, "text/html")) {
+        buffer_append(reply_start(out, page->type), page->bytes, page->size);
+        out->code = refusal;
+        return;
+    }
     if (refusal) {
         reply_refusal(out, refusal, &err, NULL);
         return;

@@ -6,3 +6,5 @@
 
 /* Checks who asks, and fills the reply in any case. Any thread may call it. */
 void routes_answer(site *s, const request *r, reply *out);
+/* It needs only the head of the request. */
+bool routes_has_token(const site *s, const request *r);

@@ -7,8 +7,10 @@
 #include <unistd.h>
 
 enum {
-    CONNECTIONS_MAX = 128,
+    CONNECTIONS_MAX =
+        4 * (CONNECTIONS_BUSY_MAX + CONNECTIONS_IDLE_MAX), /* With those that are being closed. */
     HEAD_BYTES_MAX = 32 << 10,
+    BODIES_BYTES_MAX = 4 * HTTP_BODY_BYTES_MAX, /* Of all requests together. */
     SILENCE_S = 20,
     /* A body that is too large is read up to here and dropped. Most clients send all of it before they read
      * anything, and would otherwise see a broken connection instead of the reason. */
@@ -25,6 +27,7 @@ struct http_server {
 typedef struct {
     buffer kept;
     uint64_t size;
+    bool has_token, is_admitted;
 } upload;
 
 static void refuse_body(reply *out)
@@ -42,6 +45,8 @@ static enum MHD_Result answer(site *s, request *r, const upload *body)
     MHD_set_connection_option(r->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0u);
     if (body->size > HTTP_BODY_BYTES_MAX)
         refuse_body(&out);
+    else if (body->has_token && !body->is_admitted)
+        reply_failure(&out, &(error){ERR_BUSY, "too many requests are being answered"}, NULL);
     else
         routes_answer(s, r, &out);
     MHD_set_connection_option(r->connection, MHD_CONNECTION_OPTION_TIMEOUT, (unsigned)SILENCE_S);
@@ -49,35 +54,60 @@ static enum MHD_Result answer(site *s, request *r, const upload *body)
     return reply_send(&out, r->connection);
 }
 
+static connection_entry *entry_of(struct MHD_Connection *link)
+{
+    return MHD_get_connection_info(link, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+static void track_connection(void *context, struct MHD_Connection *link, void **entry,
+                             enum MHD_ConnectionNotificationCode change)
+{
+    site *s = context;
+    if (change == MHD_CONNECTION_NOTIFY_STARTED)
+        *entry = connection_table_add(s->connections, request_socket(&(request){.connection = link}));
+    else
+        connection_table_remove(s->connections, *entry);
+}
+
 /* It is called for the head of a request, for each piece of its body, and at its end. */
-static enum MHD_Result take_request(void *context, struct MHD_Connection *connection, const char *path,
+static enum MHD_Result take_request(void *context, struct MHD_Connection *link, const char *path,
                                     const char *method, const char *version, const char *piece,
                                     size_t *piece_size, void **state)
 {
     (void)version;
-    request r = {connection, method, path, {0}};
+    site *s = context;
+    request r = {link, method, path, {0}};
     upload *body = *state;
     if (!body) {
-        *state = NEW(upload, 1);
+        *state = body = NEW(upload, 1);
+        body->has_token = routes_has_token(s, &r);
+        body->is_admitted = body->has_token && connection_table_set_busy(s->connections, entry_of(link));
         upload promised = {.size = strtoull(request_header(&r, "Content-Length").data, NULL, 10)};
-        return promised.size > DRAINED_BYTES_MAX ? answer(context, &r, &promised) : MHD_YES;
+        return promised.size > DRAINED_BYTES_MAX ? answer(s, &r, &promised) : MHD_YES;
     }
     if (!*piece_size)
-        return answer(context, &r, body);
+        return answer(s, &r, body);
     body->size += *piece_size;
-    if (body->size <= HTTP_BODY_BYTES_MAX)
+    body->is_admitted &= s->body_bytes + *piece_size <= BODIES_BYTES_MAX;
+    if (body->is_admitted && body->size <= HTTP_BODY_BYTES_MAX) {
         buffer_append(&body->kept, piece, *piece_size);
+        s->body_bytes += *piece_size;
+    }
     *piece_size = 0;
     return body->size <= DRAINED_BYTES_MAX ? MHD_YES : MHD_NO;
 }
 
-static void end_request(void *context, struct MHD_Connection *connection, void **state,
+static void end_request(void *context, struct MHD_Connection *link, void **state,
                         enum MHD_RequestTerminationCode reason)
 {
-    (void)context, (void)connection, (void)reason;
+    (void)reason;
+    site *s = context;
+    connection_table_set_idle(s->connections, entry_of(link));
     upload *body = *state;
-    if (body)
+    if (body) {
+        s->body_bytes -= body->kept.size;
         buffer_free(&body->kept);
+    }
     free(body);
     *state = NULL;
 }
@@ -102,6 +132,7 @@ status http_server_open(const http_config *config, http_server **out, error *err
 {
     http_server *h = NEW(http_server, 1);
     h->site.dir = config->dir;
+    h->site.connections = connection_table_new();
     h->socket = -1;
     status st = set_up(h, config, err);
     if (st != OK)
@@ -119,7 +150,6 @@ status http_server_start(http_server *h, engine *e, error *err)
         free(h->url);
         h->url = link;
     }
-    TRY(clerks_start(h->site.dir, &h->site.clerks, err));
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, h->socket, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, CONNECTIONS_MAX, NULL},
@@ -130,7 +160,8 @@ status http_server_start(http_server *h, engine *e, error *err)
     h->socket = -1;
     h->daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC,
                                  0, NULL, NULL, take_request, &h->site, MHD_OPTION_ARRAY, options,
-                                 MHD_OPTION_NOTIFY_COMPLETED, end_request, NULL, MHD_OPTION_END);
+                                 MHD_OPTION_NOTIFY_COMPLETED, end_request, &h->site,
+                                 MHD_OPTION_NOTIFY_CONNECTION, track_connection, &h->site, MHD_OPTION_END);
     return h->daemon ? OK : fail_errno(err, "cannot start the HTTP server");
 }
 
@@ -139,12 +170,11 @@ void http_server_close(http_server *h)
     if (!h)
         return;
     h->site.stopping = true;
-    clerks_stop(h->site.clerks);
     if (h->daemon)
         MHD_stop_daemon(h->daemon);
     if (h->socket >= 0)
         close(h->socket);
-    clerks_free(h->site.clerks);
+    connection_table_free(h->site.connections);
     guard_free(&h->site.guard);
     free(h->url);
     free(h);

@@ -20,7 +20,7 @@ typedef struct {
 status http_server_open(const http_config *config, http_server **out, error *err);
 /* Starts answering. The engine must outlive the server. */
 status http_server_start(http_server *h, engine *e, error *err);
-/* Ends every connection, waiting for any query that is running. NULL is fine. */
+/* Ends every connection, and cancels its query. NULL is fine. */
 void http_server_close(http_server *h);
 
 /* Such as "http://127.0.0.1:8080/", with "?token=..." if the token is the folder's own. It stays the

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "http/clerks.h"
+#include "http/connection_table.h"
 #include "http/guard.h"
 
 enum { HTTP_CODES = 600 };
@@ -12,8 +12,9 @@ typedef struct {
     const char *dir;
     guard guard;
     engine *engine;
-    clerks *clerks;
+    connection_table *connections;
     atomic_bool stopping;
+    atomic_size_t body_bytes;             /* Of the requests in hand. */
     atomic_uint streams;                  /* Of events, now open. */
     _Atomic uint64_t replies[HTTP_CODES]; /* By HTTP status. */
 } site;

@@ -5,6 +5,8 @@
 #include "wire/message.h"
 
 enum { BATCH_DOCUMENTS_MAX = 10000, BOOKMARK_BYTES_MAX = 255 };
+/* A producer asks for its turn before it sends a larger batch, as ZeroMQ reads each whole into memory. */
+enum { BATCH_BYTES_LARGE = 256 << 10 };
 
 /* Appends one msgpack map. */
 void batch_pack_document(buffer *b, const document *doc);

@@ -94,7 +94,10 @@ status curve_read_public(const char *path, curve_key *out, error *err)
 
 const char *right_name(unsigned right)
 {
-    return right == RIGHT_SEND ? "send" : right == RIGHT_WORK ? "work" : "subscribe";
+    return right == RIGHT_SEND   ? "send"
+           : right == RIGHT_WORK ? "work"
+           : right == RIGHT_EDIT ? "edit"
+                                 : "subscribe";
 }
 
 static unsigned right_named(const char *word)
@@ -118,13 +121,14 @@ static status take_line(char *line, const curve_key *key, unsigned *rights, erro
     unsigned granted = 0;
     while ((word = strtok_r(NULL, BLANKS ",", &line)) && word[0] != '#') {
         if (!right_named(word))
-            return fail(err, ERR_INVALID, "\"%.20s\" is no right; the rights are send, work and subscribe",
-                        word);
+            return fail(err, ERR_INVALID,
+                        "\"%.20s\" is no right; the rights are send, work, subscribe and edit", word);
         granted |= right_named(word);
     }
     if (key && strcmp(key->text, listed.text) == 0)
         *rights |= granted;
-    return granted ? OK : fail(err, ERR_INVALID, "the key needs rights after it: send, work or subscribe");
+    return granted ? OK
+                   : fail(err, ERR_INVALID, "the key needs rights after it: send, work, subscribe or edit");
 }
 
 status curve_read_rights(const char *path, const curve_key *key, unsigned *rights, error *err)

@@ -18,7 +18,7 @@ status curve_generate(const char *name, curve_key *public_key, error *err);
 status curve_read_pair(const char *path, key_pair *out, error *err);
 status curve_read_public(const char *path, curve_key *out, error *err);
 
-enum { RIGHT_SEND = 1, RIGHT_WORK = 2, RIGHT_SUBSCRIBE = 4, RIGHTS_ALL = 7 };
+enum { RIGHT_SEND = 1, RIGHT_WORK = 2, RIGHT_SUBSCRIBE = 4, RIGHT_EDIT = 8, RIGHTS_ALL = 15 };
 
 const char *right_name(unsigned right);
 /* Reads an allow-list, whose lines are a public key and its rights, and gives this key's. `key` may be NULL,

@@ -143,17 +143,32 @@ bool socket_pass_to(void *socket, const peer *to, zmq_msg_t *frame)
     return send_copy(socket, (span){to->bytes, to->size}, ZMQ_SNDMORE) && send_frame(socket, frame, 0);
 }
 
-static void count_down(void *bytes, void *count)
+typedef struct {
+    unsent_count *count;
+    size_t size;
+    char bytes[];
+} counted_message;
+
+static void count_down(void *bytes, void *hint)
 {
     TAKE_OVER(bytes);
-    free(bytes);
-    --*(atomic_uint *)count;
+    (void)bytes;
+    counted_message *m = hint;
+    m->count->bytes -= m->size;
+    m->count->messages--;
+    free(m);
 }
 
-void socket_send_counted(void *socket, const peer *to, span bytes, atomic_uint *count)
+void socket_send_counted(void *socket, const peer *to, span bytes, unsent_count *count)
 {
+    counted_message *m = memory_resize(NULL, 1, sizeof *m + bytes.size);
+    m->count = count;
+    m->size = bytes.size;
+    memcpy(m->bytes, bytes.data, bytes.size);
+    count->messages++;
+    count->bytes += bytes.size;
     zmq_msg_t frame;
-    zmq_msg_init_data(&frame, COPY(bytes.data, bytes.size), bytes.size, count_down, count);
+    zmq_msg_init_data(&frame, m->bytes, m->size, count_down, m);
     socket_pass_to(socket, to, &frame);
     zmq_msg_close(&frame);
 }

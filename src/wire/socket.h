@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/span.h"
+#include "wire/client_socket.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -32,6 +33,11 @@ static inline span frame_span(zmq_msg_t *frame)
     return (span){zmq_msg_data(frame), zmq_msg_size(frame)};
 }
 
+static inline client_socket client_socket_of(const zmq_msg_t *frame)
+{
+    return client_socket_of_fd(zmq_msg_get(frame, ZMQ_SRCFD));
+}
+
 /* A ROUTER's name for a connection. Inside the engine, it travels before each request and reply. */
 typedef struct {
     uint8_t size;
@@ -41,6 +47,13 @@ typedef struct {
 bool socket_send_to(void *socket, const peer *to, span bytes);
 /* Hands the frame over without a copy, and leaves it empty if it was queued. */
 bool socket_pass_to(void *socket, const peer *to, zmq_msg_t *frame);
-/* Lowers the count, which must outlive the context, once the bytes have left this process or were dropped. */
-void socket_send_counted(void *socket, const peer *to, span bytes, atomic_uint *count);
+
+typedef struct {
+    atomic_uint messages;
+    atomic_size_t bytes;
+} unsent_count;
+
+/* The count, which must outlive the context, includes the message until it has left this process or was
+ * dropped. */
+void socket_send_counted(void *socket, const peer *to, span bytes, unsent_count *count);
 bool socket_receive_from(void *socket, peer *from, zmq_msg_t *out);

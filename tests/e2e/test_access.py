@@ -114,6 +114,20 @@ def test_a_known_key_with_the_wrong_right_gets_nothing(guarded, right):
         assert ("bookmark" in client.ask("hello")) == (right == "send")
 
 
+def test_send_with_a_key_that_may_only_subscribe_ends_and_says_so(shared_sw, guarded):
+    done = shared_sw.run("send", *guarded.options("subscribe"), "-", stdin=TEXT, expect=1, timeout=30)
+    assert "no right to send" in done.stderr
+
+
+def test_only_the_right_to_edit_lets_a_query_change_the_folder(guarded):
+    key = guarded.keys["editor"] = guarded.sw.run("keygen", "editor").stdout.strip()
+    with guarded.allowed.open("a") as allowed:
+        allowed.write(f"{key} subscribe edit\n")
+    for name, kind in [("subscribe", "error"), ("editor", "result")]:
+        with guarded.client(name) as client:
+            assert client.ask("query", name="watch", params='{"word": "comet"}')["type"] == kind
+
+
 def test_only_the_right_to_subscribe_brings_notices(guarded):
     with (
         guarded.client("stranger", True) as unknown,

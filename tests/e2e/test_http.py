@@ -22,7 +22,7 @@ from disk_faults import faulty_disk  # noqa: E402
 
 TOKEN = "a-token-for-these-tests"
 ATOM, XHTML = "{http://www.w3.org/2005/Atom}", "{http://www.w3.org/1999/xhtml}"
-CONNECTIONS_MAX, STREAMS_MAX, BODY_BYTES_MAX = 128, 48, 64 << 10
+STREAMS_MAX, BODY_BYTES_MAX = 48, 1 << 20
 
 
 @pytest.fixture(scope="module")
@@ -141,8 +141,8 @@ def test_a_body_must_be_one_small_json_object(site):
         assert "JSON object" in site.answer(site.send("/api/v1/watch", body), 400)["error"]
     full = json.dumps({"word": "bank", "text": "bank"}).ljust(BODY_BYTES_MAX).encode()
     assert site.answer(site.send("/api/v1/tag", full), 200)["found"]
-    for body in [full + b" ", full * 50, iter([full, full])]:
-        assert "65536" in site.answer(site.send("/api/v1/tag", body), 413)["error"]
+    for body in [full + b" ", full * 5, iter([full, full])]:
+        assert str(BODY_BYTES_MAX) in site.answer(site.send("/api/v1/tag", body), 413)["error"]
     assert site.send("/api/v1/tag", None, **{"Content-Length": str(1 << 40)}).status == 413
 
 
@@ -270,7 +270,7 @@ def test_events_arrive_live_while_other_clients_stall(sw):
         engines.stop(fresh.engine)
 
 
-def test_streams_and_connections_are_capped_and_given_back(sw):
+def test_streams_are_capped_and_given_back(sw):
     fresh = web.Site(sw)
     streams = [fresh.open("/api/v1/stream") for _ in range(STREAMS_MAX)]
     assert {stream.status for stream in streams} == {200}
@@ -278,19 +278,6 @@ def test_streams_and_connections_are_capped_and_given_back(sw):
     for stream in streams:
         stream.close()
     engines.wait_for(lambda: fresh.metrics()["sensewire_http_streams"] == 0)
-
-    def is_served(connection):
-        try:
-            connection.request("GET", "/healthz")
-            return connection.getresponse().read() == b"ok\n"
-        except OSError:
-            return False
-
-    connections = [fresh.connect() for _ in range(CONNECTIONS_MAX + 10)]
-    assert CONNECTIONS_MAX - STREAMS_MAX < sum(map(is_served, connections)) <= CONNECTIONS_MAX
-    for connection in connections:
-        connection.close()
-    engines.wait_for(lambda: is_served(fresh.connect()))
 
 
 def test_many_clients_at_once_each_get_their_own_answer(site):

@@ -1,6 +1,9 @@
 """Faults that an engine must show, and a folder that is restored, lost in part, or read-only."""
 
+import json
 import os
+import shutil
+import socket
 import subprocess
 import sys
 from typing import Any
@@ -8,6 +11,7 @@ from typing import Any
 import corpus
 import engines
 import pytest
+import web
 from conftest import ROOT
 from planted_events import alert, plant
 
@@ -81,3 +85,79 @@ def test_a_journal_that_can_be_written_again_is_ready_before_any_producer_comes(
     assert not engines.status(sw)["ready"]
     full.unlink()
     engines.wait_for(lambda: engines.status(sw)["ready"])
+
+
+def kinds_and_words(lines: list[dict[str, Any]]) -> list[tuple[int, str]]:
+    return [
+        (line["seq"], (line["words"] or [line["kind"]])[0]) for line in lines if line["kind"] != "snapshot"
+    ]
+
+
+def stream(site: web.Site, last_id: str) -> tuple[list[tuple[int, str]], str]:
+    """The events up to the first snapshot, and the id with which a browser would go on."""
+    lines = []
+    with site.open("/api/v1/stream", headers={"Last-Event-ID": last_id}) as response:
+        while (line := response.readline().decode().strip()) != "event: snapshot":
+            lines.append(line)
+    ids = [line[4:] for line in lines[:-1] if line.startswith("id: ")]
+    return kinds_and_words([json.loads(line[6:]) for line in lines if line.startswith("data: ")]), ids[-1]
+
+
+@pytest.mark.parametrize("new_words", [["new2"], ["new2", "new3", "new4"]], ids=["behind", "overtaken"])
+def test_a_subscriber_is_told_when_a_restore_has_changed_the_history(sw: Any, new_words: list[str]) -> None:
+    def follow() -> list[tuple[int, str]]:
+        sw.run("subscribe", "--append", "log", "--from", 1, "--once")
+        return kinds_and_words([json.loads(line) for line in (sw.cwd / "log").read_text().splitlines()])
+
+    plant(sw, alert("both"))
+    shutil.copytree(sw.dir, sw.cwd / "copy")
+    plant(sw, alert("old2"), alert("old3"))
+    old = [(1, "both"), (2, "old2"), (3, "old3")]
+    for _ in range(2):  # A plain restart changes nothing.
+        site = web.Site(sw)
+        assert follow() == old
+        events, last_id = stream(site, "0")
+        assert events == old
+        engines.stop(site.engine)
+
+    shutil.rmtree(sw.dir)
+    (sw.cwd / "copy").rename(sw.dir)
+    sw.run("learn", "-", stdin="Another story.\n")
+    plant(sw, *map(alert, new_words))
+    site, new = web.Site(sw), [(1, "reset"), *enumerate(new_words, 2)]
+    assert follow() == follow() == old + new
+    assert stream(site, last_id)[0] == new
+    assert stream(site, "99")[0] == [(0, "reset"), (1, "both"), *new[1:]]
+
+
+def test_send_gives_up_and_names_the_cause_when_a_store_cannot_be_written(sw: Any) -> None:
+    full = sw.cwd / "full"
+    engines.serve(sw, env=sw.env | faulty_disk(sw.dir, match=f"* {sw.dir}/archive.db*", **{"while": full}))
+    full.touch()
+    sw.run("send", "-", stdin="A story.\n")
+    engines.wait_for(lambda: "archive.db" in trouble(sw))
+    lines = "".join(json.dumps({"text": f"Story {n}.", "id": "x" * 8000}) + "\n" for n in range(4000))
+    (sw.cwd / "news.jsonl").write_text(lines)
+    assert "archive.db" in sw.run("send", "--timeout", 0.5, "news.jsonl", expect=1, timeout=30).stderr
+
+
+def test_large_batches_take_turns(sw: Any) -> None:
+    engines.serve(sw)
+    with engines.Client(sw.dir) as client:
+        assert client.ask("hello", turn_for=1)["credit"]
+        assert not client.ask("hello", turn_for=2)["credit"] and client.ask("hello")["credit"]
+        client.ask("send", id=1, producer=1, documents=[{"text": "A story."}])
+        assert client.ask("hello", turn_for=2)["credit"]
+
+
+def test_half_sent_requests_keep_nobody_out(sw: Any) -> None:
+    site = web.Site(sw)
+    following = site.open("/api/v1/stream")
+    halves = [socket.create_connection(("127.0.0.1", site.port)) for _ in range(300)]
+    for n, half in enumerate(halves[-100:]):
+        half.sendall(b"POST /api/v1/tag HTTP/1.1\r\n" + b"Content-Length: 9\r\n\r\n{" * (n % 2))
+    assert site.code("/healthz") == 200
+    assert site.metrics()["sensewire_http_streams"] == 1
+    assert halves[0].recv(1) == b""
+    for each in [following, *halves]:
+        each.close()

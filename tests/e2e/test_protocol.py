@@ -70,7 +70,6 @@ def test_bad_documents_are_refused_by_place_and_the_rest_are_kept(client):
         (msgpack.packb({"type": "send", "bookmark": b"x" * 256}), 2, "the limit is 255"),
         (msgpack.packb({"type": "query", "params": "x" * 70000}), 2, "the limit is 65536"),
         (msgpack.packb({"type": "query", "name": "senses", "params": "["}), 1, "JSON"),
-        (msgpack.packb({"type": "query", "name": "name"}), 8, "changes the folder"),
         (msgpack.packb({"type": "snapshot", "number": 999}), 3, "999"),
         (msgpack.packb({"type": "events", "words": ["..."]}), 10, "holds no word"),
         (msgpack.packb({"type": "work", "rules": "others"}), 6, "others"),

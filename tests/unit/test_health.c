@@ -28,7 +28,7 @@ static void a_fault_is_logged_as_it_begins_and_ends(void)
     health_clear(h, HEALTH_BROKER, "link");
     for (int attempt = 1; attempt <= 3; attempt++)
         health_raise(h, HEALTH_BROKER, "link", "attempt %d failed", attempt);
-    CU_ASSERT(shows(h, "attempt 3 failed", 1, 1) && lines_logged == 1 && health_is_ready(h));
+    CU_ASSERT(shows(h, "attempt 3 failed", 1, 1) && lines_logged == 1 && health_check_ready(h, NULL) == OK);
     health_clear(h, HEALTH_BROKER, "link");
     health_clear(h, HEALTH_BROKER, "link");
     CU_ASSERT(shows(h, "", 0, 1) && lines_logged == 2);
@@ -50,9 +50,9 @@ static void the_most_serious_lasting_fault_comes_first(void)
     health_registry *h = health_new(NULL);
     health_incident(h, HEALTH_LEARNER, "entry", "set aside");
     health_raise(h, HEALTH_WEBHOOK, "post", "404");
-    CU_ASSERT(shows(h, "404", 2, 0) && health_is_ready(h));
+    CU_ASSERT(shows(h, "404", 2, 0) && health_check_ready(h, NULL) == OK);
     health_raise(h, HEALTH_JOURNAL, "write", "full \xff");
-    CU_ASSERT(shows(h, "full ", 3, 0) && !health_is_ready(h));
+    CU_ASSERT(shows(h, "full ", 3, 0) && health_check_ready(h, NULL) == ERR_BUSY);
     health_free(h);
 }
 

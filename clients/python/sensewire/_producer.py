@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from ._document import wire_document
 from ._errors import Code, Error
 
 BATCH_BYTES = 128 << 10
+BATCH_BYTES_LARGE = 256 << 10
 BATCH_DOCUMENTS_MAX = 10_000
 UNACKNOWLEDGED_MAX = 32
 DOCUMENT_BYTES_MAX = MESSAGE_BYTES_MAX - 2 * BATCH_BYTES  # The engine's own limit is lower.
@@ -117,18 +119,34 @@ class Producer:
         refusals = [Refusal(batch.indexes[each["index"]], each["message"]) for each in ack.get("refused", [])]
         self._receipt.refusals = sorted(self._receipt.refusals + batch.rejected + refusals)[:REFUSALS_MAX]
 
-    async def _await_room(self) -> None:
+    async def _await_credit(self, **turn: int) -> None:
+        """An engine that is only behind is waited for. One in trouble has the client's timeout."""
+        since = time.monotonic()
+        while not (hello := await self._channel.ask("hello", **turn)).get("credit"):
+            if "credit" not in hello:
+                raise Error("this key has no right to send", Code.DENIED)
+            if "trouble" not in hello:
+                since = time.monotonic()
+            elif time.monotonic() - since >= self._channel.timeout_s:
+                raise Error(hello["trouble"], Code.BUSY)
+            await self._channel.pause(POLL_S)
+        self._credit = hello["credit"]
+
+    async def _await_room(self, size: int) -> None:
         waiting = self._unacknowledged
+        if size > BATCH_BYTES_LARGE:
+            while waiting:
+                await self._take_ack()
+            await self._await_credit(turn_for=self._name)
         while len(waiting) == UNACKNOWLEDGED_MAX or sum(batch.size for batch in waiting) >= self._credit:
             if waiting:
                 await self._take_ack()
             else:
-                await self._channel.pause(POLL_S)
-                self._credit = (await self._channel.ask("hello")).get("credit", 0)
+                await self._await_credit()
 
     async def send(self, documents: Iterable[Mapping[str, object]]) -> Receipt:
         for number, batch in enumerate(batches_of(documents), 1):
-            await self._await_room()
+            await self._await_room(batch.size)
             batch.number = number
             self._unacknowledged.append(batch)
             self._post(batch)

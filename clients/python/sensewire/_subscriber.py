@@ -79,22 +79,41 @@ def list_of(names: Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
+def reset_event(shared: int) -> Event:
+    """Says that the events after `shared`, which were given before, are no longer the folder's."""
+    now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+    summary = f"The history has changed, as after a restore. Events after {shared} follow afresh."
+    return {"seq": shared, "time": now, "kind": "reset", "words": [], "senses": [], "summary": summary}
+
+
 class EventFollower(Follower):
     def __init__(self, link: Link, after: int | None, words: Iterable[str], senses: Iterable[str]) -> None:
         super().__init__(link)
         self._passed = after
-        self._last = 0
+        self._last = self._run = 0
+        self._is_unverified = False
         self._filter = {"words": list_of(words), "senses": list_of(senses)}
         self._ready: deque[Event] = deque()
 
+    async def _fetch(self, passed: int) -> None:
+        page = await self.channel.ask("events", after=passed, run=self._run, **self._filter)
+        self._last, shared = page.get("last", 0), page.get("shared", passed)
+        self._is_unverified = shared < passed
+        if shared < passed:
+            self._ready.append(reset_event(shared))
+            self._passed = shared
+        else:
+            self._ready.extend(json.loads(text) for _, text in page.get("events", []))
+            self._passed, self._run = max(passed, page.get("through", 0)), page.get("run", 0)
+
     async def next(self) -> Event:
         while not self._ready:
-            if self._passed is not None and self._passed < self._last:
-                page = await self.channel.ask("events", after=self._passed, **self._filter)
-                self._ready.extend(json.loads(text) for _, text in page.get("events", []))
-                self._passed, self._last = max(self._passed, page.get("through", 0)), page.get("last", 0)
+            if self._passed is not None and (self._passed < self._last or self._is_unverified):
+                await self._fetch(self._passed)
             else:
-                self._last = (await self._news()).get("event", 0)
+                news = await self._news()
+                self._last = news.get("event", 0)
                 if self._passed is None:
-                    self._passed = self._last
+                    self._passed, self._run = self._last, news["run"]
+                self._is_unverified = news["run"] != self._run
         return self._ready.popleft()

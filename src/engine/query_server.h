@@ -1,0 +1,23 @@
+/* The few threads that run every query, whether it came by HTTP or over the wire, below the learner's
+ * priority. However many clients ask at once, queries take no more cores or memory than these do. Any thread
+ * may call it. */
+#pragma once
+
+#include "base/job_queue.h"
+
+#include <json.h>
+
+/* The first field of a larger struct, which holds what `respond` makes. */
+typedef struct query_job {
+    job job;
+    const char *name;
+    json_object *params;
+    /* Called on a query thread with what query_run gave, so that only the reply's bytes outlive the query.
+     * The result is lent. It is not called for a job that was cancelled before it began. */
+    void (*respond)(struct query_job *q, json_object *result, const error *failure);
+} query_job;
+
+/* `dir` is borrowed. `done_fd` is as in job_queue_config. */
+status query_server_new(const char *dir, int done_fd, job_queue **out, error *err);
+/* Wait for it with job_queue_wait. Cancelling it also ends a query that is running. */
+void query_server_submit(job_queue *server, query_job *q);
