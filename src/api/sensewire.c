@@ -147,9 +147,7 @@ sensewire_status sensewire_subscriber_new(const sensewire_address *engine,
     sensewire_subscriber *s = NEW(sensewire_subscriber, 1);
     subscription kept = {0};
     if (wanted)
-        kept = (subscription){wanted->from, keep_list(&s->words, wanted->words, wanted->word_count),
-                              keep_list(&s->senses, wanted->senses, wanted->sense_count), wanted->word_count,
-                              wanted->sense_count};
+        kept = (subscription){.from = wanted->from, .words = keep_list(&s->words, wanted->words, wanted->word_count), .senses = keep_list(&s->senses, wanted->senses, wanted->sense_count), .word_count = wanted->word_count, .sense_count = wanted->sense_count};
     address to = {0};
     error why;
     status st = keep_address(&s->kept, engine, &to, &why);

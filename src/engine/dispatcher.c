@@ -2,7 +2,7 @@
 
 #include "base/budget.h"
 #include "base/clock.h"
-#include "engine/crew.h"
+#include "base/job_queue.h"
 #include "engine/quarantine.h"
 #include "wire/message.h"
 #include "wire/socket.h"
@@ -12,18 +12,24 @@
 
 #define REMOTE_PATIENCE_S 1.0 /* A task takes a few milliseconds. */
 #define REMOTE_IDLE_S 4.0     /* A worker that has waited so long is told to ask again. */
-enum { REMOTES_MAX = 256, READING_BYTES_PER_BYTE = 8, TASK_BYTES = 128 << 10 };
+enum { TASKS_MAX = 512, REMOTES_MAX = 256, READING_BYTES_PER_BYTE = 8, TASK_BYTES = 128 << 10 };
 
-typedef enum { AT_CREW, AT_REMOTE, READY } whereabouts;
+typedef enum { AT_LOCAL, AT_REMOTE, READY } whereabouts;
 
 typedef struct {
-    errand errand; /* First, so that an errand is its slot. */
+    job job;
+    task task;
     buffer bytes;
     passage *passages;
     uint32_t count, capacity;
     whereabouts where;
     double given_s;
 } slot;
+
+typedef struct {
+    tokenizer *words;
+    language_filter *language;
+} local_worker;
 
 /* A remote worker that waits for a task. */
 typedef struct {
@@ -34,12 +40,14 @@ typedef struct {
 
 struct dispatcher {
     hub *hub;
-    crew *crew;
+    job_queue *local;
+    local_worker *workers;
+    atomic_uint workers_started;
     archive *archive;
     quarantine quarantine;
     passage unread; /* Only its number and offsets are set. */
     /* Tasks from `first` up to `next` are in hand. Numbers start at random, so no other run's result fits. */
-    slot slots[CREW_ERRANDS_MAX];
+    slot slots[TASKS_MAX];
     uint64_t first, next;
     bool first_is_lent;
     size_t held_bytes, held_bytes_max;
@@ -57,6 +65,29 @@ static slot *slot_numbered(dispatcher *d, uint64_t number)
     return &d->slots[number % COUNT_OF(d->slots)];
 }
 
+static void *claim_worker(void *context)
+{
+    dispatcher *d = context;
+    local_worker *w = &d->workers[d->workers_started++];
+    w->words = tokenizer_new();
+    return w;
+}
+
+static void release_worker(void *worker)
+{
+    tokenizer_free(((local_worker *)worker)->words);
+}
+
+static status start_workers(dispatcher *d, error *err)
+{
+    const engine_config *config = &d->hub->config;
+    d->workers = NEW(local_worker, config->workers);
+    for (unsigned i = 0; config->settings.language[0] && i < config->workers; i++)
+        TRY(language_filter_new(config->settings.language, &d->workers[i].language, err));
+    job_queue_config local = {.name = "worker", .threads = config->workers, .open_state = claim_worker, .close_state = release_worker, .context = d, .done_fd = d->hub->learner_bell};
+    return job_queue_new(&local, &d->local, err);
+}
+
 status dispatcher_new(hub *h, void *remote_socket, dispatcher **out, error *err)
 {
     dispatcher *d = NEW(dispatcher, 1);
@@ -66,7 +97,7 @@ status dispatcher_new(hub *h, void *remote_socket, dispatcher **out, error *err)
     d->first = d->next = (uint64_t)arc4random() << 20;
     size_t share_bytes = budget_bytes(h->config.settings.memory_bytes, SHARE_QUEUES) / 2;
     d->held_bytes_max = MIN(share_bytes / READING_BYTES_PER_BYTE, (h->config.workers + 1) * MIB);
-    status st = crew_new(h->context, h->config.workers, h->config.settings.language, &d->crew, err);
+    status st = start_workers(d, err);
     if (st != OK)
         dispatcher_free(d);
     *out = st == OK ? d : NULL;
@@ -78,7 +109,10 @@ void dispatcher_free(dispatcher *d)
     if (!d)
         return;
     dispatcher_seek(d, NULL, 0);
-    crew_free(d->crew);
+    job_queue_free(d->local);
+    for (unsigned i = 0; i < d->hub->config.workers; i++)
+        language_filter_free(d->workers[i].language);
+    free(d->workers);
     buffer_free(&d->reply);
     free(d->rules);
     free(d->quarantine.ids);
@@ -90,37 +124,38 @@ static void drop_first(dispatcher *d)
     slot *s = slot_numbered(d, d->first++);
     d->held_bytes -= s->bytes.size;
     d->first_is_lent = false;
-    task_free(&s->errand.task);
+    task_free(&s->task);
     buffer_free(&s->bytes);
     free(s->passages);
     *s = (slot){0};
 }
 
-static void hear_crew(dispatcher *d)
+static bool is_ready(dispatcher *d, const slot *s, double wait_s)
 {
-    for (errand *e; (e = crew_take(d->crew));)
-        ((slot *)e)->where = READY;
+    return s->where == AT_LOCAL ? job_queue_wait(d->local, &s->job, wait_s) : s->where == READY;
 }
 
 void dispatcher_seek(dispatcher *d, archive *from, uint64_t last_story)
 {
-    while (d->first < d->next) {
-        hear_crew(d);
-        if (slot_numbered(d, d->first)->where == AT_CREW)
-            socket_wait(&(zmq_pollitem_t){.socket = crew_socket(d->crew)}, 1, INFINITY);
-        else
-            drop_first(d);
-    }
+    for (; d->first < d->next; drop_first(d))
+        is_ready(d, slot_numbered(d, d->first), INFINITY);
     d->archive = from;
     if (from)
         quarantine_read(d->hub->config.dir, &d->quarantine, NULL);
     d->unread = (passage){.story.number = last_story + 1};
 }
 
-static void give_to_crew(dispatcher *d, slot *s)
+static void run_task(job *j, void *worker)
 {
-    s->where = AT_CREW;
-    crew_give(d->crew, &s->errand);
+    local_worker *w = worker;
+    task_run(&((slot *)j)->task, w->words, w->language);
+}
+
+static void run_locally(dispatcher *d, slot *s)
+{
+    s->where = AT_LOCAL;
+    s->job.run = run_task;
+    job_queue_submit(d->local, &s->job);
 }
 
 /* Answers the remote worker that has waited longest, with a task or, if `s` is NULL, with none. */
@@ -145,7 +180,7 @@ static status take_result(dispatcher *d, uint64_t number, span result, error *er
     slot *s = slot_numbered(d, number);
     if (number < d->first || number >= d->next || s->where != AT_REMOTE)
         return OK;
-    if (!task_get_result(&s->errand.task, result))
+    if (!task_get_result(&s->task, result))
         return fail(err, ERR_INVALID, "the result does not fit its task");
     s->where = READY;
     d->remote_tasks++;
@@ -197,7 +232,7 @@ static double watch_remotes(dispatcher *d)
     if (now_s < s->given_s + REMOTE_PATIENCE_S)
         return MIN(next_s, s->given_s + REMOTE_PATIENCE_S);
     d->tasks_taken_back++;
-    give_to_crew(d, s);
+    run_locally(d, s);
     return next_s;
 }
 
@@ -242,14 +277,14 @@ static status read_ahead(dispatcher *d, error *err)
         d->held_bytes += s->bytes.size;
         s->where = READY;
         TRY(st);
-        task_open(&s->errand.task, buffer_span(&s->bytes), s->count);
-        s->errand.task.dir = d->hub->config.dir;
+        task_open(&s->task, buffer_span(&s->bytes), s->count);
+        s->task.dir = d->hub->config.dir;
         for (uint32_t i = 0; i < s->count; i++)
-            s->errand.task.items[i].id = s->passages[i].story.id;
+            s->task.items[i].id = s->passages[i].story.id;
         if (d->remote_count)
             answer_remote(d, s, d->next - 1);
         else
-            give_to_crew(d, s);
+            run_locally(d, s);
     }
     return OK;
 }
@@ -259,21 +294,20 @@ status dispatcher_next(dispatcher *d, parcel *out, error *err)
     *out = (parcel){0};
     if (d->first_is_lent)
         drop_first(d);
-    hear_crew(d);
     hear_remotes(d);
     watch_remotes(d);
     TRY(read_ahead(d, err));
     slot *s = slot_numbered(d, d->first);
-    d->first_is_lent = d->first < d->next && s->where == READY;
+    d->first_is_lent = d->first < d->next && is_ready(d, s, 0);
     if (d->first_is_lent)
-        *out = (parcel){&s->errand.task, s->passages};
+        *out = (parcel){&s->task, s->passages};
     return OK;
 }
 
 void dispatcher_wait(dispatcher *d, double wait_s)
 {
     zmq_pollitem_t items[] = {
-        {.socket = crew_socket(d->crew)}, {.socket = d->socket}, {.fd = d->hub->learner_bell}};
+{.socket = d->socket}, {.fd = d->hub->learner_bell}};
     double watch_in_s = watch_remotes(d) - clock_steady_s();
     socket_wait(items, COUNT_OF(items), MIN(wait_s, watch_in_s));
     bell_silence(d->hub->learner_bell);
