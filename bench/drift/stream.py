@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 Record = dict[str, Any]
-CORPORA = ["reuters-2009-2013", "nyt-2017-2021"]
+CORPORA = ["allsides-2012-2020", "reuters-2009-2013", "nyt-2017-2021"]
 WORD = re.compile(r"[A-Za-z]+")
 
 
@@ -47,6 +47,15 @@ def words_of(document: Record) -> list[str]:
     return WORD.findall(f"{document.get('title', '')} {document.get('text', '')}")
 
 
-def leads(word: str, alert: Record) -> bool:
-    """Whether the word, or a phrase with it, is among the alert's leading words."""
-    return any(word in term.split("_") for term in alert["words"])
+def _singulars(term: str) -> list[str]:
+    return [re.sub("ies$", "y", word).removesuffix("s") for word in re.split("[ _-]", term.replace("'", ""))]
+
+
+def names(shown: str, term: str) -> bool:
+    """Whether it is the whole term, in either number."""
+    return _singulars(shown) == _singulars(term)
+
+
+def holds(alert: Record, word: str) -> bool:
+    """Whether the alert is for the word, or for an expression with it."""
+    return _singulars(word)[0] in _singulars(alert["words"][0])

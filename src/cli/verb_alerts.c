@@ -1,6 +1,7 @@
 #include "base/record.h"
 #include "cli/alert_page.h"
 #include "cli/ask.h"
+#include "drift/cause.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,8 +12,7 @@ static const option options[] = {
     {"since", OPTION_TEXT, "DATE", .help = "raised from this year, month or day"},
     {"until", OPTION_TEXT, "DATE", .help = "up to the end of this one"},
     {"word", OPTION_TEXT, "WORD", .help = "only those about this word"},
-    {"cause", OPTION_CHOICE, "new_sense|sense_shift|new_name|new_person|single_story|source_mix",
-     .help = "only those with this cause"},
+    {"cause", OPTION_CHOICE, CAUSE_NAMES, .help = "only those with this cause"},
     {"watched", OPTION_FLAG, .help = "only those about watched words"},
     {"muted", OPTION_FLAG, .help = "include the muted ones"},
     {"order", OPTION_CHOICE, "score|newest", "score", .help = "which come first"},
@@ -28,7 +28,8 @@ static void show(json_object *answer)
         putchar('\n');
     }
     if (total == 0 && hidden == 0)
-        puts("No alerts match. Alerts are raised on dated text, as each period of it ends.");
+        puts("No alerts match. Alerts are raised on dated text, as each period of it ends.\n"
+             "`sensewire trends` lists the candidates that are less sure.");
     else if ((int64_t)count < total)
         printf("%zu of %" PRId64 " alerts.\n", count, total);
     if (hidden > 0)
@@ -44,7 +45,7 @@ const verb verb_alerts = {
     .name = "alerts",
     .group = GROUP_FOLLOW,
     .operands = "",
-    .summary = "List the changes of meaning that are worth your time, with their evidence",
+    .summary = "List the new terms and senses that are worth your time, with their evidence",
     .example = "sensewire alerts --since 2020-03 --limit 10",
     .options = {options, options_dir, options_json},
     .run = run,

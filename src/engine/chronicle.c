@@ -1,32 +1,41 @@
 #include "engine/chronicle.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
-#include "engine/bulletin.h"
-#include "store/events.h"
-#include "store/notes.h"
+#include "base/record.h"
+#include "drift/day.h"
+#include "drift/detector.h"
+#include "drift/sense_finding.h"
+#include "engine/archive_past.h"
+#include "engine/backfill.h"
+#include "engine/event_writer.h"
+#include "formats/date.h"
+#include "query/watching.h"
 
 struct chronicle {
+    chronicle_config config;
     char *dir;
-    drift_config config;
-    uint32_t alerts_per_month;
-    pool *threads;
-    drift *detector;
+    detector *detector;
     events *store;
-    uint64_t last_seq;
+    findings found;
+    uint64_t inherited, last_seq, alerts;
 };
 
-status chronicle_open(const chronicle_config *config, pool *threads, chronicle **out, error *err)
+static status count_events(chronicle *c, error *err)
+{
+    TRY(events_last(c->store, &c->last_seq, err));
+    return events_count_alerts(c->store, &c->alerts, err);
+}
+
+status chronicle_open(const chronicle_config *config, chronicle **out, error *err)
 {
     chronicle *c = NEW(chronicle, 1);
-    *c = (chronicle){.dir = memory_printf("%s", config->dir),
-                     .config = {config->memory_bytes, config->seed},
-                     .alerts_per_month = config->alerts.alerts_per_month,
-                     .threads = threads};
-    c->detector = drift_new(&c->config, threads);
+    *c = (chronicle){*config, memory_printf("%s", config->dir),
+                     .detector = detector_new(config->memory_bytes)};
     status st = events_open(c->dir, DATABASE_WRITE, &c->store, err);
     if (st == OK)
-        st = events_last(c->store, &c->last_seq, err);
+        st = events_begin_generation(c->store, config->generation, &c->inherited, err);
+    if (st == OK)
+        st = count_events(c, err);
     if (st != OK)
         chronicle_close(c);
     *out = st == OK ? c : NULL;
@@ -38,90 +47,199 @@ void chronicle_close(chronicle *c)
     if (!c)
         return;
     events_close(c->store);
-    drift_free(c->detector);
+    detector_free(c->detector);
+    findings_free(&c->found);
     free(c->dir);
     free(c);
 }
 
-static status read_hashes(const char *dir, note_kind kind, hash_set *out, error *err)
+static status read_muted_sources(const chronicle *c, watchlist *out, error *err)
 {
     note_list notes;
-    status st = notes_read(dir, kind, &notes, err);
-    for (size_t i = 0; i < notes.count; i++)
-        hash_set_add(out, hash_bytes(span_of(notes.items[i].key)));
+    status st = notes_read(c->dir, NOTE_MUTED_SOURCE, &notes, err);
+    for (size_t i = 0; i < notes.count && st == OK; i++) {
+        uint32_t number;
+        st = corpus_find_source(c->config.corpus, span_of(notes.items[i].key), &number, err);
+        if (st == OK)
+            watchlist_mute_source(out, number);
+        st = st == ERR_NOT_FOUND ? OK : st;
+    }
     note_list_free(&notes);
     return st;
 }
 
-static status read_wishes(const chronicle *c, wishes *out, error *err)
-{
-    out->alerts_per_month = c->alerts_per_month;
-    TRY(read_hashes(c->dir, NOTE_WATCH, &out->watched, err));
-    TRY(read_hashes(c->dir, NOTE_MUTED_WORD, &out->muted_words, err));
-    return read_hashes(c->dir, NOTE_MUTED_SOURCE, &out->muted_sources, err);
-}
+/* One round on its way to the store. */
+typedef struct {
+    const round_view *round;
+    const sense_changes *changes;
+    bool is_replay, was_stored;
+    watchlist asked;
+    buffer asked_bytes;
+    size_t *change_findings; /* For each change, its place among the findings, or SIZE_MAX. */
+} round_job;
 
-static status store_report(chronicle *c, const round_view *round, const drift_report *report, span asked,
-                           error *err)
+static status read_watchlist(const chronicle *c, round_job *job, error *err)
 {
-    quotes *sentences;
-    TRY(quotes_open(c->dir, &sentences, err));
-    json_object *list = json_object_new_array();
-    status st = bulletin_write(report, round, sentences, list, err);
-    quotes_close(sentences);
-    if (st == OK)
-        st = events_add_round(c->store, round->number, report->time_s, list, asked, err);
-    json_object_put(list);
-    TRY(st);
-    return events_last(c->store, &c->last_seq, err);
-}
-
-static status take_round(chronicle *c, const round_view *round, wishes *asked, buffer *bytes, error *err)
-{
-    bool replayed;
-    TRY(events_replayed(c->store, round->number, &replayed, bytes, err));
-    if (replayed) {
-        source s = source_of(buffer_span(bytes));
-        *asked = wishes_get(&s);
-        if (s.failed)
-            return fail(err, ERR_CORRUPT, "%s: the record of the watchlist is damaged", events_schema.file);
-    } else {
-        TRY(read_wishes(c, asked, err));
-        sink s = sink_to_buffer(bytes);
-        wishes_put(&s, asked);
+    TRY(events_replayed(c->store, job->round->number, &job->was_stored, &job->asked_bytes, err));
+    if (job->was_stored) {
+        source s = source_of(buffer_span(&job->asked_bytes));
+        watchlist_get(&s, &job->asked);
+        return s.failed
+                   ? fail(err, ERR_CORRUPT, "%s: the record of the watchlist is damaged", events_schema.file)
+                   : OK;
     }
-    drift_report report = drift_round(c->detector, round, asked);
-    return replayed ? OK : store_report(c, round, &report, buffer_span(bytes), err);
+    TRY(term_set_read(c->dir, NOTE_WATCH, &job->asked.watched, err));
+    TRY(term_set_read(c->dir, NOTE_MUTED_WORD, &job->asked.muted_words, err));
+    TRY(read_muted_sources(c, &job->asked, err));
+    sink s = sink_to_buffer(&job->asked_bytes);
+    watchlist_put(&s, &job->asked);
+    return OK;
 }
 
-status chronicle_round(chronicle *c, const round_view *round, error *err)
+static uint64_t last_story(const round_view *round)
 {
+    return round->text->story_count ? round->text->stories[round->text->story_count - 1].number : 0;
+}
+
+static void weigh_change(chronicle *c, round_job *job, size_t index)
+{
+    const sense_change *change = &job->changes->items[index];
+    json_object *event = change->event;
+    int64_t since_s = date_parse(record_text(event, "since"));
+    job->change_findings[index] = SIZE_MAX;
+    if (change->kind > SENSE_ROSE || since_s == TIME_NONE)
+        return;
+    sense_growth growth = {.word = record_value_text(record_item(event, "words", 0)),
+                           .is_new = change->kind != SENSE_ROSE,
+                           .since_day = day_of(since_s),
+                           .share_before = (float)record_number(event, "share_before"),
+                           .share_after = (float)record_number(event, "share_after"),
+                           .stories = (float)record_integer(event, "stories"),
+                           .days = (float)record_integer(event, "days"),
+                           .similarity = (float)record_number(event, "similarity"),
+                           .capitals = (float)record_number(event, "capitals"),
+                           .is_phrase = record_text(event, "phrase").size > 0};
+    job->change_findings[index] = c->found.count;
+    detector_decide(c->detector, &job->asked, sense_finding_add(&c->found, &growth));
+}
+
+static status detect(chronicle *c, round_job *job, error *err)
+{
+    archive_past archive = {c->config.corpus, last_story(job->round)};
+    TRY(detector_round(c->detector, job->round, &job->asked, &(exact_past){archive_past_walk, &archive},
+                       &c->found, err));
+    for (size_t i = 0; i < job->changes->count; i++)
+        weigh_change(c, job, i);
+    return OK;
+}
+
+static bool is_watched(const round_job *job, const finding *f)
+{
+    return term_set_has_part(&job->asked.watched, buffer_span(&f->term));
+}
+
+static status write_events(const chronicle *c, const round_job *job, json_object *list, error *err)
+{
+    event_writer writer = {c->config.corpus, job->round->lexicon->time_s, last_story(job->round), list};
+    size_t own_findings = c->found.count;
+    for (size_t i = 0; i < job->changes->count; i++) {
+        const sense_change *change = &job->changes->items[i];
+        size_t place = job->change_findings[i];
+        own_findings = MIN(own_findings, place);
+        TRY(event_write_change(&writer, change, err));
+        const finding *f = place == SIZE_MAX ? NULL : &c->found.items[place];
+        if (f && f->is_alert)
+            TRY(event_write_change_alert(&writer, change, f, is_watched(job, f), err));
+    }
+    for (const finding *f = c->found.items; f != c->found.items + own_findings; f++)
+        if (f->is_alert || f->is_event)
+            TRY(event_write_finding(&writer, f, is_watched(job, f), err));
+    return OK;
+}
+
+/* Its spans are the finding's, but for `variants`, which is the buffer's. */
+static trend trend_of(const finding *f, const round_view *round, buffer *variants)
+{
+    for (uint32_t i = 0; i < f->variant_count; i++)
+        buffer_printf(variants, "%s%s", i ? " " : "", f->variants[i].data);
+    return (trend){.family = f->family,
+                   .term = buffer_span(&f->term),
+                   .variants = buffer_span(variants),
+                   .cause = cause_name(f->cause),
+                   .score = f->score,
+                   .time_s = round->lexicon->time_s,
+                   .since_s = day_start(f->since_day),
+                   .through = last_story(round),
+                   .alerted = f->is_alert};
+}
+
+static status store_round(chronicle *c, const round_job *job, error *err)
+{
+    trend *trends = NEW(trend, c->found.count);
+    buffer *variants = NEW(buffer, c->found.count);
+    round_record record = {job->round->number,
+                           job->round->lexicon->time_s,
+                           json_object_new_array(),
+                           trends,
+                           0,
+                           buffer_span(&job->asked_bytes)};
+    for (size_t i = 0; i < c->found.count; i++)
+        if (c->found.items[i].is_trend)
+            trends[record.trend_count++] = trend_of(&c->found.items[i], job->round, &variants[i]);
+    status st = write_events(c, job, record.events, err);
+    if (st == OK)
+        st = backfill_sift(c->store, c->inherited, job->is_replay, &record, err);
+    if (st == OK)
+        st = events_add_round(c->store, &record, err);
+    json_object_put(record.events);
+    for (size_t i = 0; i < c->found.count; i++)
+        buffer_free(&variants[i]);
+    free(variants);
+    free(trends);
+    return st == OK ? count_events(c, err) : st;
+}
+
+status chronicle_round(chronicle *c, const round_view *round, const sense_changes *changes, bool is_replay,
+                       error *err)
+{
+    findings_free(&c->found);
     if (round->lexicon->time_s == TIME_NONE)
         return OK;
-    wishes asked = {0};
-    buffer bytes = {0};
-    status st = take_round(c, round, &asked, &bytes, err);
-    wishes_free(&asked);
-    buffer_free(&bytes);
+    round_job job = {round, changes, is_replay, .asked = watchlist_new(c->config.alerts.alerts_per_month),
+                     .change_findings = NEW(size_t, changes->count)};
+    status st = read_watchlist(c, &job, err);
+    if (st == OK)
+        st = detect(c, &job, err);
+    if (st == OK && !job.was_stored)
+        st = store_round(c, &job, err);
+    watchlist_free(&job.asked);
+    buffer_free(&job.asked_bytes);
+    free(job.change_findings);
     return st;
+}
+
+const findings *chronicle_findings(const chronicle *c)
+{
+    return &c->found;
 }
 
 chronicle_stats chronicle_get_stats(const chronicle *c)
 {
-    drift_stats found = drift_get_stats(c->detector);
-    return (chronicle_stats){c->last_seq, found.alerts, found.alerts_over_budget, found.uses_dropped};
+    detector_stats found = detector_get_stats(c->detector);
+    return (chronicle_stats){c->last_seq, c->alerts, found.alerts_over_budget, found.uses_dropped,
+                             found.stories_not_tested};
 }
 
 void chronicle_save(const chronicle *c, sink *s)
 {
-    drift_save(c->detector, s);
+    detector_save(c->detector, s);
 }
 
-void chronicle_load(chronicle *c, uint32_t term_count, source *s)
+void chronicle_load(chronicle *c, source *s)
 {
-    drift *loaded = drift_load(&c->config, c->threads, term_count, s);
+    detector *loaded = detector_load(c->config.memory_bytes, s);
     if (!loaded)
         return;
-    drift_free(c->detector);
+    detector_free(c->detector);
     c->detector = loaded;
 }

@@ -1,8 +1,9 @@
-/* Turns the learner's rounds into stored events. It runs the drift detector under the user's watchlist and
- * mutes, and quotes the evidence. Only the learner's thread calls it. */
+/* Keeps the event log. It runs the detector on each round under the user's watchlist and mutes, and stores
+ * the round's trends, alerts and other events. Only the learner's thread calls it. */
 #pragma once
 
-#include "base/pool.h"
+#include "drift/finding.h"
+#include "inventory/sense_change.h"
 #include "model/round.h"
 
 typedef struct chronicle chronicle;
@@ -16,30 +17,33 @@ typedef struct {
 
 typedef struct {
     const char *dir;
-    size_t memory_bytes; /* Drift's own share of the budget. */
-    uint64_t seed;
+    size_t memory_bytes; /* The detector's own share of the budget. */
+    corpus *corpus;      /* The learner's handle, borrowed. */
+    uint64_t generation;
     alert_settings alerts;
 } chronicle_config;
 
 typedef struct {
     uint64_t last_seq; /* Of the events that are stored, and so may be published. */
-    uint64_t alerts, alerts_over_budget, uses_dropped;
+    uint64_t alerts, alerts_over_budget, uses_dropped, stories_not_tested;
 } chronicle_stats;
 
-/* The pool is borrowed, and may be NULL. On failure *out is NULL. */
-status chronicle_open(const chronicle_config *config, pool *threads, chronicle **out, error *err);
-/* NULL is fine. */
-void chronicle_close(chronicle *c);
+/* On failure *out is NULL. */
+status chronicle_open(const chronicle_config *config, chronicle **out, error *err);
+void chronicle_close(chronicle *c); /* NULL is fine. */
 
-/* Takes each round from model_learn, never a preview, after uses_add_round. Its events are durable on return.
- * A round that is replayed after a crash stores nothing again, and runs under the watchlist, mutes and budget
- * that it first had. After a failure, only chronicle_close may be called. */
-status chronicle_round(chronicle *c, const round_view *round, error *err);
+/* Takes each round from model_learn, never a preview, once the corpus has its stories. Its events are durable
+ * on return. A round that is given again after a crash stores nothing again, and runs under the watchlist,
+ * mutes and budget that it first had. An event that an earlier generation stored is not stored again, and the
+ * others of a replay are marked `backfilled`. After a failure, only chronicle_close may be called. */
+status chronicle_round(chronicle *c, const round_view *round, const sense_changes *changes, bool is_replay,
+                       error *err);
+/* What that round found, lent until the next. */
+const findings *chronicle_findings(const chronicle *c);
 
 chronicle_stats chronicle_get_stats(const chronicle *c);
 
 /* Equal states give equal bytes. */
 void chronicle_save(const chronicle *c, sink *s);
-/* Replaces the state. If the bytes make no sense, the source is failed and the state stays.
- */
-void chronicle_load(chronicle *c, uint32_t term_count, source *s);
+/* Replaces the state. If the bytes make no sense, the source is failed and the state stays. */
+void chronicle_load(chronicle *c, source *s);

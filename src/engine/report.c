@@ -89,6 +89,7 @@ static void add_learned(json_object *out, const char *dir, const learner_report 
         {"atoms_retired", r->model.atoms_retired},
         {"alerts_over_budget", r->chronicle.alerts_over_budget},
         {"uses_dropped", r->chronicle.uses_dropped},
+        {"stories_not_tested", r->chronicle.stories_not_tested},
         {"position", r->totals.position},
     };
     json_object *saved = NULL;

@@ -49,7 +49,7 @@ static status load(state *s, const model_config *config, pool *threads, source *
     if (!in->failed)
         repeats_load(s->repeats, in);
     if (!in->failed)
-        chronicle_load(s->chronicle, model_get_stats(s->model).terms, in);
+        chronicle_load(s->chronicle, in);
     return source_require(in, in->left_bytes == 0) ? OK
                                                    : fail(err, ERR_CORRUPT, "its contents make no sense");
 }
@@ -85,17 +85,19 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
                               .half_life_s = set->half_life_days * DAY_S,
                               .period = set->period,
                               .seed = set->seed};
-    chronicle_config for_chronicle = {.dir = config->dir,
-                                      .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT),
-                                      .seed = set->seed,
-                                      .alerts = config->alerts};
     *s = (state){.repeats = repeats_new(budget_bytes(set->memory_bytes, SHARE_REPEATS)),
                  .totals.generation = archive_get_totals(a)->generation,
+                 .archived = archive_get_totals(a),
                  .indexer = archive_indexer(a),
                  .corpus = indexer_corpus(archive_indexer(a))};
     TRY(uses_open(config->dir, &(uses_config){.period = set->period, .disk_bytes = (size_t)8 << 30}, &s->uses,
                   err));
-    TRY(chronicle_open(&for_chronicle, threads, &s->chronicle, err));
+    chronicle_config for_chronicle = {.dir = config->dir,
+                                      .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT) / 5 * 4,
+                                      .corpus = s->corpus,
+                                      .generation = s->totals.generation,
+                                      .alerts = config->alerts};
+    TRY(chronicle_open(&for_chronicle, &s->chronicle, err));
     if (saved)
         TRY(load(s, &for_model, threads, saved, err));
     else
@@ -154,13 +156,23 @@ status state_take(state *s, const passage *p, task_item *item, bool *round_due, 
     return indexer_end_story(s->indexer, story, copied, err);
 }
 
+static void admit_new_terms(state *s)
+{
+    const findings *found = chronicle_findings(s->chronicle);
+    for (const finding *f = found->items; f != found->items + found->count; f++)
+        if (f->is_alert && !f->is_only_watched)
+            model_admit(s->model, buffer_span(&f->term));
+}
+
 status state_learn(state *s, const lexicon **out, error *err)
 {
     round_view round = model_learn(s->model);
     *out = round.lexicon;
     TRY(end_sampling(s, err));
     TRY(indexer_flush(s->indexer, err));
-    return chronicle_round(s->chronicle, &round, err);
+    TRY(chronicle_round(s->chronicle, &round, &(sense_changes){0}, s->archived->is_replaying, err));
+    admit_new_terms(s);
+    return OK;
 }
 
 status state_preview(state *s, preview_effort effort, const lexicon **out, error *err)

@@ -34,6 +34,7 @@ typedef struct {
     model *model;
     repeats *repeats;
     chronicle *chronicle;
+    const archive_totals *archived;
     uses *uses;
     sampling sampling;
 } state;

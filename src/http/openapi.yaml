@@ -592,6 +592,54 @@ paths:
         "200": *table
         default: *failure
 
+  /api/v1/trends:
+    get:
+      operationId: trends
+      summary: A period's new terms and senses, best first; without dates, the stream's last 30 days
+      parameters: &trends
+        - *since
+        - *until
+        - {name: review, in: query, description: "Without dates, kept and dismissed cover all time.", schema: &review {type: string, enum: [open, kept, dismissed]}, example: open}
+        - *offset
+        - *limit
+      responses:
+        "200":
+          description: 20 of the `total` by default, and up to 1,000.
+          content:
+            application/json:
+              schema:
+                allOf: [*page]
+                required: [since, until, total, trends]
+                properties:
+                  total: *whole
+                  trends: {type: array, items: {$ref: "#/components/schemas/Trend"}}
+        default: *failure
+
+  /api/v1/trends.csv:
+    get:
+      operationId: trendsCsv
+      summary: Trends with their best sentences, for a spreadsheet
+      parameters: *trends
+      responses:
+        "200": *table
+        default: *failure
+
+  /api/v1/review:
+    post:
+      operationId: review
+      summary: Keep or dismiss a trend, or open it again
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [word, as], properties: {word: {type: string}, as: *review}}
+            example: {word: glass ledger, as: kept}
+      responses:
+        "200":
+          description: Its review, and what that `was`. Null is open.
+          content: {application/json: {schema: {type: object, required: [word, review, was], properties: {review: *text, was: *text}}}}
+        default: *failure
+
   /api/v1/stream:
     get:
       operationId: stream
@@ -626,7 +674,7 @@ paths:
           description: The word, as the engine spells it.
           content:
             application/json:
-              schema: {type: object, required: [word, watched], properties: {word: {type: string}, watched: {type: boolean}}}
+              schema: {type: object, required: [word, watched, was], properties: {word: {type: string}, watched: {type: boolean}, was: {type: boolean}}}
         default: *failure
 
   /api/v1/watchlist:
@@ -668,7 +716,7 @@ paths:
       responses:
         "200":
           description: The mute.
-          content: {application/json: {schema: {allOf: [*mute], required: [muted], properties: {muted: {type: boolean}}}}}
+          content: {application/json: {schema: {allOf: [*mute], required: [muted, was], properties: {muted: {type: boolean}, was: {type: boolean}}}}}
         default: *failure
 
   /api/v1/mutes:
@@ -849,7 +897,7 @@ components:
   schemas:
     Texts: {type: array, items: {type: string}}
     Date: {type: string, description: "A whole year, month or day (2012, 2012-05, 2012-05-10), or an instant."}
-    Cause: {type: string, enum: [new_sense, sense_shift, new_name, new_person, single_story, source_mix]}
+    Cause: {type: string, enum: [new_term, new_sense, sense_shift, new_name, new_person, proper_name, single_story, season, source_mix]}
 
     Sentences:
       type: array
@@ -938,7 +986,8 @@ components:
 
     Change:
       type: object
-      required: [share_before, share_after, since, stories, days, sources, cues, phrase, before, after]
+      description: The shares and `size` are there when a sense of the inventory changed.
+      required: [since, stories, days, sources, cues, phrase, before, after]
       properties:
         size: {type: number}
         share_before: {type: number}
@@ -954,8 +1003,13 @@ components:
 
     Alert:
       allOf: [*event, &change {$ref: "#/components/schemas/Change"}]
-      required: [cause, score, summary, watched, muted, related, others]
+      required: [cause, score, summary, watched, muted, hidden_by, related, others]
       properties:
+        term: {type: string, description: As typed. Alerts stored by 0.1.0 lack it and the next two.}
+        first: *time
+        first_use: &citation {type: [object, "null"], description: One of Sentences.}
+        backfilled: {type: boolean}
+        hidden_by: {type: array, items: *mute}
         cause: {$ref: "#/components/schemas/Cause"}
         score: {type: number}
         summary: {type: string}
@@ -963,6 +1017,25 @@ components:
         muted: {type: boolean}
         related: *texts
         others: {type: array, items: {allOf: [*change], required: [word], properties: {word: {type: string}}}}
+
+    Trend:
+      type: object
+      required: [term, word, time, cause, score, since, stories, days, sources, first, first_use, best, sparkline, variants, alerted, review]
+      properties:
+        term: {type: string, description: As typed.}
+        word: {type: string}
+        time: *time
+        cause: {$ref: "#/components/schemas/Cause"}
+        score: {type: number}
+        since: *time
+        stories: *whole
+        first: *time
+        first_use: *citation
+        best: *citation
+        sparkline: {type: object, required: [since, period, stories], properties: {stories: {type: array, items: *whole}}}
+        variants: *texts
+        alerted: {type: boolean}
+        review: *text
 
     Mute:
       type: object

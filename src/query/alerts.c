@@ -1,14 +1,12 @@
 /* The queries that read events. */
 #include "base/memory.h"
-#include "base/ranking.h"
 #include "base/record.h"
 #include "drift/cause.h"
+#include "drift/ngram.h"
 #include "query/watching.h"
-#include "store/notes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { EVENTS_DEFAULT = 100, EVENTS_MAX = 10000, NAME_BYTES_MAX = 32 };
 
@@ -21,15 +19,11 @@ static status list_events(query *q, event_filter filter, json_object **list, err
     status st = filter.word.size ? watching_spell(q, filter.word, &word, err) : OK;
     filter.word = buffer_span(&word);
     if (st == OK)
-        st = events_open(q->dir, DATABASE_READ, &store, err);
-    if (st == OK)
+        st = watching_open_events(q, &store, err);
+    if (st == OK && store)
         st = events_list(store, &filter, list, err);
-    if (st == ERR_NOT_FOUND && access(q->dir, F_OK) == 0) {
+    else if (st == OK)
         *list = json_object_new_array();
-        st = OK;
-    } else if (st == ERR_NOT_FOUND) {
-        st = fail(err, st, "there is no data folder %s; `sensewire learn FILE` makes one", q->dir);
-    }
     events_close(store);
     buffer_free(&word);
     return st;
@@ -64,47 +58,107 @@ typedef struct {
     bool only_watched, with_muted, newest_first;
     size_t offset, limit;
     note_list muted_alerts, muted_words, muted_sources;
+    vocabulary watched;
+    buffer spelling; /* Scratch. */
 } selection;
 
-static bool is_muted(const selection *s, json_object *alert)
+static span spelling_of_word(selection *s, json_object *word)
 {
-    char seq[24];
-    snprintf(seq, sizeof seq, "%" PRId64, record_integer(alert, "seq"));
-    size_t words = record_count(alert, "words"), examples = record_count(alert, "after");
-    bool all_words = words > 0, all_sources = examples > 0;
-    for (size_t i = 0; i < words; i++)
-        all_words &=
-            note_list_find(&s->muted_words, record_value_text(record_item(alert, "words", i))) != NULL;
-    for (size_t i = 0; i < examples; i++)
-        all_sources &=
-            note_list_find(&s->muted_sources, record_text(record_item(alert, "after", i), "source")) != NULL;
-    return all_words || all_sources || note_list_find(&s->muted_alerts, span_of(seq));
+    buffer_truncate(&s->spelling, 0);
+    for (span rest = record_value_text(word); rest.size;) {
+        span part = span_split(&rest, ' ');
+        buffer_printf(&s->spelling, "%.*s%s", SPAN_ARGS(part), rest.size ? "_" : "");
+    }
+    return buffer_span(&s->spelling);
 }
 
-/* The list is newest first. */
-static void select_alerts(const selection *s, json_object *list, json_object *result)
+static bool is_watched(selection *s, json_object *alert)
 {
-    ranked *order = NEW(ranked, json_object_array_length(list));
+    bool found = term_set_has_part(&s->watched, spelling_of_word(s, json_object_object_get(alert, "phrase")));
+    for (size_t i = 0; i < record_count(alert, "words"); i++)
+        found |= term_set_has_part(&s->watched, spelling_of_word(s, record_item(alert, "words", i)));
+    return found;
+}
+
+static void add_mute(json_object *mutes, const char *kind, const char *value)
+{
+    for (size_t i = 0; i < json_object_array_length(mutes); i++) {
+        json_object *mute = json_object_array_get_idx(mutes, i);
+        if (span_is(record_text(mute, "kind"), kind) && span_is(record_text(mute, "value"), value))
+            return;
+    }
+    json_object *mute = record_append(mutes);
+    record_set_text(mute, "kind", span_of(kind));
+    record_set_text(mute, "value", span_of(value));
+}
+
+/* The mute's own spelling of the source of one `after` sentence, or NULL. */
+static const char *muted_source(const selection *s, json_object *alert, size_t index)
+{
+    span name = record_text(record_item(alert, "after", index), "source");
+    for (size_t i = 0; i < s->muted_sources.count; i++)
+        if (span_is(name, s->muted_sources.items[i].key))
+            return s->muted_sources.items[i].key;
+    return NULL;
+}
+
+/* Sets `hidden_by` and `muted`, and returns the second. */
+static bool apply_mutes(selection *s, json_object *alert)
+{
+    json_object *mutes = record_add_list(alert, "hidden_by");
+    char seq[24];
+    snprintf(seq, sizeof seq, "%" PRId64, record_integer(alert, "seq"));
+    if (note_list_find(&s->muted_alerts, span_of(seq)))
+        add_mute(mutes, "alert", seq);
+    uint64_t key = ngram_key_of_spelling(spelling_of_word(s, record_item(alert, "words", 0)));
+    for (size_t i = 0; i < s->muted_words.count; i++)
+        if (ngram_key_of_spelling(span_of(s->muted_words.items[i].key)) == key)
+            add_mute(mutes, "word", s->muted_words.items[i].key);
+    size_t quoted = record_count(alert, "after"), muted = 0;
+    while (muted < quoted && muted_source(s, alert, muted))
+        muted++;
+    for (size_t i = 0; muted == quoted && i < quoted; i++)
+        add_mute(mutes, "source", muted_source(s, alert, i));
+    record_set_flag(alert, "muted", json_object_array_length(mutes) > 0);
+    return json_object_array_length(mutes) > 0;
+}
+
+/* By date, not number: a replay may add alerts for the past. */
+static int newest_first(const void *a, const void *b)
+{
+    json_object *x = *(json_object *const *)a, *y = *(json_object *const *)b;
+    span later = record_text(y, "time"), earlier = record_text(x, "time");
+    int order = later.size && earlier.size ? strcmp(later.data, earlier.data) : 0;
+    return order ? order : COMPARE(record_integer(y, "seq"), record_integer(x, "seq"));
+}
+
+static int best_first(const void *a, const void *b)
+{
+    int order = COMPARE(record_number(*(json_object *const *)b, "score"),
+                        record_number(*(json_object *const *)a, "score"));
+    return order ? order : newest_first(a, b);
+}
+
+static void select_alerts(selection *s, json_object *list, json_object *result)
+{
+    json_object_array_sort(list, s->newest_first ? newest_first : best_first);
+    record_set_integer(result, "total", 0);
+    record_set_integer(result, "hidden", 0);
+    json_object *page = record_add_list(result, "alerts");
     size_t count = 0, hidden = 0;
-    for (uint32_t i = 0; i < json_object_array_length(list); i++) {
+    for (size_t i = 0; i < json_object_array_length(list); i++) {
         json_object *alert = json_object_array_get_idx(list, i);
+        record_set_flag(alert, "watched", is_watched(s, alert));
         if ((s->cause.size && !span_equal(s->cause, record_text(alert, "cause"))) ||
             (s->only_watched && !record_flag(alert, "watched")))
             continue;
-        bool muted = is_muted(s, alert);
-        record_set_flag(alert, "muted", muted);
-        if (muted && !s->with_muted)
+        if (apply_mutes(s, alert) && !s->with_muted)
             hidden++;
-        else
-            order[count++] = (ranked){i, s->newest_first ? 0 : (float)record_number(alert, "score")};
+        else if (count++ >= s->offset && json_object_array_length(page) < s->limit)
+            json_object_array_add(page, json_object_get(alert));
     }
-    ranked_sort(order, count);
     record_set_integer(result, "total", (int64_t)count);
     record_set_integer(result, "hidden", (int64_t)hidden);
-    json_object *page = record_add_list(result, "alerts");
-    for (size_t i = s->offset; i < count && i - s->offset < s->limit; i++)
-        json_object_array_add(page, json_object_get(json_object_array_get_idx(list, order[i].id)));
-    free(order);
 }
 
 static status read_selection(params *p, selection *s, error *err)
@@ -121,12 +175,15 @@ static status read_selection(params *p, selection *s, error *err)
         return fail(err, ERR_USAGE, "order is \"%s\"; it takes score or newest", order.data);
     bool is_cause = s->cause.size == 0;
     for (cause c = 0; c < CAUSE_COUNT; c++)
-        is_cause |= span_equal(s->cause, span_of(cause_name(c)));
-    return is_cause ? OK : fail(err, ERR_USAGE, "there is no cause \"%s\"", s->cause.data);
+        is_cause |= span_equal(s->cause, cause_name(c));
+    return is_cause ? OK
+                    : fail(err, ERR_USAGE, "there is no cause \"%s\"; the causes are %s", s->cause.data,
+                           CAUSE_NAMES);
 }
 
-static status read_mutes(const char *dir, selection *s, error *err)
+static status read_notes(const char *dir, selection *s, error *err)
 {
+    TRY(term_set_read(dir, NOTE_WATCH, &s->watched, err));
     TRY(notes_read(dir, NOTE_MUTED_ALERT, &s->muted_alerts, err));
     TRY(notes_read(dir, NOTE_MUTED_WORD, &s->muted_words, err));
     return notes_read(dir, NOTE_MUTED_SOURCE, &s->muted_sources, err);
@@ -136,17 +193,19 @@ status query_alerts(query *q, params *p, json_object *result, error *err)
 {
     event_filter filter = filter_of(p);
     filter.kind = span_of("alert");
-    filter.newest_first = true;
     selection s = {0};
     json_object *list;
     TRY(read_selection(p, &s, err));
     TRY(list_events(q, filter, &list, err));
-    status st = read_mutes(q->dir, &s, err);
+    s.watched = vocabulary_new();
+    status st = read_notes(q->dir, &s, err);
     if (st == OK)
         select_alerts(&s, list, result);
     note_list_free(&s.muted_alerts);
     note_list_free(&s.muted_words);
     note_list_free(&s.muted_sources);
+    vocabulary_free(&s.watched);
+    buffer_free(&s.spelling);
     json_object_put(list);
     return st;
 }

@@ -13,24 +13,9 @@ enum { UNNOTICED_DAYS_MAX = 90 };
 typedef struct {
     const lexicon *lex;
     born_sense senses[SENSES_MAX];
-    ranked cues[SENSES_MAX][BORN_CUES_MAX];
     int64_t born_s[SENSES_MAX], first_s[SENSES_MAX];
     size_t total;
 } births;
-
-static void take_birth(void *state, const born_record *born)
-{
-    births *b = state;
-    size_t place = b->total++ % SENSES_MAX, count = 0;
-    for (uint32_t i = 0; i < born->cue_count; i++) {
-        uint32_t cue = lexicon_find(b->lex, born->cues[i]);
-        if (cue != TERM_NONE)
-            b->cues[place][count++] = (ranked){cue, born->weights[i]};
-    }
-    b->senses[place] = (born_sense){born->number, b->cues[place], count};
-    b->born_s[place] = born->born_s;
-    b->first_s[place] = born->first_s;
-}
 
 /* Reads uses of the term's plural, which may have plenty of a sense that is rare in the singular. Free the
  * result in either case. */
@@ -78,8 +63,6 @@ status profile_read(query *q, span typed, json_object *result, profile *out, err
     TRY(words_find(q, typed, result, &out->term, err));
     if (q->quotes)
         TRY(quotes_find(q->quotes, q->lex->hashes[out->term], &out->uses, err));
-    if (q->events)
-        TRY(events_born_senses(q->events, lexicon_spelling(q->lex, out->term), take_birth, &born, err));
     TRY(evidence_read(q, out->term, &out->uses, ALL_TIME, SAMPLE_TERM_USES, &out->sample, err));
     evidence borrowed;
     status st = borrow_uses(q, out, &borrowed, err);

@@ -23,6 +23,8 @@ static const entry table[] = {
     {"name", query_name, true},
     {"alerts", query_alerts, false},
     {"events", query_events, false},
+    {"trends", query_trends, false},
+    {"review", query_review, true},
     {"watchlist", query_watchlist, false},
     {"watch", query_watch, true},
     {"mutes", query_mutes, false},

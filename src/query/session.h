@@ -63,5 +63,6 @@ query_fn query_atoms, query_compare, query_complete, query_history, query_meta_a
     query_senses, query_similar, query_tag;
 query_fn query_collocates, query_frequency, query_group, query_groups, query_search, query_sources,
     query_story;
-query_fn query_alerts, query_events, query_mute, query_mutes, query_watch, query_watchlist;
 query_fn query_forget, query_rebuild;
+query_fn query_alerts, query_events, query_mute, query_mutes, query_review, query_trends, query_watch,
+    query_watchlist;

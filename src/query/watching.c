@@ -1,18 +1,19 @@
 #include "query/watching.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
 #include "base/record.h"
-#include "formats/date.h"
+#include "base/scan.h"
+#include "query/filter.h"
+#include "query/suggester.h"
+#include "query/words.h"
 #include "store/disk.h"
-#include "store/notes.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 enum {
     LATELY_DAYS = 90,
-    STORIES_LATELY_MIN = 5, /* With fewer, not even a complete change could be told from chance. */
-    STORIES_MIN = 15,
+    STORIES_LATELY_MIN = 3, /* With fewer, no change could be told from chance. */
     KIND_BYTES_MAX = 16,
 };
 
@@ -23,110 +24,144 @@ static const struct {
 
 status watching_spell(query *q, span typed, buffer *spelling, error *err)
 {
-    uint32_t words = tokenizer_normalise(q->tokenizer, typed, spelling);
-    if (words == 1 || words == 2)
-        return OK;
-    return fail(err, ERR_USAGE, "\"%.*s\" is not a word or a phrase of two words", SPAN_ARGS(typed));
+    return words_spell(q, typed, false, spelling, err);
 }
 
-/* Words can be watched before there is a model. */
-static status open_model(query *q, const params *p, json_object *result, bool *has_model, error *err)
+status watching_open_events(const query *q, events **out, error *err)
 {
-    status st = session_begin(q, p, result, err);
-    *has_model = st == OK;
-    return st == ERR_NOT_FOUND ? OK : st;
+    status st = events_open(q->dir, DATABASE_READ, out, err);
+    if (st != ERR_NOT_FOUND)
+        return st;
+    return access(q->dir, F_OK) == 0
+               ? OK
+               : fail(err, st, "there is no data folder %s; `sensewire learn FILE` makes one", q->dir);
 }
 
-static status count_stories(query *q, span spelling, int64_t from_s, json_object *record, error *err)
+status term_set_read(const char *dir, note_kind kind, vocabulary *set, error *err)
 {
-    term_uses uses;
-    status st = quotes_find(q->quotes, hash_bytes(spelling), &uses, err);
-    int32_t first = period_of(q->period, from_s);
-    int32_t lately = period_of(q->period, q->lex->time_s - LATELY_DAYS * DAY_S);
-    uint64_t all = 0, recent = 0;
-    for (const period_uses *in = uses.periods; in != uses.periods + uses.period_count; in++)
-        if (in->period > first) {
-            all += in->stories;
-            recent += in->period >= lately ? in->stories : 0;
-        }
-    term_uses_free(&uses);
-    record_set_integer(record, "stories", (int64_t)all);
-    record_set_integer(record, "stories_lately", (int64_t)recent);
+    note_list notes;
+    status st = notes_read(dir, kind, &notes, err);
+    for (size_t i = 0; i < notes.count; i++)
+        term_set_add(set, span_of(notes.items[i].key));
+    note_list_free(&notes);
     return st;
 }
 
-/* `added` is the stream's time when the term was put on the list. Only since then is a phrase followed. */
-static status describe_watch(query *q, bool has_model, span spelling, span added, json_object *record,
-                             error *err)
+/* Words can be watched before there is any text. Then q->corpus is NULL, and *now_s is TIME_NONE. */
+static status begin(query *q, const params *p, json_object *result, int64_t *now_s, error *err)
 {
-    uint32_t term = has_model ? lexicon_find(q->lex, spelling) : TERM_NONE;
-    bool is_phrase = memchr(spelling.data, '_', spelling.size);
-    bool is_dated = has_model && q->quotes && q->lex->time_s != TIME_NONE;
+    status st = session_begin(q, p, result, err);
+    *now_s = st == OK ? q->lex->time_s : TIME_NONE;
+    TRY(st == ERR_NOT_FOUND ? OK : st);
+    return session_open_archive(q, err);
+}
+
+typedef struct {
+    int64_t lately_s;
+    int64_t all, lately;
+} story_tally;
+
+static status tally_story(void *state, const story_info *story, const uint32_t *positions, size_t count,
+                          error *err)
+{
+    (void)positions, (void)count, (void)err;
+    story_tally *t = state;
+    t->all++;
+    t->lately += story->time_s >= t->lately_s;
+    return OK;
+}
+
+static status describe_watch(query *q, int64_t now_s, span spelling, json_object *record, error *err)
+{
+    story_tally stories = {.lately_s = now_s == TIME_NONE ? TIME_MAX : now_s - LATELY_DAYS * DAY_S};
+    story_filter all = ALL_STORIES;
+    all.with_repeats = true;
+    TRY(session_proceed(q, err));
+    if (q->corpus)
+        TRY(corpus_find(q->corpus, spelling, &all, tally_story, &stories, err));
+    const char *lack = now_s == TIME_NONE                    ? "no dated text has been learned"
+                       : stories.all == 0                    ? "no story has it yet"
+                       : stories.lately < STORIES_LATELY_MIN ? "too few recent stories"
+                                                             : NULL;
     record_set_text(record, "word", spelling);
-    record_set_integer(record, "stories", 0);
-    record_set_integer(record, "stories_lately", 0);
-    if (is_dated)
-        TRY(count_stories(q, spelling, is_phrase ? date_parse(added) : TIME_NONE, record, err));
-    int64_t stories = record_integer(record, "stories");
-    const char *lack =
-        !is_dated               ? "no dated text has been learned"
-        : term == TERM_NONE     ? "it is not in the vocabulary yet"
-        : stories < STORIES_MIN ? is_phrase ? "too few stories since it was added" : "too few stories"
-        : record_integer(record, "stories_lately") < STORIES_LATELY_MIN ? "too few recent stories"
-                                                                        : NULL;
-    record_set_text(record, "evidence", span_of(!lack ? "enough" : stories ? "thin" : "none"));
+    record_set_integer(record, "stories", stories.all);
+    record_set_integer(record, "stories_lately", stories.lately);
+    record_set_text(record, "evidence", span_of(!lack ? "enough" : stories.all ? "thin" : "none"));
     record_set_text(record, "note", span_of(lack));
     return OK;
 }
 
 status query_watchlist(query *q, params *p, json_object *result, error *err)
 {
-    bool has_model;
+    int64_t now_s;
     note_list notes;
-    TRY(open_model(q, p, result, &has_model, err));
+    TRY(begin(q, p, result, &now_s, err));
     status st = notes_read(q->dir, NOTE_WATCH, &notes, err);
     json_object *list = record_add_list(result, "words");
     for (size_t i = 0; i < notes.count && st == OK; i++)
-        st = describe_watch(q, has_model, span_of(notes.items[i].key), span_of(notes.items[i].value),
-                            record_append(list), err);
+        st = describe_watch(q, now_s, span_of(notes.items[i].key), record_append(list), err);
     note_list_free(&notes);
     return st;
 }
 
-static status remove_note(const query *q, note_kind kind, span key, const char *state, error *err)
-{
-    status st = notes_remove(q->dir, kind, key, err);
-    return st == ERR_NOT_FOUND ? fail(err, st, "\"%.*s\" is not %s", SPAN_ARGS(key), state) : st;
-}
-
-static status add_watch(query *q, bool has_model, span spelling, json_object *result, error *err)
+/* The key matches in any case, as a source's name must. */
+static status remove_note(const query *q, note_kind kind, span key, const char *state, json_object *result,
+                          error *err)
 {
     note_list notes;
-    time_text now = time_format(has_model ? q->lex->time_s : TIME_NONE);
-    TRY(disk_make_folder(q->dir, err));
-    status st = notes_read(q->dir, NOTE_WATCH, &notes, err);
-    const char *added = note_list_find(&notes, spelling);
-    if (st == OK && !added)
-        st = notes_set(q->dir, NOTE_WATCH, spelling, span_of(now.text), err);
-    if (st == OK)
-        st = describe_watch(q, has_model, spelling, span_of(added ? added : now.text), result, err);
+    status st = notes_read(q->dir, kind, &notes, err);
+    suggester near = suggester_for(key, SUGGEST_NEAR);
+    const note *found = NULL;
+    for (const note *n = notes.items; n != notes.items + notes.count; n++)
+        found = span_is(key, n->key) ? n : found;
+    record_set_flag(result, "was", true);
+    if (st == OK && found) {
+        st = notes_remove(q->dir, kind, span_of(found->key), err);
+    } else if (st == OK) {
+        for (size_t i = 0; i < notes.count; i++)
+            suggester_offer(&near, span_of(notes.items[i].key), 0);
+        st = suggester_fail(&near, result, err, "\"%.*s\" is not %s", SPAN_ARGS(key), state);
+    }
     note_list_free(&notes);
     return st;
+}
+
+/* Sets the result's `was`, which lets a page undo just what it did. */
+static status add_note(const query *q, note_kind kind, span key, json_object *result, error *err)
+{
+    note_list notes;
+    TRY(disk_make_folder(q->dir, err));
+    status st = notes_read(q->dir, kind, &notes, err);
+    bool was_there = note_list_find(&notes, key) != NULL;
+    note_list_free(&notes);
+    record_set_flag(result, "was", was_there);
+    return st == OK && !was_there ? notes_set(q->dir, kind, key, (span){0}, err) : st;
+}
+
+static status change_watch(query *q, int64_t now_s, span spelling, bool removes, json_object *result,
+                           error *err)
+{
+    record_set_text(result, "word", spelling);
+    record_set_flag(result, "watched", !removes);
+    if (removes)
+        return remove_note(q, NOTE_WATCH, spelling, "on the watchlist", result, err);
+    TRY(add_note(q, NOTE_WATCH, spelling, result, err));
+    return describe_watch(q, now_s, spelling, result, err);
 }
 
 status query_watch(query *q, params *p, json_object *result, error *err)
 {
     span typed = params_required_text(p, "word", PARAM_WORD_BYTES_MAX);
-    bool removes = params_flag(p, "remove"), has_model;
-    TRY(open_model(q, p, result, &has_model, err));
+    bool removes = params_flag(p, "remove");
+    int64_t now_s;
+    TRY(begin(q, p, result, &now_s, err));
+    if (!removes && MIN(span_find(typed, ", "), span_find_byte(typed, ';')) < typed.size)
+        return fail(err, ERR_USAGE,
+                    "\"%s\" looks like a list; add one word or phrase at a time, without commas", typed.data);
     buffer word = {0};
     status st = watching_spell(q, typed, &word, err);
-    if (st == OK) {
-        record_set_text(result, "word", buffer_span(&word));
-        record_set_flag(result, "watched", !removes);
-        st = removes ? remove_note(q, NOTE_WATCH, buffer_span(&word), "on the watchlist", err)
-                     : add_watch(q, has_model, buffer_span(&word), result, err);
-    }
+    if (st == OK)
+        st = change_watch(q, now_s, buffer_span(&word), removes, result, err);
     buffer_free(&word);
     return st;
 }
@@ -170,18 +205,32 @@ static status spell_alert(const query *q, span typed, buffer *key, error *err)
     return is_there ? OK : fail(err, ERR_NOT_FOUND, "there is no alert %s", digits.data);
 }
 
-static status change_mute(query *q, note_kind kind, span typed, bool removes, buffer *key, error *err)
+/* As the archive spells it. Before there is any text, no name can be checked. */
+static status spell_source(query *q, span typed, buffer *key, json_object *result, error *err)
+{
+    uint32_t number;
+    TRY(session_open_archive(q, err));
+    if (!q->corpus) {
+        buffer_append(key, typed.data, typed.size);
+        return OK;
+    }
+    TRY(filter_find_source(q, typed, result, &number, err));
+    return corpus_source_name(q->corpus, number, key, err);
+}
+
+static status change_mute(query *q, note_kind kind, span typed, bool removes, buffer *key,
+                          json_object *result, error *err)
 {
     if (kind == NOTE_MUTED_WORD)
         TRY(watching_spell(q, typed, key, err));
     else if (kind == NOTE_MUTED_ALERT)
         TRY(spell_alert(q, typed, key, err));
+    else if (!removes)
+        TRY(spell_source(q, typed, key, result, err));
     else
         buffer_append(key, typed.data, typed.size);
-    if (removes)
-        return remove_note(q, kind, buffer_span(key), "muted", err);
-    TRY(disk_make_folder(q->dir, err));
-    return notes_set(q->dir, kind, buffer_span(key), (span){0}, err);
+    return removes ? remove_note(q, kind, buffer_span(key), "muted", result, err)
+                   : add_note(q, kind, buffer_span(key), result, err);
 }
 
 status query_mute(query *q, params *p, json_object *result, error *err)
@@ -196,7 +245,7 @@ status query_mute(query *q, params *p, json_object *result, error *err)
     if (m == COUNT_OF(MUTES))
         return fail(err, ERR_USAGE, "cannot mute a \"%s\"; the kinds are word, source and alert", kind.data);
     buffer key = {0};
-    status st = change_mute(q, MUTES[m].kind, typed, removes, &key, err);
+    status st = change_mute(q, MUTES[m].kind, typed, removes, &key, result, err);
     record_set_text(result, "kind", kind);
     record_set_text(result, "value", buffer_span(&key));
     record_set_flag(result, "muted", !removes);

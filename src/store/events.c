@@ -2,12 +2,22 @@
 
 #include "base/memory.h"
 #include "base/record.h"
-#include "formats/date.h"
 #include "store/sql.h"
+
+#include <math.h>
+
+#define SINCE_VERSION_1                                                                             \
+    "ALTER TABLE wishes RENAME TO watchlists;"                                                      \
+    "ALTER TABLE progress ADD COLUMN generation INTEGER NOT NULL DEFAULT -1;"                       \
+    "ALTER TABLE progress ADD COLUMN inherited INTEGER NOT NULL DEFAULT 0;"                         \
+    "CREATE INDEX events_by_time ON events (time);"                                                 \
+    "CREATE TABLE trends (time INTEGER, family INTEGER, term TEXT, variants TEXT, cause TEXT,"      \
+    "  score INTEGER, since INTEGER, through INTEGER, alerted INTEGER, PRIMARY KEY (time, family))" \
+    "  WITHOUT ROWID;"
 
 const database_schema events_schema = {
     .file = "events.db",
-    .version = 1,
+    .version = 2,
     .sql =
         "CREATE TABLE events (seq INTEGER PRIMARY KEY, time INTEGER NOT NULL, kind TEXT NOT NULL,"
         "  json TEXT NOT NULL);"
@@ -16,10 +26,11 @@ const database_schema events_schema = {
         "  WITHOUT ROWID;"
         "CREATE TABLE wishes (round INTEGER PRIMARY KEY, bytes BLOB NOT NULL);"
         "CREATE TABLE progress (round INTEGER NOT NULL);"
-        "INSERT INTO progress VALUES (0)",
+        "INSERT INTO progress VALUES (0);" SINCE_VERSION_1,
+    .upgrades = (const char *const[]){SINCE_VERSION_1},
 };
 
-enum { TRIM_EVERY = EVENTS_KEPT / 10 };
+enum { TRIM_EVERY = EVENTS_KEPT / 10, SCORE_UNITS = 10000 };
 
 struct events {
     sqlite3 *db;
@@ -55,6 +66,26 @@ status events_last(events *e, uint64_t *seq, error *err)
     return read_number(e, "SELECT max(seq) FROM events", seq, err);
 }
 
+status events_count_alerts(events *e, uint64_t *count, error *err)
+{
+    return read_number(e, "SELECT count(*) FROM events WHERE kind = 'alert'", count, err);
+}
+
+status events_begin_generation(events *e, uint64_t generation, uint64_t *inherited, error *err)
+{
+    uint64_t stored;
+    TRY(read_number(e, "SELECT generation FROM progress", &stored, err));
+    if (stored != generation) {
+        TRY(database_run(e->db, "BEGIN IMMEDIATE; DELETE FROM watchlists; DELETE FROM trends", err));
+        TRY(SQL_CHANGE(e->db, err,
+                       "UPDATE progress SET round = 0, generation = ?,"
+                       "  inherited = (SELECT coalesce(max(seq), 0) FROM events)",
+                       sql_number((int64_t)generation)));
+        TRY(database_run(e->db, "COMMIT", err));
+    }
+    return read_number(e, "SELECT inherited FROM progress", inherited, err);
+}
+
 static status take_bytes(void *bytes, sqlite3_stmt *row, error *err)
 {
     (void)err;
@@ -63,20 +94,20 @@ static status take_bytes(void *bytes, sqlite3_stmt *row, error *err)
     return OK;
 }
 
-static status read_wishes(events *e, uint64_t round, buffer *wishes, error *err)
+static status read_watchlist(events *e, uint64_t round, buffer *watchlist, error *err)
 {
-    buffer_truncate(wishes, 0);
-    return SQL_SELECT(e->db, err, take_bytes, wishes,
-                      "SELECT bytes FROM wishes WHERE round <= ? ORDER BY round DESC LIMIT 1",
+    buffer_truncate(watchlist, 0);
+    return SQL_SELECT(e->db, err, take_bytes, watchlist,
+                      "SELECT bytes FROM watchlists WHERE round <= ? ORDER BY round DESC LIMIT 1",
                       sql_number(round));
 }
 
-status events_replayed(events *e, uint64_t round, bool *replayed, buffer *wishes, error *err)
+status events_replayed(events *e, uint64_t round, bool *replayed, buffer *watchlist, error *err)
 {
     uint64_t last_round;
     TRY(read_number(e, "SELECT round FROM progress", &last_round, err));
     *replayed = round <= last_round;
-    return *replayed ? read_wishes(e, round, wishes, err) : OK;
+    return *replayed ? read_watchlist(e, round, watchlist, err) : OK;
 }
 
 static status add_event(events *e, uint64_t seq, int64_t time_s, json_object *event, error *err)
@@ -95,11 +126,13 @@ static status add_event(events *e, uint64_t seq, int64_t time_s, json_object *ev
     return st;
 }
 
-/* A birth is about its one word alone, as senses are looked up by it. An alert is about its phrases too. */
+/* `formerly` holds the ids that were merged into an event's senses, so that their subscribers hear of it. */
 static const char INDEX_SUBJECTS[] =
-    "INSERT OR IGNORE INTO subjects SELECT part.path = '$.senses', replace(part.atom, ' ', '_'), seq"
+    "INSERT OR IGNORE INTO subjects SELECT part.path IN ('$.senses', '$.formerly'), replace(part.atom, ' ', "
+    "'_'), seq"
     "  FROM events, json_tree(events.json) AS part WHERE seq > ? AND part.atom IS NOT NULL AND"
-    "  (part.path IN ('$.words', '$.related', '$.senses') OR (kind = 'alert' AND part.key = 'phrase'))";
+    "  (part.path IN ('$.words', '$.related', '$.senses', '$.formerly') OR (kind = 'alert' AND part.key = "
+    "'phrase'))";
 
 static status trim(events *e, uint64_t last, error *err)
 {
@@ -121,21 +154,31 @@ static status add_events(events *e, int64_t time_s, json_object *list, error *er
     return last > EVENTS_KEPT && last / TRIM_EVERY != before / TRIM_EVERY ? trim(e, last, err) : OK;
 }
 
+static status add_trend(events *e, const trend *t, error *err)
+{
+    return SQL_CHANGE(e->db, err, "REPLACE INTO trends VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                      sql_number(t->time_s), sql_number((int64_t)t->family), sql_text(t->term),
+                      sql_text(t->variants), sql_text(t->cause), sql_number(llround(t->score * SCORE_UNITS)),
+                      sql_number(t->since_s), sql_number((int64_t)t->through), sql_number(t->alerted));
+}
+
 /* A round that brings nothing new is not written: were it replayed, it could contradict nothing. */
-status events_add_round(events *e, uint64_t round, int64_t time_s, json_object *list, span wishes, error *err)
+status events_add_round(events *e, const round_record *round, error *err)
 {
     buffer held = {0};
-    status st = read_wishes(e, round, &held, err);
-    bool wishes_changed = !span_equal(buffer_span(&held), wishes);
+    status st = read_watchlist(e, round->number, &held, err);
+    bool watchlist_changed = !span_equal(buffer_span(&held), round->watchlist);
     buffer_free(&held);
-    if (st != OK || (!wishes_changed && json_object_array_length(list) == 0))
+    if (st != OK || (!watchlist_changed && json_object_array_length(round->events) + round->trend_count == 0))
         return st;
     TRY(database_run(e->db, "BEGIN IMMEDIATE", err));
-    if (wishes_changed)
-        TRY(SQL_CHANGE(e->db, err, "INSERT INTO wishes VALUES (?, CAST(? AS BLOB))", sql_number(round),
-                       sql_text(wishes)));
-    TRY(add_events(e, time_s, list, err));
-    TRY(SQL_CHANGE(e->db, err, "UPDATE progress SET round = ?", sql_number(round)));
+    if (watchlist_changed)
+        TRY(SQL_CHANGE(e->db, err, "INSERT INTO watchlists VALUES (?, CAST(? AS BLOB))",
+                       sql_number(round->number), sql_text(round->watchlist)));
+    TRY(add_events(e, round->time_s, round->events, err));
+    for (size_t i = 0; i < round->trend_count; i++)
+        TRY(add_trend(e, &round->trends[i], err));
+    TRY(SQL_CHANGE(e->db, err, "UPDATE progress SET round = ?", sql_number(round->number)));
     return database_run(e->db, "COMMIT", err);
 }
 
@@ -166,16 +209,18 @@ static status take_event(void *context, sqlite3_stmt *row, error *err)
 status events_read(events *e, const event_filter *filter, event_fn *take, void *context, error *err)
 {
     char *sql = memory_printf(
-        "SELECT seq, json FROM events WHERE seq > ?1 %s %s %s %s ORDER BY seq %s LIMIT ?7",
+        "SELECT seq, json FROM events WHERE seq > ?1 %s %s %s %s %s ORDER BY seq %s LIMIT ?7",
+        filter->through ? "AND +seq <= ?8" : "",
         filter->word.size ? "AND seq IN (SELECT seq FROM subjects WHERE is_sense = 0 AND name = ?2)" : "",
         filter->sense.size ? "AND seq IN (SELECT seq FROM subjects WHERE is_sense = 1 AND name = ?3)" : "",
         filter->kind.size ? "AND kind = ?4" : "", filter->timed ? "AND time >= ?5 AND time < ?6" : "",
         filter->newest_first ? "DESC" : "");
     event_reader reader = {take, context};
-    status st = SQL_SELECT(e->db, err, take_event, &reader, sql, sql_number(MIN(filter->after, INT64_MAX)),
-                           sql_text(filter->word), sql_text(filter->sense), sql_text(filter->kind),
-                           sql_number(filter->since_s), sql_number(filter->until_s),
-                           sql_number(filter->limit ? (int64_t)filter->limit : -1));
+    status st =
+        SQL_SELECT(e->db, err, take_event, &reader, sql, sql_number(MIN(filter->after, INT64_MAX)),
+                   sql_text(filter->word), sql_text(filter->sense), sql_text(filter->kind),
+                   sql_number(filter->since_s), sql_number(filter->until_s),
+                   sql_number(filter->limit ? (int64_t)filter->limit : -1), sql_number(filter->through));
     free(sql);
     return st;
 }
@@ -203,45 +248,41 @@ status events_list(events *e, const event_filter *filter, json_object **out, err
     return st;
 }
 
-static span first_sense(json_object *event)
+status events_latest_trend(events *e, int64_t *time_s, error *err)
 {
-    return record_value_text(record_item(event, "senses", 0));
+    *time_s = TIME_NONE;
+    return sql_run(e->db, "SELECT time FROM trends ORDER BY time DESC LIMIT 1", NULL, 0, sql_take_numbers,
+                   time_s, err);
 }
 
-static bool was_merged(span sense, json_object *merges)
+typedef struct {
+    trend_fn *take;
+    void *context;
+} trend_reader;
+
+static status take_trend(void *context, sqlite3_stmt *row, error *err)
 {
-    for (size_t i = 0; i < json_object_array_length(merges); i++)
-        if (span_equal(sense, first_sense(json_object_array_get_idx(merges, i))))
-            return true;
-    return false;
+    const trend_reader *reader = context;
+    trend found = {.family = (uint64_t)sqlite3_column_int64(row, 0),
+                   .term = database_column(row, 1),
+                   .variants = database_column(row, 2),
+                   .cause = database_column(row, 3),
+                   .score = sqlite3_column_double(row, 4) / SCORE_UNITS,
+                   .time_s = sqlite3_column_int64(row, 5),
+                   .since_s = sqlite3_column_int64(row, 6),
+                   .through = (uint64_t)sqlite3_column_int64(row, 7),
+                   .alerted = sqlite3_column_int(row, 8)};
+    return reader->take(reader->context, &found, err);
 }
 
-static born_record record_of(json_object *birth)
+/* Beside max(), SQLite takes the other columns from the row that has the maximum. */
+status events_read_trends(events *e, time_range within, uint64_t family, trend_fn *take, void *context,
+                          error *err)
 {
-    born_record sense = {.number = (uint64_t)record_integer(birth, "number"),
-                         .cue_count = (uint32_t)MIN(record_count(birth, "cues"), BORN_CUES_MAX)};
-    sense.born_s = date_parse(record_text(birth, "time"));
-    sense.first_s = date_parse(record_text(birth, "since"));
-    for (uint32_t i = 0; i < sense.cue_count; i++) {
-        sense.cues[i] = record_value_text(record_item(birth, "cues", i));
-        sense.weights[i] = (float)json_object_get_double(record_item(birth, "cue_weights", i));
-    }
-    return sense;
-}
-
-status events_born_senses(events *e, span term, born_fn *take, void *context, error *err)
-{
-    json_object *births = NULL, *merges = NULL;
-    status st = events_list(e, &(event_filter){.word = term, .kind = span_of("sense_born")}, &births, err);
-    if (st == OK)
-        st = events_list(e, &(event_filter){.word = term, .kind = span_of("sense_merged")}, &merges, err);
-    for (size_t i = 0; st == OK && i < json_object_array_length(births); i++) {
-        json_object *birth = json_object_array_get_idx(births, i);
-        born_record sense = record_of(birth);
-        if (!was_merged(first_sense(birth), merges))
-            take(context, &sense);
-    }
-    json_object_put(births);
-    json_object_put(merges);
-    return st;
+    return SQL_SELECT(
+        e->db, err, take_trend, (&(trend_reader){take, context}),
+        "SELECT family, term, variants, cause, max(score) AS best, time, since, through, alerted"
+        "  FROM trends WHERE time BETWEEN ?1 AND ?2 AND ?3 IN (0, family)"
+        "  GROUP BY family ORDER BY best DESC, term",
+        sql_number(within.first_s), sql_number(within.last_s), sql_number((int64_t)family));
 }

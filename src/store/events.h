@@ -1,4 +1,4 @@
-/* events.db: the numbered events, alerts among them, and the senses that were born from uses.
+/* events.db: the numbered events, alerts among them, and the trends.
  * docs/drift.md describes the JSON. One thread at a time for each connection. */
 #pragma once
 
@@ -18,16 +18,39 @@ extern const database_schema events_schema;
 status events_open(const char *dir, database_access mode, events **out, error *err);
 void events_close(events *e); /* NULL is fine. */
 
-/* Numbers and durably stores a round's events, a JSON array of objects with `kind`, `words` and `senses`.
- * `wishes` are the bytes that events_replayed will give for the round. */
-status events_add_round(events *e, uint64_t round, int64_t time_s, json_object *list, span wishes,
-                        error *err);
-/* Whether this round or a later one is stored. If so, the buffer gets the wishes that held for the round. */
-status events_replayed(events *e, uint64_t round, bool *replayed, buffer *wishes, error *err);
+/* Rounds start again from 1 in each generation of the archive, and so do trends. Events stay: *inherited gets
+ * the last number that an earlier generation gave. */
+status events_begin_generation(events *e, uint64_t generation, uint64_t *inherited, error *err);
+
+/* An expression in a round in which it scored better than before. Trends belong to a generation, and hold no
+ * text of any story. */
+typedef struct {
+    uint64_t family;            /* What its variants share. */
+    span term, variants, cause; /* Spellings; the variants are parted by spaces. */
+    double score;
+    int64_t time_s, since_s;
+    uint64_t through; /* The last story that had been learned. */
+    bool alerted;
+} trend;
+
+typedef struct {
+    uint64_t number;
+    int64_t time_s;
+    json_object *events; /* An array of objects with `kind`, `words` and `senses`. */
+    const trend *trends;
+    size_t trend_count;
+    span watchlist; /* The bytes that events_replayed will give for the round. */
+} round_record;
+
+/* Numbers a round's events, and stores all of it durably. */
+status events_add_round(events *e, const round_record *round, error *err);
+/* Whether this round or a later one is stored. If so, the buffer gets the watchlist that held for it. */
+status events_replayed(events *e, uint64_t round, bool *replayed, buffer *watchlist, error *err);
 
 /* Events are numbered from 1 with no gap, and a stored event never changes. Of those before the newest
  * EVENTS_KEPT, only alerts, births and merges stay. 0 if there is none. */
 status events_last(events *e, uint64_t *seq, error *err);
+status events_count_alerts(events *e, uint64_t *count, error *err);
 
 /* For `forget` alone: stores the event without some of its quotations, and then leaves no trace of them. */
 status events_replace(events *e, uint64_t seq, json_object *event, error *err);
@@ -36,6 +59,7 @@ status events_compact(events *e, error *err);
 /* Zeros match every event. */
 typedef struct {
     uint64_t after;           /* Only higher numbers. */
+    uint64_t through;         /* And none higher than this. */
     span word;                /* A term's spelling, among `words`, `related` or an alert's phrases. */
     span sense;               /* A sense id, among the event's `senses`. */
     span kind;                /* Such as "alert". */
@@ -51,18 +75,10 @@ status events_read(events *e, const event_filter *filter, event_fn *take, void *
 /* The same as a new JSON array. */
 status events_list(events *e, const event_filter *filter, json_object **out, error *err);
 
-enum { BORN_CUES_MAX = 16 };
-
-/* A sense born from uses. Its id is TERM#nNUMBER. The spans are valid during the call. */
-typedef struct {
-    uint64_t number;
-    int64_t born_s;  /* When it was found. */
-    int64_t first_s; /* The date of its first known use. */
-    uint32_t cue_count;
-    span cues[BORN_CUES_MAX];     /* Spellings of the terms that mark its contexts, heaviest first. */
-    float weights[BORN_CUES_MAX]; /* The weighted sum of their vectors points at those contexts. */
-} born_record;
-
-/* A term's born senses, oldest first: dormant ones too, but none that was merged into another. */
-typedef void born_fn(void *context, const born_record *sense);
-status events_born_senses(events *e, span term, born_fn *take, void *context, error *err);
+/* The time of the latest, or TIME_NONE. */
+status events_latest_trend(events *e, int64_t *time_s, error *err);
+/* The spans are valid during the call. A failure ends the reading and is passed on. */
+typedef status trend_fn(void *context, const trend *found, error *err);
+/* Each family's best within the time, best first. A family of 0 stands for all. */
+status events_read_trends(events *e, time_range within, uint64_t family, trend_fn *take, void *context,
+                          error *err);

@@ -2,6 +2,7 @@
  * it leans on. Only where it leans on both or neither (« a », 「甲」) does its Unicode category decide. */
 #include "text/punctuation.h"
 
+#include "base/ascii.h"
 #include "text/segmenter.h"
 
 #include <unicode/uchar.h>
@@ -66,4 +67,9 @@ void punctuation_flag(span typed, uint32_t typed_at, token *tokens, uint32_t cou
     span last = {typed.data + end, typed.size - end};
     if (last.size <= GAP_BYTES_MAX && !span_equal(last, span_of(".")))
         read_gap(last, tokens + count - 1, NULL);
+    for (token *t = tokens; t < tokens + count; t++) {
+        bool has_second = t->typed_size > 1;
+        t->flags |= (has_second & ascii_is_upper(typed.data[t->typed_at - typed_at + has_second])) *
+                    TOKEN_SECOND_CAPITAL;
+    }
 }

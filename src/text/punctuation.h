@@ -1,4 +1,5 @@
-/* What the punctuation between two tokens says about them: quotation marks, hyphens and asides. */
+/* What the punctuation between two tokens says about them: quotation marks, hyphens and asides. Also inner
+ * capitals. */
 #pragma once
 
 #include "text/reading.h"

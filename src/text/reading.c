@@ -92,8 +92,7 @@ static void get_tokens(source *s, reading *r)
                    .typed_size = (uint16_t)fields[2],
                    .spelling_size = (uint8_t)(fields[2] >> 16),
                    .flags = (uint8_t)(fields[2] >> 24)};
-        if (!source_require(s, t.flags <= TOKEN_FLAGS &&
-                                   lies_within(t.spelling_at, t.spelling_size, 0, r->spellings.size) &&
+        if (!source_require(s, lies_within(t.spelling_at, t.spelling_size, 0, r->spellings.size) &&
                                    is_spelling(token_spelling(r, &t))))
             return;
         r->tokens[i] = t;

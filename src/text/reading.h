@@ -13,9 +13,9 @@ enum {
     TOKEN_NUMBER = 4,  /* It has no letter. */
     TOKEN_OPENS_QUOTE = 8,
     TOKEN_CLOSES_QUOTE = 16,
-    TOKEN_HYPHENATED = 32, /* It is joined to the token before by a hyphen. */
-    TOKEN_SET_OFF = 64,    /* A comma, a dash or an opening bracket comes before it. */
-    TOKEN_FLAGS = 127,
+    TOKEN_HYPHENATED = 32,      /* It is joined to the token before by a hyphen. */
+    TOKEN_SET_OFF = 64,         /* A comma, a dash or an opening bracket comes before it. */
+    TOKEN_SECOND_CAPITAL = 128, /* As in NATO and iPad. */
 };
 
 typedef struct {

@@ -76,6 +76,17 @@ def stories(count=3000, weeks=26, seed=1, shifts=(), dated=True):
     return documents
 
 
+def coin(documents, term, topic, week):
+    """From that week on, the topic's stories use a new term, and every third points at it. Changes them."""
+    rng, since = random.Random(term), (START + timedelta(weeks=week)).strftime("%Y-%m-%d")
+    takers = [d for d in documents if d["id"].startswith(f"{topic}-") and d["time"] >= since]
+    for n, document in enumerate(takers):
+        words = rng.sample(TOPICS[topic], 12)
+        use = f"the {term} of" if n % 3 else f"the so-called “{term}”, a"
+        document["text"] += f" {' '.join(words[:6]).capitalize()} {use} {' '.join(words[6:])}."
+    return documents
+
+
 def topic_of(words):
     """The topic that most of the words belong to."""
     return max(TOPICS, key=lambda topic: len(set(words) & set(TOPICS[topic])))

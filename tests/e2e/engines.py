@@ -13,8 +13,9 @@ DEADLINE_S = 90
 
 
 def eventful_stories():
-    """About the least text in which a word is seen to change."""
-    return corpus.stories(2400, weeks=36, shifts=[("comet", "cooking", 20), ("thunder", "music", 22)])
+    """About the least text in which a word is seen to change. Two terms are coined in it too."""
+    stories = corpus.stories(2400, weeks=36, shifts=[("comet", "cooking", 20), ("thunder", "music", 22)])
+    return corpus.coin(corpus.coin(stories, "glass ledger", "money", 25), "slow-farming", "farming", 28)
 
 
 def wait_for(condition):

@@ -1,5 +1,7 @@
-"""Alerts, events, the watchlist, mutes, the webhook and calibration, on streams with planted shifts."""
+"""Trends, alerts, events, the watchlist, mutes and calibration, on streams with planted terms and shifts."""
 
+import csv
+import io
 import json
 import shutil
 import sqlite3
@@ -11,6 +13,7 @@ import engines
 import pytest
 
 ONSET = (corpus.START + timedelta(weeks=20)).strftime("%Y-%m-%d")
+PLANTED = ["comet", "glass ledger", "slow farming", "thunder"]
 
 
 @pytest.fixture(scope="module")
@@ -39,10 +42,68 @@ def leads(alerts):
     return sorted(alert["words"][0] for alert in alerts)
 
 
-def test_each_planted_shift_is_one_alert_and_nothing_else_is(learned):
+def uses_of(term, stories):
+    return [story for story in stories if term in story["text"]]
+
+
+def test_each_planted_change_is_one_alert_and_nothing_else_is(learned):
     alerts = learned.json("alerts")
-    assert leads(alerts) == ["comet", "thunder"]
-    assert alerts[0]["score"] >= alerts[1]["score"]
+    assert leads(alerts) == PLANTED
+    assert [alert["score"] for alert in alerts] == sorted((alert["score"] for alert in alerts), reverse=True)
+
+
+def test_a_new_term_is_shown_whole_with_its_first_use_and_a_sentence_that_explains_it(learned, stories):
+    (alert,) = learned.json("alerts", "--word", "Slow Farming")
+    uses = [story for story in uses_of("slow-farming", stories) if story["time"] <= alert["time"]]
+    assert (alert["cause"], alert["term"], alert["words"][0]) == ("new_term", "slow-farming", "slow farming")
+    assert (alert["first"], alert["first_use"]["url"]) == (uses[0]["time"], uses[0]["url"])
+    assert (alert["stories"], alert["stories_before"], alert["before"]) == (len(uses), 0, [])
+    assert "so-called" in alert["after"][0]["text"]
+    assert learned.json("alerts", "--word", "farming") == [alert]
+
+
+def test_a_new_term_has_neighbours_of_its_own(learned):
+    near = [line["word"] for line in learned.json("similar", "glass ledger")[0]["similar"]]
+    assert corpus.topic_of(near) == "money"
+
+
+def test_trends_rank_a_period_and_agree_with_the_alerts(learned, stories):
+    trends = learned.json("trends", "--since", "2020", "--limit", 5000)
+    assert [trend["score"] for trend in trends] == sorted((trend["score"] for trend in trends), reverse=True)
+    assert sorted(t["word"].replace("_", " ") for t in trends if t["alerted"]) == leads(
+        learned.json("alerts")
+    )
+    (alert,) = learned.json("alerts", "--word", "glass ledger")
+    (trend,) = (trend for trend in trends if trend["term"] == "glass ledger")
+    shared = ("time", "cause", "score", "stories", "days", "sources", "since", "first", "first_use")
+    assert [trend[name] for name in shared] == [alert[name] for name in shared]
+    assert trend["best"] == alert["after"][0]
+    assert trend["stories"] < sum(trend["sparkline"]["stories"]) <= len(uses_of("glass ledger", stories))
+    assert "glass ledger" not in learned.run("trends", "--until", "2020-05").stdout
+
+
+def test_a_kept_trend_is_exported_with_its_citation_and_outlasts_a_rebuild(copy):
+    assert copy.json("trends", "keep", "Glass Ledgers") == [
+        {"word": "glass_ledgers", "review": "kept", "was": None}
+    ]
+    copy.run("trends", "dismiss", "slow-farming")
+    open_terms = [trend["term"] for trend in copy.json("trends", "--since", "2020", "--review", "open")]
+    assert not {"glass ledger", "slow-farming"} & set(open_terms)
+    stored = events(copy)
+    copy.run("rebuild")
+    assert events(copy) == stored
+    (row,) = csv.DictReader(
+        io.StringIO(copy.run("trends", "--review", "kept", "--csv").stdout.lstrip("\ufeff"))
+    )
+    assert (
+        row["term"] == "glass ledger"
+        and "“glass ledger”" in row["text"]
+        and row["url"].startswith("https://")
+    )
+    assert copy.json("trends", "reopen", "glass ledger")[0]["was"] == "kept"
+    assert copy.json("trends", "--review", "kept") == []
+    assert "has not been a trend" in copy.run("trends", "keep", "heron", expect=1).stderr
+    copy.run("trends", "keep", expect=2)
 
 
 def test_an_alert_quotes_its_evidence_as_typed(learned, stories):
@@ -69,8 +130,8 @@ def test_the_born_sense_is_among_the_senses_of_the_word(learned):
 
 
 def test_alerts_are_filtered_by_date_and_cause(learned):
-    first, second = sorted(learned.json("alerts"), key=lambda alert: alert["time"])
-    assert learned.json("alerts", "--until", first["time"][:10]) == [first]
+    first, second = learned.json("alerts", "--cause", "new_term", "--order", "newest")[::-1]
+    assert learned.json("alerts", "--cause", "new_term", "--until", first["time"][:10]) == [first]
     assert learned.json("alerts", "--since", second["time"][:10]) == [second]
     assert learned.json("alerts", "--order", "newest", "--limit", 1) == [second]
     assert learned.json("alerts", "--cause", "new_person") == []
@@ -78,34 +139,61 @@ def test_alerts_are_filtered_by_date_and_cause(learned):
     assert "no data folder" in learned.run("alerts", "--dir", "elsewhere", expect=1).stderr
 
 
-def test_a_muted_alert_is_hidden_until_the_mute_ends(copy):
-    (alert,) = copy.json("alerts", "--word", "comet")
-    for kind, value in (("alert", alert["seq"]), ("word", "Comet")):
-        copy.run("mute", kind, value)
-        assert copy.json("mute") == [{"kind": kind, "value": str(value).lower()}]
-        assert leads(copy.json("alerts")) == ["thunder"]
-        assert [a["muted"] for a in copy.json("alerts", "--muted", "--word", "comet")] == [True]
-        copy.run("mute", "--remove", kind, value)
-    assert len(copy.json("alerts")) == 2
+def test_a_muted_alert_is_hidden_and_says_by_what(copy):
+    (alert,) = copy.json("alerts", "--word", "glass ledger")
+    for kind, typed, value in (
+        ("alert", alert["seq"], str(alert["seq"])),
+        ("word", "Glass Ledger", "glass_ledger"),
+    ):
+        assert [copy.json("mute", kind, typed)[0]["was"] for _ in range(2)] == [False, True]
+        assert copy.json("mute") == [{"kind": kind, "value": value}]
+        assert "glass ledger" not in leads(copy.json("alerts"))
+        (hidden,) = copy.json("alerts", "--muted", "--word", "glass ledger")
+        assert hidden["muted"] and hidden["hidden_by"] == copy.json("mute")
+        copy.run("mute", "--remove", kind, typed)
+    sources = {quote["source"] for quote in alert["after"]}
+    for source in sources:
+        assert copy.json("alerts", "--word", "glass ledger") == [alert]
+        copy.run("mute", "source", source.upper())
+    (hidden,) = copy.json("alerts", "--muted", "--word", "glass ledger")
+    assert {mute["value"] for mute in hidden["hidden_by"]} == sources
+
+
+def test_a_mute_of_something_unknown_is_an_error_with_suggestions(copy):
+    assert "Herald" in copy.run("mute", "source", "Hearld", expect=1).stderr
+    copy.run("mute", "source", "herald")
+    assert "Herald" in copy.run("mute", "--remove", "source", "Hearld", expect=1).stderr
+    copy.run("mute", "--remove", "source", "HERALD")
     assert "no alert 99999" in copy.run("mute", "alert", 99999, expect=1).stderr
     copy.run("mute", "colour", "red", expect=2)
 
 
-def test_the_watchlist_says_which_words_lack_evidence(copy):
-    copy.run("watch", "add", "Comet", "unheard-of", "comet")
-    assert [(w["word"], w["evidence"]) for w in copy.json("watch")] == [
+def test_a_watched_phrase_has_its_whole_past_at_once(copy, stories):
+    copy.run("watch", "add", "Comet", "unheard-of", "comet", "the glass ledger of")
+    words = copy.json("watch")
+    assert [(w["word"], w["evidence"]) for w in words] == [
         ("comet", "enough"),
         ("unheard_of", "none"),
+        ("the_glass_ledger_of", "enough"),
     ]
+    assert words[2]["stories"] == len(uses_of("the glass ledger of", stories))
     copy.run("watch", "remove", "comet")
     assert "not on the watchlist" in copy.run("watch", "remove", "comet", expect=1).stderr
-    copy.run("watch", "add", "one two three", expect=2)
+    assert "one word or phrase at a time" in copy.run("watch", "add", "bubble, zoom", expect=2).stderr
+
+
+def test_the_watched_alerts_are_those_of_the_watchlist_as_it_is_today(copy):
+    copy.run("watch", "add", "ledger")
+    assert leads(copy.json("alerts", "--watched")) == ["glass ledger"]
+    copy.run("watch", "remove", "ledger")
+    assert copy.json("alerts", "--watched") == []
 
 
 def test_a_watched_word_is_outside_the_budget(sw, stories):
-    sw.run("watch", "add", "thunder")
+    sw.run("watch", "add", "thunder", "ledger")
     sw.run("learn", "--alert-budget", 0, corpus.write(sw.cwd / "news.jsonl", stories))
-    assert [(a["words"], a["watched"]) for a in sw.json("alerts")] == [(["thunder"], True)]
+    assert leads(sw.json("alerts")) == leads(sw.json("alerts", "--watched")) == ["glass ledger", "thunder"]
+    assert engines.status(sw)["alerts_over_budget"] > 0
 
 
 def test_a_replay_after_the_mutes_changed_leaves_the_events_as_they_were(sw, learned, stories):

@@ -1,6 +1,6 @@
-/* Any bytes as the drift detector's state, and as a stored watchlist. */
+/* Any bytes as the detector's state, and as a stored watchlist. */
 #include "base/memory.h"
-#include "drift/drift.h"
+#include "drift/detector.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -8,9 +8,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     span bytes = {(const char *)data, size};
     source s = source_of(bytes);
-    drift_free(drift_load(&(drift_config){16 * MIB, 1}, NULL, UINT32_MAX, &s));
+    detector_free(detector_load(MIB, &s));
     s = source_of(bytes);
-    wishes asked = wishes_get(&s);
-    wishes_free(&asked);
+    watchlist asked = watchlist_new(0);
+    watchlist_get(&s, &asked);
+    watchlist_free(&asked);
     return 0;
 }

@@ -1,4 +1,5 @@
-#include "store/events.h"
+#include "base/record.h"
+#include "engine/backfill.h"
 #include "support/suite.h"
 
 static events *open_store(void)
@@ -8,10 +9,11 @@ static events *open_store(void)
     return e;
 }
 
-static void add(events *e, uint64_t round, const char *json, const char *wishes)
+static void add(events *e, uint64_t round, const char *json, const char *watched)
 {
     json_object *list = json_tokener_parse(json);
-    REQUIRE(events_add_round(e, round, (int64_t)round * DAY_S, list, span_of(wishes), NULL) == OK);
+    round_record record = {round, (int64_t)round * DAY_S, list, .watchlist = span_of(watched)};
+    REQUIRE(events_add_round(e, &record, NULL) == OK);
     json_object_put(list);
 }
 
@@ -52,7 +54,7 @@ static void events_are_numbered_and_found_by_each_filter(void)
     events_close(e);
 }
 
-static void a_replayed_round_has_the_wishes_that_it_first_had(void)
+static void a_replayed_round_has_the_watched_that_it_first_had(void)
 {
     events *e = open_store();
     add(e, 1, "[]", "first");
@@ -60,37 +62,72 @@ static void a_replayed_round_has_the_wishes_that_it_first_had(void)
     add(e, 3, "[]", "second");
     add(e, 4, "[]", "second");
     bool replayed;
-    buffer wishes = {0};
-    CU_ASSERT(events_replayed(e, 2, &replayed, &wishes, NULL) == OK && replayed &&
-              !strcmp(wishes.data, "first"));
-    CU_ASSERT(events_replayed(e, 3, &replayed, &wishes, NULL) == OK && replayed &&
-              !strcmp(wishes.data, "second"));
-    CU_ASSERT(events_replayed(e, 4, &replayed, &wishes, NULL) == OK && !replayed);
-    buffer_free(&wishes);
+    buffer watched = {0};
+    CU_ASSERT(events_replayed(e, 2, &replayed, &watched, NULL) == OK && replayed &&
+              !strcmp(watched.data, "first"));
+    CU_ASSERT(events_replayed(e, 3, &replayed, &watched, NULL) == OK && replayed &&
+              !strcmp(watched.data, "second"));
+    CU_ASSERT(events_replayed(e, 4, &replayed, &watched, NULL) == OK && !replayed);
+    buffer_free(&watched);
     events_close(e);
 }
 
-static void check_survivor(void *count, const born_record *sense)
-{
-    ++*(int *)count;
-    CU_ASSERT(sense->number == 1 && sense->born_s == 5 * DAY_S && sense->first_s == DAY_S);
-    CU_ASSERT(sense->cue_count == 1 && span_equal(sense->cues[0], span_of("sky")) &&
-              sense->weights[0] == 0.5f);
-}
-
-static void a_merged_sense_is_no_longer_listed(void)
+static void a_new_generation_starts_its_rounds_again_and_tells_nothing_twice(void)
 {
     events *e = open_store();
-    add(e, 5,
-        "[{'kind':'sense_born','words':['ash'],'senses':['ash#n1'],'number':1,'since':'1970-01-02T00:00:00Z',"
-        "  'cues':['sky'],'cue_weights':[0.5]},"
-        " {'kind':'sense_born','words':['ash'],'senses':['ash#n2'],'number':2},"
-        " {'kind':'sense_merged','words':['ash'],'senses':['ash#n2','ash#n1']}]",
-        "");
-    int count = 0;
-    CU_ASSERT(events_born_senses(e, span_of("ash"), check_survivor, &count, NULL) == OK && count == 1);
+    uint64_t inherited;
+    bool replayed;
+    buffer watched = {0};
+    REQUIRE(events_begin_generation(e, 0, &inherited, NULL) == OK && inherited == 0);
+    add(e, 100, "[{'kind':'alert','words':['robo signers']}, {'kind':'alert','words':['ash']}]", "");
+    CU_ASSERT(events_begin_generation(e, 0, &inherited, NULL) == OK && inherited == 0);
+    CU_ASSERT(events_begin_generation(e, 1, &inherited, NULL) == OK && inherited == 2);
+    CU_ASSERT(events_replayed(e, 1, &replayed, &watched, NULL) == OK && !replayed);
+
+    const char *found = "[{'kind':'alert','words':['robosigning']}, {'kind':'burst','words':['ash']}]";
+    for (int64_t day = 150; day <= 170; day += 20) {
+        round_record round = {1, day * DAY_S, .events = json_tokener_parse(found)};
+        CU_ASSERT(backfill_sift(e, inherited, true, &round, NULL) == OK);
+        CU_ASSERT(json_object_array_length(round.events) == (day == 150 ? 1 : 2));
+        CU_ASSERT(record_flag(json_object_array_get_idx(round.events, 0), "backfilled"));
+        json_object_put(round.events);
+    }
+    buffer_free(&watched);
+    events_close(e);
+}
+
+static status note_trend(void *text, const trend *t, error *err)
+{
+    (void)err;
+    buffer_printf(text, "%.*s %.1f;", SPAN_ARGS(t->term), t->score);
+    return OK;
+}
+
+static void expect_trends(events *e, int64_t last_day, const char *wanted)
+{
+    buffer text = {0};
+    CU_ASSERT(events_read_trends(e, (time_range){0, last_day * DAY_S}, 0, note_trend, &text, NULL) == OK);
+    CU_ASSERT(span_equal(buffer_span(&text), span_of(wanted)));
+    buffer_free(&text);
+}
+
+static void a_period_lists_each_trend_once_at_its_best(void)
+{
+    events *e = open_store();
+    trend trends[] = {{7, span_of("bump_stock"), .score = 0.2, .time_s = DAY_S},
+                      {UINT64_MAX, span_of("antifa"), .score = 0.5, .time_s = DAY_S},
+                      {7, span_of("bump_stocks"), .score = 0.9, .time_s = 8 * DAY_S}};
+    round_record round = {1, DAY_S, json_object_new_array(), trends, .trend_count = 3};
+    REQUIRE(events_add_round(e, &round, NULL) == OK);
+    expect_trends(e, 7, "antifa 0.5;bump_stock 0.2;");
+    expect_trends(e, 8, "bump_stocks 0.9;antifa 0.5;");
+    CU_ASSERT(events_begin_generation(e, 1, &(uint64_t){0}, NULL) == OK);
+    expect_trends(e, 8, "");
+    json_object_put(round.events);
     events_close(e);
 }
 
 SUITE(CASE(events_are_numbered_and_found_by_each_filter),
-      CASE(a_replayed_round_has_the_wishes_that_it_first_had), CASE(a_merged_sense_is_no_longer_listed));
+      CASE(a_replayed_round_has_the_watched_that_it_first_had),
+      CASE(a_new_generation_starts_its_rounds_again_and_tells_nothing_twice),
+      CASE(a_period_lists_each_trend_once_at_its_best));
