@@ -40,7 +40,9 @@ static void show(json_object *answer)
 
 static status run(const args *a, error *err)
 {
-    return ask(a, &(question){"events", .options = options, .show = show, .lines = "events", .csv = true},
+    return ask(a,
+               &(question){"events", .options = options, .show = show, .lines = "events", .csv = true,
+                           .paged = true},
                err);
 }
 

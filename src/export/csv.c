@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "base/scan.h"
+#include "base/utf8.h"
 
 void csv_write_head(sink *s, const char *const *columns)
 {
@@ -13,8 +14,11 @@ void csv_write_head(sink *s, const char *const *columns)
 }
 
 /* Always quoted, so that a spreadsheet which parts cells at semicolons cannot start one in mid-text. */
-static void write_text(sink *s, span text)
+static void write_text(sink *s, span typed)
 {
+    char *disarmed = COPY(typed.data, typed.size);
+    utf8_disarm_overrides(disarmed, typed.size);
+    span text = {disarmed, typed.size};
     size_t first = 0;
     while (first < text.size && (unsigned char)text.data[first] <= ' ')
         first++;
@@ -28,15 +32,25 @@ static void write_text(sink *s, span text)
         put_bytes(s, c < ' ' || c == 0x7f || wide_control ? " " : &text.data[i], 1);
     }
     put_bytes(s, "\"", 1);
+    free(disarmed);
+}
+
+static const char *separator_for(json_object *list)
+{
+    for (size_t i = 0; i < json_object_array_length(list); i++)
+        if (span_count(record_value_text(json_object_array_get_idx(list, i)), ' '))
+            return "; ";
+    return " ";
 }
 
 static void write_cell(sink *s, json_object *value)
 {
     if (json_object_is_type(value, json_type_array)) {
         buffer joined = {0};
+        const char *separator = separator_for(value);
         for (size_t i = 0; i < json_object_array_length(value); i++) {
             span item = record_value_text(json_object_array_get_idx(value, i));
-            buffer_printf(&joined, "%s%.*s", i ? " " : "", SPAN_ARGS(item));
+            buffer_printf(&joined, "%s%.*s", i ? separator : "", SPAN_ARGS(item));
         }
         write_text(s, buffer_span(&joined));
         buffer_free(&joined);

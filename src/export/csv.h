@@ -7,6 +7,7 @@
 #include <json.h>
 
 void csv_write_head(sink *s, const char *const *columns);
-/* A list becomes its items parted by spaces, and null an empty cell. Text that a spreadsheet would run as a
- * formula gets an apostrophe in front, and control characters become spaces. */
+/* A list becomes its items parted by spaces, or by "; " if one has a space, and null an empty cell. Text that
+ * a spreadsheet would run as a formula gets an apostrophe in front, and control characters become spaces, and
+ * none can reorder the text. */
 void csv_write_row(sink *s, const char *const *columns, json_object *record);

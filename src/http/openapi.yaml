@@ -571,6 +571,7 @@ paths:
         - *since
         - *until
         - {name: newest, in: query, description: Newest first., schema: {type: boolean}, example: true}
+        - *offset
         - *limit
       responses:
         "200":

@@ -3,6 +3,7 @@
 #include "base/record.h"
 #include "drift/cause.h"
 #include "drift/ngram.h"
+#include "query/pager.h"
 #include "query/watching.h"
 
 #include <inttypes.h>
@@ -10,20 +11,17 @@
 
 enum { EVENTS_DEFAULT = 100, EVENTS_MAX = 10000, NAME_BYTES_MAX = 32 };
 
-/* A folder that has raised no event yet gives an empty list. */
-static status list_events(query *q, event_filter filter, json_object **list, error *err)
+/* A folder that has raised no event yet has none to give. */
+static status read_events(query *q, event_filter filter, event_fn *take, void *user, error *err)
 {
     buffer word = {0};
     events *store = NULL;
-    *list = NULL;
     status st = filter.word.size ? watching_spell(q, filter.word, &word, err) : OK;
     filter.word = buffer_span(&word);
     if (st == OK)
         st = watching_open_events(q, &store, err);
     if (st == OK && store)
-        st = events_list(store, &filter, list, err);
-    else if (st == OK)
-        *list = json_object_new_array();
+        st = events_read(store, &filter, take, user, err);
     events_close(store);
     buffer_free(&word);
     return st;
@@ -38,6 +36,24 @@ static event_filter filter_of(params *p)
     return filter;
 }
 
+typedef struct {
+    pager page;
+    uint64_t met;
+} event_listing;
+
+/* Stops at the first event past the page. */
+static status add_to_page(void *user, uint64_t seq, span json, error *err)
+{
+    event_listing *l = user;
+    if (l->met++ < l->page.offset)
+        return OK;
+    if (pager_is_full(&l->page))
+        return ERR_STOPPED;
+    json_object *event;
+    TRY(event_parse(seq, json, &event, err));
+    return pager_add(&l->page, event, err);
+}
+
 status query_events(query *q, params *p, json_object *result, error *err)
 {
     event_filter filter = filter_of(p);
@@ -45,12 +61,12 @@ status query_events(query *q, params *p, json_object *result, error *err)
     filter.sense = params_text(p, "sense", PARAM_WORD_BYTES_MAX);
     filter.kind = params_text(p, "kind", NAME_BYTES_MAX);
     filter.newest_first = params_flag(p, "newest");
-    filter.limit = (uint32_t)params_integer(p, "limit", EVENTS_DEFAULT, 1, EVENTS_MAX);
+    event_listing l = {.page = pager_read(q, p, EVENTS_DEFAULT, EVENTS_MAX)};
     TRY(params_end(p, err));
-    json_object *list;
-    TRY(list_events(q, filter, &list, err));
-    json_object_object_add(result, "events", list);
-    return OK;
+    pager_start(&l.page, result, "events");
+    status st = read_events(q, filter, add_to_page, &l, err);
+    pager_finish(&l.page, result, l.met);
+    return st == ERR_STOPPED ? OK : st;
 }
 
 typedef struct {
@@ -194,11 +210,12 @@ status query_alerts(query *q, params *p, json_object *result, error *err)
     event_filter filter = filter_of(p);
     filter.kind = span_of("alert");
     selection s = {0};
-    json_object *list;
     TRY(read_selection(p, &s, err));
-    TRY(list_events(q, filter, &list, err));
+    json_object *list = json_object_new_array();
     s.watched = vocabulary_new();
-    status st = read_notes(q->dir, &s, err);
+    status st = read_events(q, filter, event_append, list, err);
+    if (st == OK)
+        st = read_notes(q->dir, &s, err);
     if (st == OK)
         select_alerts(&s, list, result);
     note_list_free(&s.muted_alerts);

@@ -225,14 +225,20 @@ status events_read(events *e, const event_filter *filter, event_fn *take, void *
     return st;
 }
 
-static status append_event(void *list, uint64_t seq, span json, error *err)
+status event_parse(uint64_t seq, span json, json_object **out, error *err)
 {
-    json_object *event = json.size ? json_tokener_parse(json.data) : NULL;
-    if (!json_object_is_type(event, json_type_object)) {
-        json_object_put(event);
-        return fail(err, ERR_CORRUPT, "%s: event %llu is damaged", events_schema.file,
-                    (unsigned long long)seq);
-    }
+    *out = json.size ? json_tokener_parse(json.data) : NULL;
+    if (json_object_is_type(*out, json_type_object))
+        return OK;
+    json_object_put(*out);
+    *out = NULL;
+    return fail(err, ERR_CORRUPT, "%s: event %llu is damaged", events_schema.file, (unsigned long long)seq);
+}
+
+status event_append(void *list, uint64_t seq, span json, error *err)
+{
+    json_object *event;
+    TRY(event_parse(seq, json, &event, err));
     json_object_array_add(list, event);
     return OK;
 }
@@ -240,7 +246,7 @@ static status append_event(void *list, uint64_t seq, span json, error *err)
 status events_list(events *e, const event_filter *filter, json_object **out, error *err)
 {
     *out = json_object_new_array();
-    status st = events_read(e, filter, append_event, *out, err);
+    status st = events_read(e, filter, event_append, *out, err);
     if (st != OK) {
         json_object_put(*out);
         *out = NULL;

@@ -72,7 +72,11 @@ typedef struct {
 /* `json` is one line, valid during the call. A failure ends the reading and is passed on. */
 typedef status event_fn(void *context, uint64_t seq, span json, error *err);
 status events_read(events *e, const event_filter *filter, event_fn *take, void *context, error *err);
-/* The same as a new JSON array. */
+/* Parses what an event_fn was given. On failure *out is NULL. */
+status event_parse(uint64_t seq, span json, json_object **out, error *err);
+/* Adds the event to its context, a JSON array. */
+event_fn event_append;
+/* What events_read gives, as a new JSON array. */
 status events_list(events *e, const event_filter *filter, json_object **out, error *err);
 
 /* The time of the latest, or TIME_NONE. */

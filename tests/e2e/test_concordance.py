@@ -28,7 +28,11 @@ ODD = [
         "text": "Été 😀 deep-state noon. We went deep. State it.",
     },
     {"id": "timeless", "source": "=Sum", "text": "A deep state’s ha ha ha. COVID-19 NOT near AT&T (or so)."},
-    {"id": "nameless", "time": "2020-03-01T00:00:00Z", "text": "Big deep state ends\nDeep states differ."},
+    {
+        "id": "nameless",
+        "time": "2020-03-01T00:00:00Z",
+        "text": "Big deep state \u202eends\nDeep states differ.",
+    },
 ]
 WIRE = corpus.stories(1, seed=5, shifts=[("wirecopy", topic, 0) for topic in corpus.TOPICS])[0]
 COPIES = [
@@ -133,6 +137,7 @@ def test_csv_has_what_a_citation_needs_and_runs_no_formula(model):
         "Le Soir, Paris",
     ]
     assert (rows[1]["title"], rows[3]["source"], rows[3]["time"]) == ("The Deep State", "'=Sum", "")
+    assert rows[2]["right"] == "\u200bends"
     assert model.run("search", "unheard", "--csv").stdout == ",".join(rows[0]) + "\n"
 
 

@@ -120,6 +120,32 @@ def test_a_snapshot_has_the_exported_vectors(shared_sw, engine):
         sensewire.Snapshot(model.data[:-16])
 
 
+def test_stored_events_are_listed_whole_or_in_pages(shared_sw, engine, events):
+    assert engine.stored_events() == shared_sw.json("events") == events
+    page = engine.stored_events(newest=True, offset=1, limit=1)
+    assert (page, page.answer["next"]) == ([events[-2]], 2)
+    alerts = [event for event in events if event["kind"] == "alert"]
+    assert shared_sw.json("events", "--kind", "alert", "--after", alerts[0]["seq"]) == alerts[1:]
+    assert alerts[0]["summary"] in shared_sw.run("events").stdout
+    assert len(shared_sw.run("events", "--csv").stdout.splitlines()) == len(events) + 1
+
+
+def test_notes_are_written_and_undone(shared_sw, engine):
+    sense, other = (sense["id"] for sense in engine.senses("bank"))
+    trend = engine.trends(since=2020)[0]["word"]
+    engine.watch("Glass Ledger"), engine.mute("source", "post"), engine.name(sense, "first")
+    engine.group("dailies", ("Post", "Herald")), engine.review(trend, "kept")
+    assert [len(t) for t in (engine.watchlist(), engine.mutes(), engine.names(), engine.groups())] == [1] * 4
+    assert [row["word"] for row in engine.trends(review="kept")] == [trend]
+    assert engine.forget(group="dailies")["stories"] == sum(
+        s["stories"] for s in engine.sources(group="dailies")
+    )
+
+    engine.watch("glass ledger", remove=True), engine.mute("source", "Post", remove=True)
+    engine.name(sense, remove=True), engine.group("dailies", remove=True), engine.review(trend, "open")
+    assert engine.watchlist() == engine.mutes() == engine.names() == engine.groups() == []
+
+
 def test_events_resume_after_any_number_and_are_filtered(engine, events):
     for after in (0, len(events) - 1):
         assert list(itertools.islice(engine.events(after), len(events) - after)) == events[after:]
