@@ -122,8 +122,8 @@ def test_a_snapshot_has_the_exported_vectors(shared_sw, engine):
 
 def test_stored_events_are_listed_whole_or_in_pages(shared_sw, engine, events):
     assert engine.stored_events() == shared_sw.json("events") == events
-    page = engine.stored_events(newest=True, offset=1, limit=1)
-    assert (page, page.answer["next"]) == ([events[-2]], 2)
+    page = engine.stored_events(newest=True, limit=1)
+    assert page + engine.stored_events(newest=True, offset=page.answer["next"]) == events[::-1]
     alerts = [event for event in events if event["kind"] == "alert"]
     assert shared_sw.json("events", "--kind", "alert", "--after", alerts[0]["seq"]) == alerts[1:]
     assert alerts[0]["summary"] in shared_sw.run("events").stdout
