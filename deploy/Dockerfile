@@ -16,7 +16,7 @@ RUN --mount=from=build,source=/source/build,target=/build \
     && install -d -o sensewire -g sensewire -m 0700 /data
 USER 10001:10001
 # The engine makes this folder itself, so that it owns it on any kind of volume.
-ENV SENSEWIRE_DIR=/data/model OPENBLAS_NUM_THREADS=1
+ENV SENSEWIRE_DIR=/data/model OPENBLAS_NUM_THREADS=1 TMPDIR=/var/tmp
 VOLUME /data
 ENTRYPOINT ["sensewire"]
 CMD ["serve"]

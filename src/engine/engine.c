@@ -220,9 +220,8 @@ void engine_run_query(engine *e, query_job *q, client_socket client, const atomi
 {
     query_server_submit(e->hub.queries, q);
     while (!job_queue_wait(e->hub.queries, &q->job, HANG_UP_CHECK_S))
-        if (*stop || client_socket_has_ended(client))
-            q->job.is_cancelled = true;
-    e->hub.counts[COUNT_QUERIES_CANCELLED] += q->job.is_cancelled;
+        if ((*stop || client_socket_has_ended(client)) && !atomic_exchange(&q->job.is_cancelled, true))
+            e->hub.counts[COUNT_QUERIES_CANCELLED]++;
 }
 
 json_object *engine_status(engine *e)

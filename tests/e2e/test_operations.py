@@ -4,8 +4,10 @@ import json
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from typing import Any
 
 import corpus
@@ -161,3 +163,36 @@ def test_half_sent_requests_keep_nobody_out(sw: Any) -> None:
     assert halves[0].recv(1) == b""
     for each in [following, *halves]:
         each.close()
+
+
+def test_the_queries_of_clients_that_have_gone_are_dropped_and_events_do_not_wait_for_queries(
+    sw: Any,
+) -> None:
+    plant(sw, alert("comet"))
+    sw.run("watch", "add", "comet")
+    site = web.Site(sw)
+    with closing(sqlite3.connect(sw.dir / "notes.db")) as notes:
+        notes.execute("BEGIN EXCLUSIVE")  # Each query thread now waits.
+        with engines.Client(sw.dir) as first, engines.Client(sw.dir) as second:
+            for client in (first, second):
+                client.send("query", name="watchlist")
+                assert client.ask("hello")["type"] == "hello"
+            with engines.Client(sw.dir) as client, closing(site.connect()) as browser:
+                assert client.ask("events")["last"] == 1
+                client.send("query", name="watch", params='{"word": "thunder"}')
+                client.ask("hello")
+                headers = {"Authorization": f"Bearer {site.token}", "Content-Type": "application/json"}
+                browser.request("POST", "/api/v1/watch", '{"word": "verdict"}', headers)
+            engines.wait_for(lambda: site.get("status")["queries_cancelled"] == 2)
+            notes.rollback()
+            assert first.receive()["type"] == second.receive()["type"] == "result"
+    listed = str(site.get("watchlist"))
+    assert "comet" in listed and "thunder" not in listed and "verdict" not in listed
+
+
+def test_a_large_http_reply_arrives_whole_and_leaves_no_file(sw: Any) -> None:
+    plant(sw, *(alert("comet", summary="x" * 4000) for _ in range(50)))
+    site = web.Site(sw)
+    assert [len(event["summary"]) for event in site.get("events")["events"]] == [4000] * 50
+    assert not list(sw.dir.glob("reply*"))
+    assert "\u202e" not in site.open("/alerts.atom").read().decode()

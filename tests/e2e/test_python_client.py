@@ -153,6 +153,17 @@ def test_events_resume_after_any_number_and_are_filtered(engine, events):
     assert word in next(engine.events(0, words=word.upper()))["words"]
 
 
+def test_events_past_the_end_begin_with_a_reset(engine, events):
+    reset, first = itertools.islice(engine.events(len(events) + 5), 2)
+    assert (reset["kind"], reset["seq"], first) == ("reset", 0, events[0])
+
+
+def test_a_large_document_takes_its_turn(sw):
+    serve(sw)
+    with sensewire.Client(sw.dir) as client:
+        assert client.send([{"text": "A story. " * size} for size in (1, 40_000, 2, 40_001)]).accepted == 4
+
+
 def test_asyncio_calls_overlap_and_survive_cancellation(shared_sw, engine, events):
     async def main():
         async with sensewire.AsyncClient(shared_sw.dir) as client:

@@ -87,6 +87,12 @@ def test_the_containers_commands_work_together(sw, deploy, containers_of):
         assert f"# TYPE {name} " in metrics
 
 
+def test_the_temporary_folder_is_writable_on_the_read_only_root(deploy):
+    (folder,) = re.findall(r"TMPDIR=(\S+)", (deploy / "Dockerfile").read_text())
+    assert folder in yaml.safe_load((deploy / "compose.yaml").read_text())["services"]["engine"]["tmpfs"]
+    assert f"{{name: scratch, mountPath: {folder}}}" in (deploy / "kubernetes/engine.yaml").read_text()
+
+
 def test_the_prometheus_rules_fire_when_they_should():
     run("promtool", "test", "rules", "prometheus-cases.yaml", cwd=Path(__file__).parent)
 
