@@ -1,6 +1,6 @@
 // The parts of the API's answers that the dashboard reads. src/http/openapi.yaml describes them in full.
 
-interface Sentence {
+interface Citation {
   text: string;
   start?: number;
   end?: number;
@@ -8,7 +8,20 @@ interface Sentence {
   source: string | null;
   url: string | null;
   title?: string | null;
-  also?: string[];
+  /** Alerts that were raised by release 0.1.0 have none. */
+  story?: string;
+  also_count?: number;
+}
+
+interface Use extends Citation {
+  repeat: boolean;
+  sense: string | null;
+  label: string | null;
+}
+
+interface Paged {
+  offset: number;
+  next: number | null;
 }
 
 interface Share {
@@ -22,7 +35,7 @@ interface Summary {
   until: string | null;
   uses: number | null;
   stories: number | null;
-  sources: number | null;
+  estimated: boolean;
   evidence: "none" | "thin" | "enough";
   note: string | null;
 }
@@ -32,34 +45,95 @@ interface Sense {
   label: string;
   name: string | null;
   atom: number | null;
-  atoms: number[];
-  weight: number | null;
-  born: string | null;
   words: string[];
+  state: "active" | "dormant";
+  taught: boolean;
+  followed: boolean;
+  merged: string[];
 }
 
-type Sampled = Share & { examples: Sentence[] };
+type Sampled = Share & { examples: Citation[] };
 
 interface Point extends Share {
+  word: string;
   time: string | null;
-  sense: string;
   source?: string | null;
+  sense: string | null;
+  label: string | null;
+  name: string | null;
+  unclear: number | null;
+  estimated: boolean;
+  word_uses: number;
   word_stories: number;
   evidence: Summary["evidence"];
 }
 
-interface Change {
-  share_before: number;
-  share_after: number;
-  stories_before: number;
+interface Counts {
+  query: string;
+  uses: number;
+  stories: number;
+  tokens: number;
+  all_stories: number;
+  per_million: number | null;
+}
+
+interface FrequencyRow extends Counts {
+  time: string | null;
+  since: string | null;
+  until: string | null;
+  undated: boolean;
+  source?: string | null;
+  group?: string;
+}
+
+interface Collocate {
+  word: string;
+  count: number;
+  left: number;
+  right: number;
+  stories: number;
+  frequency: number;
+  log_dice: number;
+}
+
+interface Side extends Summary {
+  group: string | null;
+  per_million: number;
+  low: number;
+  high: number;
+  collocates: { word: string; count: number; other_count: number; p: number }[];
+  examples: Citation[];
+}
+
+interface Tagged {
+  word: string;
+  start: number;
+  end: number;
+  sense: string | null;
+  confidence: number | null;
+  label: string;
+  name: string | null;
+}
+
+/** What trends and alerts both say of the stories behind them. */
+interface Attested {
+  time: string;
+  cause: string;
+  score: number;
+  since: string;
   stories: number;
   days: number;
   sources: number;
-  since: string;
-  cues: string[];
-  phrase: string | null;
-  before: Sentence[];
-  after: Sentence[];
+  first_use: Citation | null;
+}
+
+interface Trend extends Attested {
+  term: string;
+  word: string;
+  best: Citation | null;
+  sparkline: { since: string; stories: number[] };
+  variants: string[];
+  review: "kept" | "dismissed" | null;
 }
 
 interface WordEvent {
@@ -67,20 +141,24 @@ interface WordEvent {
   time: string;
   kind: string;
   words: string[];
-  senses: string[];
   cause?: string;
-  cues?: string[];
+  label?: string;
   share_before?: number;
   share_after?: number;
 }
 
 type Alert = WordEvent &
-  Change & {
-    cause: string;
-    watched: boolean;
-    muted?: boolean;
+  Attested & {
+    term?: string;
     related: string[];
-    others: (Change & { word: string })[];
+    cues?: string[];
+    stories_before: number;
+    before: Citation[];
+    after: Citation[];
+    watched: boolean;
+    muted: boolean;
+    hidden_by: Mute[];
+    backfilled?: boolean;
   };
 
 interface Atom {
@@ -100,6 +178,7 @@ interface Feed {
   title: string | null;
   state: string;
   error: string | null;
+  moved_to: string | null;
   last_success: string | null;
   last_item: string | null;
   items: number;
@@ -110,54 +189,91 @@ interface Mute {
   value: string;
 }
 
+interface Group {
+  name: string;
+  sources: string[];
+  missing: string[];
+}
+
+interface Source {
+  name: string | null;
+  stories: number;
+  tokens: number;
+  first: string | null;
+  last: string | null;
+  groups: string[];
+}
+
+interface Trouble {
+  part: string;
+  message: string;
+  since: string;
+  ongoing: boolean;
+}
+
 type Status = Record<string, number> & {
   time: string | null;
   published: string | null;
-  trouble: string | null;
+  dir: string;
+  ready: boolean;
+  replaying: boolean;
+  troubles: Trouble[];
 };
 
 interface Answers {
   alerts: { total: number; hidden: number; alerts: Alert[] };
   atoms: { total: number; word?: string; atoms: Atom[] };
+  collocates: { uses: number; collocates: Collocate[] };
   compare: {
     word: string;
-    before: Summary & { words: string[] };
-    after: Summary & { words: string[] };
-    senses: (Sense & { change: number | null; clear: boolean; before: Sampled; after: Sampled })[];
+    before: Side;
+    after: Side;
+    rate: { p: number | null; clear: boolean };
+    senses: (Sense & {
+      change: number | null;
+      p: number | null;
+      clear: boolean;
+      before: Sampled;
+      after: Sampled;
+    })[];
   };
   complete: { words: string[] };
   events: { events: WordEvent[] };
   feeds: { feeds: Feed[] };
-  history: Summary & {
-    word: string;
-    period: string;
-    points: Point[];
-    senses: (Sense & { first: Sentence[] })[];
-  };
+  follow: Sense;
+  forget: { stories: number };
+  frequency: Paged & { period: string; rows: FrequencyRow[]; totals: (Counts & { sources: number })[] };
+  group: { groups: Group[] };
+  groups: { groups: Group[] };
+  history: Summary & { period: string; points: Point[]; senses: (Sense & { first: Citation[] })[] };
+  merge: Sense;
   meta_atoms: { meta_atoms: { words: string[]; junk: boolean; atoms: number[] }[] };
-  mute: Mute;
+  mute: { was: boolean };
   mutes: { mutes: Mute[] };
   name: Sense;
-  names: { names: { id: string; name: string; words: string[] }[] };
-  senses: Summary & { word: string; senses: (Sense & Sampled)[]; absent?: Sense[] };
-  similar: { similar: { word: string; similarity: number }[] };
+  names: { names: Pick<Sense, "id" | "name" | "label" | "taught" | "followed">[] };
+  review: { was: Trend["review"] };
+  search: Paged & { total: number; stories: number; uses: Use[] };
+  senses: Summary & { senses: (Sense & Sampled)[]; absent?: Sense[]; unassigned: Sampled };
+  similar: { similar: { word: string; similarity: number }[]; note?: string | null };
+  sources: { sources: Source[] };
   status: Status;
-  tag: { sense: string | null; chances: Record<string, number> | null; found: boolean };
-  watch: { word: string };
-  watchlist: { words: { word: string; stories_lately: number; note: string | null }[] };
+  story: Pick<Citation, "time" | "source" | "url" | "title"> & {
+    text: string | null;
+    next?: number | null;
+    matches: { in: "title" | "text"; start: number; end: number }[];
+  };
+  /** With a word, the first three fields. Without, the others. */
+  tag: {
+    sense: string | null;
+    chances: Record<string, number> | null;
+    found: boolean;
+    tokens: [number, number][];
+    uses: Tagged[];
+    note: string | null;
+  };
+  teach: Sense;
+  trends: Paged & { since: string | null; until: string | null; total: number; trends: Trend[] };
+  watch: { was: boolean };
+  watchlist: { words: { word: string; stories: number; stories_lately: number; note: string | null }[] };
 }
-
-// The dashboard's own shared types.
-
-type Params = Record<string, string | number | boolean | null | undefined>;
-type Child = Node | string | number | false | null | undefined | Child[];
-
-/** The address after "#/": PAGE/SUBJECT?PARAMS. */
-interface Route {
-  page: string;
-  subject: string;
-  params: Record<string, string | undefined>;
-}
-
-/** `update` takes each route that the view is shown for. The signal ends when the view is left. */
-type View = (signal: AbortSignal, first: Route) => { element: HTMLElement; update: (route: Route) => void };

@@ -1,20 +1,20 @@
-// The atom browser: all the groups, the atoms near a word, or one atom among its kin.
-import { get } from "./api.js";
+// The atom browser: all the groups, one group, the atoms near a word, or one atom among its kin.
+import { ask } from "./answers.js";
 import { h, joined } from "./dom.js";
 import { count, spoken, spokenList } from "./format.js";
-import { card, emptyState, panel } from "./panel.js";
-import { href, setTitle } from "./route.js";
+import { card, emptyState, headline, panel } from "./panel.js";
+import { go, href, setTitle } from "./route.js";
 import { wordBox } from "./word_box.js";
 import { shareBar, wordLink } from "./words.js";
 
 const TITLE_WORDS = 3;
 const TILE_WORDS = 12;
 
-/** A group's number lasts for one snapshot only, so every link is to an atom. @param {number} id @param {{words: string[], junk: boolean}} subject @param {Child[]} facts */
-function tile(id, { words, junk }, facts) {
+/** @param {string} address @param {{words: string[], junk: boolean}} subject @param {Child[]} facts */
+function tile(address, { words, junk }, facts) {
   return h(
     "a",
-    { class: junk ? "tile junk" : "tile", href: href("atoms", id) },
+    { class: junk ? "tile junk" : "tile", href: address },
     h("b", {}, spokenList(words.slice(0, TITLE_WORDS))),
     h("span", {}, spokenList(words.slice(TITLE_WORDS, TILE_WORDS))),
     h("small", {}, joined([...facts, junk && "no clear subject"])),
@@ -23,13 +23,26 @@ function tile(id, { words, junk }, facts) {
 
 /** @param {Atom} atom */
 const atomTile = (atom) =>
-  tile(atom.id, atom, [
+  tile(href("atoms", atom.id), atom, [
     `atom ${atom.id}`,
     atom.weight ? `weight ${atom.weight.toFixed(2)} in the word` : count(atom.terms, "word"),
   ]);
 
-async function allGroups() {
-  const groups = (await get("meta_atoms")).meta_atoms.filter((group) => group.atoms.length);
+/** A group's number lasts for one snapshot only, so its address names one of its atoms. @param {number} member */
+const groupHref = (member) => href("atoms", "", { group: member });
+
+/** @param {string} member */
+function oneGroup(member) {
+  const [{ meta, meta_words: words }] = ask("atoms", { id: member }).atoms;
+  const { atoms } = ask("atoms", meta === null ? { id: member } : { meta });
+  return [
+    h("h2", "section", `${count(atoms.length, "atom")} in the group ${spokenList(words)}`),
+    h("div", "tiles", atoms.map(atomTile)),
+  ];
+}
+
+function allGroups() {
+  const groups = ask("meta_atoms").meta_atoms.filter((group) => group.atoms.length);
   if (!groups.length)
     return emptyState("No atoms yet", "Atoms appear once the vocabulary has some hundreds of words.");
   groups.sort((a, b) => Number(a.junk) - Number(b.junk));
@@ -39,14 +52,14 @@ async function allGroups() {
     h(
       "div",
       "tiles",
-      groups.map((group) => tile(group.atoms[0], group, [count(group.atoms.length, "atom")])),
+      groups.map((group) => tile(groupHref(group.atoms[0]), group, [count(group.atoms.length, "atom")])),
     ),
   ];
 }
 
 /** @param {string} word */
-async function nearWord(word) {
-  const answer = await get("atoms", { word, limit: 24 });
+function nearWord(word) {
+  const answer = ask("atoms", { word, limit: 24 });
   return [
     h("h2", "section", "Nearest to ", wordLink(answer.word ?? word)),
     h("div", "tiles", answer.atoms.map(atomTile)),
@@ -54,12 +67,10 @@ async function nearWord(word) {
 }
 
 /** @param {string} id */
-async function oneAtom(id) {
-  const [atom] = (await get("atoms", { id })).atoms;
+function oneAtom(id) {
+  const [atom] = ask("atoms", { id }).atoms;
   const kin =
-    atom.meta === null
-      ? []
-      : (await get("atoms", { meta: atom.meta })).atoms.filter((other) => other.id !== atom.id);
+    atom.meta === null ? [] : ask("atoms", { meta: atom.meta }).atoms.filter((other) => other.id !== atom.id);
   const most = Math.max(...atom.probabilities);
   const words = atom.words.map((word, i) =>
     h(
@@ -89,34 +100,20 @@ async function oneAtom(id) {
   ];
 }
 
-/** @type {View} */
-export function atomsView(signal, { subject }) {
-  const box = wordBox("Atoms near a word", (word) => (location.hash = href("atoms", "", { word })));
-  const result = panel(signal, (/** @type {string} */ word) =>
-    subject ? oneAtom(subject) : word ? nearWord(word) : allGroups(),
-  );
-  const about = h(
-    "p",
-    "muted",
-    "An atom is a subject that the engine found by itself. A word has a sense for each atom that it is made of.",
-  );
-  const element = h(
+/** @type {Page} */
+export function atomsPage({ subject, params: { word = "", group } }) {
+  setTitle(subject ? `Atom ${subject}` : "Atoms");
+  const near = (/** @type {string} */ typed) => href("atoms", "", { word: typed });
+  const draw = () =>
+    subject ? oneAtom(subject) : group ? oneGroup(group) : word ? nearWord(word) : allGroups();
+  return h(
     "div",
     "page",
-    h(
-      "header",
-      "headline",
-      h("div", {}, h("h1", {}, h("a", { href: href("atoms") }, "Atoms")), about),
-      box.element,
+    headline(
+      h("a", { href: href("atoms") }, "Atoms"),
+      "An atom is a subject that the engine found by itself. Senses start from the atoms that a word is made of.",
+      wordBox("Atoms near a word", (typed) => go(near(typed)), { value: spoken(word) }),
     ),
-    result.element,
+    panel(draw, near),
   );
-
-  /** @param {Route} route */
-  function update({ params: { word = "" } }) {
-    setTitle(subject ? `Atom ${subject}` : "Atoms");
-    box.input.value = spoken(word);
-    result.show(word);
-  }
-  return { element, update };
 }

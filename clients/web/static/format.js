@@ -1,19 +1,58 @@
 // Numbers, dates and names, as people read them. Dates are in UTC, as the engine's are.
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+const FEW_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
 /** @type {Record<string, {name: string, meaning: string}>} */
 export const CAUSES = {
+  new_term: { name: "New term", meaning: "A new word or expression has come into use." },
   new_sense: { name: "New sense", meaning: "It is being used in a way that it was not before." },
   sense_shift: { name: "Shift", meaning: "A use that it already had has become far more common." },
   new_name: { name: "New name", meaning: "It has become the name of something." },
   new_person: { name: "New person", meaning: "Somebody with this name has come into the news." },
+  proper_name: { name: "Proper name", meaning: "A place, body or product of this name is in the news." },
   single_story: { name: "One story", meaning: "The new uses come from a day or two, and may not last." },
+  season: { name: "Season", meaning: "It rose at this time in earlier years too." },
   source_mix: { name: "Source mix", meaning: "The change follows from which sources are being read." },
 };
 
+/** What each parameter is called on screen, by its control and by an error about it. @type {Record<string, string>} */
+export const LABELS = {
+  after: "Now",
+  before: "Then",
+  cause: "Cause",
+  collocate: "Near",
+  first: "Group",
+  left: "Words left",
+  muted: "Muted too",
+  name: "Name",
+  order: "Order",
+  originals: "Leave out repeats",
+  period: "Period",
+  query: "Word or phrase",
+  right: "Words right",
+  second: "Against",
+  sense: "Sense",
+  sentences: "Ticked lines",
+  since: "From",
+  sort: "Sort by",
+  source: "Source",
+  text: "Text",
+  until: "To",
+  watched: "Watched only",
+  word: "Word or phrase",
+};
+
+/** The engine names a parameter in quotes, and what was typed for it after "is". @param {string} message */
+export const inWordsOnScreen = (message) =>
+  message.replace(/(?<=^|\b(?:and|than|or) )"(\w+)"/g, (quoted, name) =>
+    Object.hasOwn(LABELS, name) ? `“${LABELS[name]}”` : quoted,
+  );
+
 /** @type {Record<string, string>} */
 const EVENTS = {
+  burst: "Burst",
   word_new: "New word",
   sense_born: "Sense born",
   sense_split: "Sense split",
@@ -39,21 +78,27 @@ export const spoken = (term) => term.replaceAll("_", " ");
 /** @param {string[]} terms */
 export const spokenList = (terms) => terms.map(spoken).join(", ");
 
-/** @param {Sense} sense */
+export const NO_SENSE = "No sense fits";
+
+/** @param {Pick<Sense, "id" | "name" | "label">} sense */
 export const senseName = (sense) => sense.name ?? spoken(sense.label ?? sense.id);
 
 /** @param {number | null | undefined} share */
 export const percent = (share) => (typeof share === "number" ? `${Math.round(share * 100)}%` : "–");
 
 /** @param {Share} share */
-export const interval = ({ low, high }) => (low === null ? "" : `${Math.round(low * 100)}–${percent(high)}`);
+export const interval = ({ low, high }) =>
+  typeof low === "number" && low !== high ? `${Math.round(low * 100)}–${percent(high)}` : "";
+
+/** A share that rests on a sample is marked. @param {number | null} share @param {boolean} [isEstimate] */
+export const shareText = (share, isEstimate) => (isEstimate && share !== null ? "≈" : "") + percent(share);
 
 /** @param {number} difference */
 export const points = (difference) =>
   `${difference < 0 ? "−" : "+"}${Math.abs(Math.round(difference * 100))}`;
 
 /** @param {number} value */
-export const number = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 1 : 0 });
+export const number = (value) => (value < 100 ? FEW_DIGITS : WHOLE).format(value);
 
 /** @param {number} n @param {string} one @param {string} [many] */
 export const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
@@ -84,8 +129,28 @@ export const monthName = (time) => MONTHS[Number(time.slice(5, 7)) - 1];
 export const date = (time) =>
   time ? `${Number(time.slice(8, 10))} ${monthName(time)} ${time.slice(0, 4)}` : "undated";
 
-/** @param {Summary} summary */
-export const dateRange = ({ since, until }) => since && until && `${date(since)} to ${date(until)}`;
+/**
+ * The same bounds as a person would type them: 2020-10 to 2020-12 for a quarter. Only whole units are dropped.
+ * @param {{since: string | null, until: string | null}} bounds
+ */
+export function typedBounds({ since, until }) {
+  /** @param {string | null} time @param {number} ms How far past it the unit ends. */
+  function shorten(time, ms) {
+    if (!time) return "";
+    const edge = new Date(Date.parse(time) + ms).toISOString();
+    return time.slice(
+      0,
+      [4, 7, 10].find((end) => edge.slice(end) === "0000-01-01T00:00:00.000Z".slice(end)),
+    );
+  }
+  return { since: shorten(since, 0), until: shorten(until, 1000) };
+}
+
+/** @param {{since?: string | null, until?: string | null}} bounds As typed. */
+export function span({ since, until }) {
+  if (since && until) return since === until ? since : `${since} to ${until}`;
+  return since ? `from ${since}` : until ? `to ${until}` : "";
+}
 
 /** @param {string} time When the period starts. @param {string} period */
 export function periodName(time, period) {

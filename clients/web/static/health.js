@@ -1,12 +1,13 @@
-// The health page: rates, lag, memory, drops and feeds.
-import { get } from "./api.js";
-import { drawing, h, joined } from "./dom.js";
+// The health page: troubles, rates, lag, memory, drops and feeds.
+import { ask, engine } from "./answers.js";
+import { outsideLink } from "./citation.js";
+import { h, joined } from "./dom.js";
+import { csvButton, fields } from "./download.js";
 import { ago, bytes, count, date, duration, number, percent, sentence } from "./format.js";
-import { card, panel, table } from "./panel.js";
+import { card, cardFoot, headline, panel, table, withCode } from "./panel.js";
 import { setTitle } from "./route.js";
-import { outsideLink, shareBar } from "./words.js";
+import { shareBar } from "./words.js";
 
-const POLL_MS = 2000;
 const SAMPLES = 60;
 
 /** Each counter of `status` that stands for something dropped, and what it means. */
@@ -17,7 +18,7 @@ const DROPS = {
   furniture_sentences: ["Boilerplate sentences", "Bylines and footers."],
   terms_evicted: ["Rare words forgotten", "To stay within --memory."],
   pairs_evicted: ["Rare pairs forgotten", "To stay within --memory."],
-  uses_dropped: ["Uses not sampled", "Drift reads a sample of each word."],
+  stories_forgotten: ["Stories forgotten", "At a user's request."],
   stories_thinned: ["Old stories dropped", "To stay within --disk."],
   alerts_over_budget: ["Alerts held back", "By --alert-budget."],
 };
@@ -25,6 +26,7 @@ const DROPS = {
 /** The counters that should stay at zero. */
 const FAULTS = {
   disk_failures: ["Failed writes", "Check the disk's free space."],
+  stories_set_aside: ["Stories set aside", "Learning them stopped the engine."],
   recoveries: ["Recoveries", "The engine went back to a checkpoint."],
   checkpoints_damaged: ["Damaged checkpoints", "Run sensewire check."],
   journal_lost_bytes: ["Journal bytes lost", "Passed over by --skip-damage."],
@@ -47,7 +49,8 @@ function sparkline(values) {
   const places = values.map(
     (value, i) => `${100 - ((values.length - 1 - i) * 100) / (SAMPLES - 1)} ${100 - (100 * value) / most}`,
   );
-  return h("div", "plot", drawing({ line: places.length ? `M${places.join("L")}` : "" }));
+  const box = { class: "trace", viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" };
+  return h("svg", box, h("path", { d: places.length ? `M${places.join("L")}` : "" }));
 }
 
 /** @param {Sample[]} samples @param {string} label @param {string} field */
@@ -64,14 +67,16 @@ function rateGauge(samples, label, field) {
   );
 }
 
-/** @param {string} label @param {number} used @param {number} budget */
+/** @param {string} label @param {number} used @param {number} budget 0 is no limit. */
 const budgetGauge = (label, used, budget) =>
-  gauge(
-    label,
-    bytes(used),
-    `${percent(used / budget)} of ${bytes(budget)}`,
-    shareBar({ share: used / budget }),
-  );
+  !budget
+    ? gauge(label, bytes(used), "No limit")
+    : gauge(
+        label,
+        bytes(used),
+        `${percent(used / budget)} of ${bytes(budget)}`,
+        shareBar({ share: used / budget }),
+      );
 
 /** @param {Sample[]} samples */
 function gauges(samples) {
@@ -84,9 +89,9 @@ function gauges(samples) {
     rateGauge(samples, "Tokens a minute", "tokens"),
     gauge(
       "Waiting to be learned",
-      bytes(status.pending_bytes),
-      status.pending_bytes ? "Safe in the journal" : "Caught up",
-      sparkline(samples.map((sample) => sample.status.pending_bytes)),
+      number(status.pending_documents),
+      status.pending_documents || status.pending_bytes ? "Safe on disk" : "Caught up",
+      sparkline(samples.map((sample) => sample.status.pending_documents)),
     ),
     gauge(
       "Stream has reached",
@@ -104,83 +109,89 @@ function gauges(samples) {
       joined([count(status.atoms, "atom"), count(status.alerts, "alert")]),
     ),
     budgetGauge("Memory", status.resident_bytes, status.memory_budget_bytes),
-    budgetGauge("Sentences on disk", status.archive_bytes, status.disk_budget_bytes),
+    budgetGauge("Stories on disk", status.archive_bytes, status.disk_budget_bytes),
   );
 }
 
-/** @param {Status} status @param {Record<string, string[]>} counters @param {string} alarm The class of a count above zero. */
-function counterTable(status, counters, alarm) {
+/** @param {Status} status @param {Record<string, string[]>} counters @param {string} alarm The class of a count above zero. @param {string} title */
+function counterCard(status, counters, alarm, title) {
   const rows = Object.entries(counters)
     .filter(([field]) => field in status)
-    .map(([field, [name, meaning]]) => [
-      name,
-      h("span", "muted", meaning),
-      h("b", status[field] ? alarm : "muted", number(status[field])),
-    ]);
-  return table(["What", "Why", "Count"], rows);
+    .map(([field, [what, why]]) => ({ field, what, why, count: status[field] }));
+  return card(
+    title,
+    csvButton(`health ${title}`, () => rows),
+    table(rows, (row) => row.field, [
+      ["What", (row) => row.what],
+      ["Why", (row) => h("span", "muted", row.why)],
+      ["Count", (row) => h("b", row.count ? alarm : "muted", number(row.count)), "figure"],
+    ]),
+  );
 }
 
-/** @param {Feed[]} feeds */
-function feedTable(feeds) {
+/** @param {Trouble[]} troubles */
+const troubleTable = (troubles) =>
+  table(troubles, (trouble) => trouble.part + trouble.message, [
+    ["Part", (trouble) => h("span", trouble.ongoing ? "state failing" : "state", trouble.part)],
+    ["What", (trouble) => withCode(sentence(trouble.message))],
+    ["When", (trouble) => `${trouble.ongoing ? "Began" : "Happened"} ${ago(trouble.since)}`, "figure"],
+  ]);
+
+function feedTable() {
+  const { feeds } = ask("feeds");
   if (!feeds.length)
     return h(
       "p",
       "muted",
-      "No feeds are polled. Start the engine with ",
-      h("code", {}, "--feeds FILE"),
-      " to follow some.",
+      withCode("No feeds are polled. Start the engine with `--feeds FILE` to follow some."),
     );
-  const rows = feeds
-    .toSorted((a, b) => Number(b.state === "failing") - Number(a.state === "failing"))
-    .map((feed) => [
-      [outsideLink(feed.url, feed.title ?? feed.url), feed.error && h("small", "bad", feed.error)],
-      h("span", `state ${feed.state}`, feed.state),
-      ago(feed.last_success),
-      ago(feed.last_item),
-      number(feed.items),
-    ]);
-  return table(["Feed", "State", "Last read", "Last item", "Items"], rows);
+  const rows = () =>
+    feeds.map((feed) => fields(feed, "url", "title", "state", "error", "last_success", "last_item", "items"));
+  const name = (/** @type {Feed} */ feed) => [
+    outsideLink(feed.url, feed.title ?? feed.url),
+    feed.error && h("small", "bad", feed.error),
+    feed.moved_to && h("small", {}, `Moved to ${feed.moved_to}`),
+  ];
+  return [
+    table(
+      feeds.toSorted((a, b) => Number(a.state === "ok") - Number(b.state === "ok")),
+      (feed) => feed.url,
+      [
+        ["Feed", name],
+        ["State", (feed) => h("span", `state ${feed.state}`, feed.state)],
+        ["Last read", (feed) => ago(feed.last_success)],
+        ["Last item", (feed) => ago(feed.last_item)],
+        ["Items", (feed) => number(feed.items), "figure"],
+      ],
+    ),
+    cardFoot(null, csvButton("feeds", rows)),
+  ];
 }
 
-/** @type {View} */
-export function healthView(signal) {
-  /** @type {Sample[]} */
-  let samples = [];
-
-  async function render() {
-    const [status, { feeds }] = await Promise.all([get("status"), get("feeds")]);
-    samples = [...samples.slice(1 - SAMPLES), { ms: performance.now(), status }];
-    const failing = feeds.filter((feed) => feed.state === "failing").length;
-    const trouble = status.trouble ?? (failing ? `${count(failing, "feed")} failing` : null);
-    const facts = [
-      `Up for ${duration(status.uptime_s)}`,
-      count(status.workers, "worker"),
-      h("a", { href: "metrics" }, "Prometheus metrics"),
-      h("a", { href: "openapi.yaml" }, "API"),
-    ];
-    return [
-      h(
-        "header",
-        "headline",
-        h("div", {}, h("h1", {}, "Health"), h("p", "muted", joined(facts))),
-        h("span", trouble ? "state failing" : "state ok", trouble ? sentence(trouble) : "Running well"),
-      ),
-      gauges(samples),
-      h(
-        "div",
-        "sides",
-        card("Left out by design", null, counterTable(status, DROPS, "")),
-        card("Faults", null, counterTable(status, FAULTS, "bad")),
-      ),
-      card("Feeds", null, feedTable(feeds)),
-    ];
-  }
-
-  const report = panel(signal, render);
-  let polls = 0;
-  const poll = () => !document.hidden && !report.element.hasAttribute("aria-busy") && report.show(polls++);
-  const timer = setInterval(poll, POLL_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
-  report.show(polls++);
-  return { element: h("div", "page health", report.element), update: () => setTitle("Health") };
+/** @type {Page} */
+export function healthPage() {
+  setTitle("Health");
+  const { samples } = engine;
+  const { status } = samples[samples.length - 1];
+  const facts = [
+    `Up for ${duration(status.uptime_s)}`,
+    count(status.workers, "worker"),
+    h("a", { href: "metrics" }, "Prometheus metrics"),
+    h("a", { href: "openapi.yaml" }, "API"),
+  ];
+  const isWell = !status.troubles.length && !engine.failure;
+  return h(
+    "div",
+    "page health",
+    headline("Health", joined(facts), isWell && h("span", "state ok", "Running well")),
+    status.troubles.length > 0 && card("Troubles", null, troubleTable(status.troubles)),
+    gauges(samples),
+    h(
+      "div",
+      "sides",
+      counterCard(status, DROPS, "", "Left out by design"),
+      counterCard(status, FAULTS, "bad", "Faults"),
+    ),
+    card("Feeds", null, panel(feedTable)),
+  );
 }

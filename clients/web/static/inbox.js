@@ -1,215 +1,227 @@
-// The alert inbox: a list that keeps itself up to date, beside the alert that is open.
-import { alertDetail } from "./alert.js";
-import { get } from "./api.js";
-import { choice, dateBox, setControls, tick } from "./controls.js";
-import { h } from "./dom.js";
-import { CAUSES, causeName, count, date, number, percent, spoken, spokenList } from "./format.js";
-import { news } from "./live.js";
+// The alert inbox: a list, beside the alert that is open.
+import { alertDetail, alertTitle } from "./alert.js";
+import { ask, engine, peek } from "./answers.js";
+import { choice, dateBox, shortcut, tick } from "./controls.js";
+import { focusSoon, h, joined } from "./dom.js";
+import { csvButton, fields } from "./download.js";
+import { CAUSES, causeName, count, date, number, percent, span, stories } from "./format.js";
 import { emptyState, noModelState, panel } from "./panel.js";
-import { change, currentRoute, href, setTitle } from "./route.js";
+import { go, href, hrefWith, queryString, replace, setTitle } from "./route.js";
 import { wordBox } from "./word_box.js";
+import { causeBadge } from "./words.js";
 
 const PAGE = 100;
-const FOLDED_FILTERS = ["since", "until", "watched", "muted"];
 const READ_KEPT = 3000;
 const wide = matchMedia("(min-width: 861px)");
 
 /** Which alerts were opened is this browser's own business. */
 const read = new Set((localStorage.getItem("read") ?? "").split(" "));
 
-/** @param {string} key */
-function markRead(key) {
-  read.add(key);
-  localStorage.setItem("read", [...read].slice(-READ_KEPT).join(" "));
+/** @param {Alert} alert */
+const readKey = (alert) => `${alert.seq}@${alert.time.slice(0, 10)}`;
+
+/** @param {Alert} alert */
+function markRead(alert) {
+  if (!read.has(readKey(alert)))
+    localStorage.setItem("read", [...read.add(readKey(alert))].slice(-READ_KEPT).join(" "));
 }
 
-/** @param {Alert} alert @param {Params} params */
-function row(alert, params) {
-  const [lead, ...rest] = alert.words;
-  const key = `${alert.seq}@${alert.time.slice(0, 10)}`;
-  const classes = ["row", !read.has(key) && "unread", alert.muted && "is-muted"].filter(Boolean).join(" ");
+/** @param {Alert} alert @param {Params} params @param {boolean} isOpen */
+function row(alert, params, isOpen) {
+  const size =
+    alert.share_after === undefined
+      ? stories(alert.stories)
+      : `${percent(alert.share_before)} → ${percent(alert.share_after)}`;
+  const link = {
+    key: alert.seq,
+    class: read.has(readKey(alert)) ? "row" : "row unread",
+    href: href("alerts", alert.seq, params),
+  };
   return h(
     "a",
-    { class: classes, href: href("alerts", alert.seq, params), "data-id": alert.seq, "data-read": key },
+    { ...link, "aria-current": isOpen && "true" },
     h(
       "b",
-      {},
+      { dir: "auto" },
       alert.watched && h("span", { class: "star", title: "Watched" }, "★ "),
-      spoken(lead),
-      rest.length > 0 && h("span", "rest", `, ${spokenList(rest)}`),
+      alertTitle(alert),
     ),
-    h(
-      "span",
-      { class: "size", title: "Share of its stories, before and after" },
-      `${percent(alert.share_before)} → ${percent(alert.share_after)}`,
-    ),
+    h("span", "size", size),
     h(
       "span",
       "cues",
-      params.order === "score" && `${date(alert.time)} · `,
-      spokenList([...(alert.phrase ? [alert.phrase] : []), ...alert.cues]),
+      joined([
+        alert.muted && "Muted",
+        alert.backfilled && "Backfilled",
+        date(alert.time),
+        count(alert.sources, "source"),
+      ]),
     ),
-    h("span", { class: "cause", "data-cause": alert.cause }, alert.muted ? "Muted" : causeName(alert.cause)),
+    causeBadge(alert.cause),
   );
 }
 
 /** @param {boolean} isFiltered @param {number} hidden */
-async function nothingToList(isFiltered, hidden) {
-  if (hidden) return emptyState("All clear", `Only ${count(hidden, "muted alert")} would be here.`);
+function nothingToList(isFiltered, hidden) {
+  if (hidden)
+    return emptyState(
+      "All clear",
+      `Only ${count(hidden, "muted alert")} would be here.`,
+      h("a", { href: hrefWith({ muted: true }) }, "Show muted alerts"),
+    );
   if (isFiltered)
     return emptyState(
       "No alert fits",
       "Try a longer time or another cause.",
       h("a", { href: href("alerts") }, "Clear the filters"),
     );
-  const status = await get("status");
-  if (!status.vocabulary) return noModelState(status);
-  const why = status.time
-    ? "A change shows only against a word's past, so alerts need some weeks of dated stories. New ones appear here by themselves."
+  const why = engine.status?.time
+    ? "A change shows only against a past, so alerts need some months of dated stories. New ones appear here by themselves."
     : "The text so far has no dates, so there is no change to see. Its words still have senses: look one up.";
-  return emptyState("No alerts yet", why, h("a", { href: href("atoms") }, "Browse what has been learned"));
+  return (
+    noModelState() ??
+    emptyState("No alerts yet", why, h("a", { href: href("atoms") }, "Browse what has been learned"))
+  );
 }
 
-/** @param {Route["params"]} params */
-async function listing(params) {
-  const { word, cause, since, until, watched, muted } = params;
-  const filters = { word, cause, since, until, watched };
-  const [order, limit] = [params.order || "newest", Number(params.limit) || PAGE];
-  const { alerts, total, hidden } = await get("alerts", { ...filters, muted, order, limit });
+/** @param {Alert} alert */
+const csvRow = (alert) => ({
+  term: alertTitle(alert),
+  ...fields(alert, "seq", "time", "cause", "score", "stories", "days", "sources", "backfilled"),
+  ...(alert.after[0]
+    ? fields(alert.after[0], "text", "source", "title", "url")
+    : { text: null, source: null, title: null, url: null }),
+});
+
+/** @param {Params} request @param {Params} filters @param {Route} route */
+function listing(request, filters, { subject, params }) {
+  const { alerts, total, hidden } = ask("alerts", request);
   if (!total) return nothingToList(Object.values(filters).some(Boolean), hidden);
-  const groups = Map.groupBy(alerts, (alert) => (order === "newest" ? date(alert.time) : "Strongest first"));
-  const more = () => change({ limit: limit + PAGE });
+  const heading = (/** @type {Alert} */ alert) =>
+    params.order ? "Strongest first" : date(alert.time).replace(/^\d+ /, "");
+  const name = `${total > alerts.length ? `first ${alerts.length}` : ""} alerts ${params.word ?? ""} ${params.cause ?? ""} ${span(params)}`;
   return [
     h(
-      "p",
+      "div",
       "tally",
-      h("span", {}, count(total, "alert"), hidden > 0 && `, and ${number(hidden)} muted`),
-      h("a", { href: "alerts.atom" }, "Atom feed"),
-    ),
-    [...groups].map(([heading, group]) =>
       h(
-        "section",
+        "span",
         {},
-        h("h2", {}, heading),
-        group.map((alert) => row(alert, params)),
+        count(total, "alert"),
+        hidden > 0 && [", and ", h("a", { href: hrefWith({ muted: true }) }, `${number(hidden)} muted`)],
+      ),
+      h(
+        "span",
+        {},
+        h("a", { href: `alerts.atom${queryString({ ...filters, muted: params.muted })}` }, "Atom feed"),
+        " ",
+        csvButton(name, () => alerts.map(csvRow)),
       ),
     ),
-    total > alerts.length && h("button", { class: "more", click: more, "data-id": "more" }, "Show more"),
+    [...Map.groupBy(alerts, heading)].map(([key, group]) =>
+      h(
+        "section",
+        { key },
+        h("h2", {}, key),
+        group.map((alert) => row(alert, params, String(alert.seq) === subject)),
+      ),
+    ),
+    total > alerts.length &&
+      h("a", { class: "button more", href: hrefWith({ limit: alerts.length + PAGE }) }, "Show more"),
   ];
 }
 
-function filterBar() {
-  const word = wordBox("Filter by word", (typed) => change({ word: typed }));
-  word.input.name = "word";
-  word.input.addEventListener("input", () => word.input.value || change({ word: "" }));
-  const causes = Object.fromEntries(Object.keys(CAUSES).map((cause) => [cause, causeName(cause)]));
+/** A new filter closes the open alert, which may not pass it. @param {Route["params"]} params */
+function filterBar(params) {
+  const report = (/** @type {Params} */ changes) => go(href("alerts", "", { ...params, ...changes }));
+  const causes = Object.keys(CAUSES).map(
+    (cause) => /** @type {[string, string]} */ ([cause, causeName(cause)]),
+  );
+  const open = Boolean(params.since || params.until || params.watched || params.muted);
   return h(
     "div",
     "filters",
+    wordBox("Filter by word", (word) => report({ word }), {
+      value: params.word ?? "",
+      change: ({ target }) => target.value || report({ word: "" }),
+    }),
     h(
       "div",
       "controls",
-      word.element,
-      choice("cause", "Cause", { "": "Any cause", ...causes }),
-      choice("order", "Order", { "": "Newest", score: "Strongest" }),
+      choice("cause", [["", "Any"], ...causes], { report }),
+      choice(
+        "order",
+        [
+          ["", "Newest"],
+          ["score", "Strongest"],
+        ],
+        { report },
+      ),
     ),
     h(
       "details",
-      {},
-      h("summary", {}, "More filters"),
+      { created: (details) => (details.open = open) },
+      h("summary", {}, open ? "More filters, in use" : "More filters"),
       h(
         "div",
         "controls",
-        dateBox("since", "From"),
-        dateBox("until", "to"),
-        tick("watched", "Watched only"),
-        tick("muted", "Muted too"),
+        dateBox("since", { report }),
+        dateBox("until", { report }),
+        tick("watched", { report }),
+        tick("muted", { report }),
       ),
     ),
   );
 }
 
-/** Keeps track of which row of a list is the open alert. @param {HTMLElement} list */
-function selection(list) {
-  const rows = () => [...list.querySelectorAll("a")].filter((a) => a.dataset.read);
-  let place = -1;
-  let revealed = "";
+/** @type {Page} */
+export function inboxPage(given) {
+  setTitle("Alerts");
+  const { story, find, ...params } = given.params;
+  const { word, cause, since, until, watched, muted } = params;
+  const filters = { word, cause, since, until, watched };
+  const request = { ...filters, muted, order: params.order || "newest", limit: params.limit || PAGE };
+  const listed = peek("alerts", request);
+  const alerts = listed?.alerts ?? [];
+  const isFilteredOut = listed?.total === 0 && !listed.hidden && Object.values(filters).some(Boolean);
+  // The first alert goes into the address, so that news does not take its place.
+  const subject = isFilteredOut ? "" : given.subject || (wide.matches && String(alerts[0]?.seq ?? "")) || "";
+  if (subject !== given.subject) replace(href("alerts", subject, { ...params, story, find }));
+  const place = alerts.findIndex((alert) => String(alert.seq) === subject);
+  if (place >= 0) markRead(alerts[place]);
 
-  /** @param {number} [heir] The row to open if the open alert is not listed. */
-  function mark(heir) {
-    const [{ subject }, all] = [currentRoute(), rows()];
-    place = all.findIndex((a) => a.dataset.id === subject);
-    all.forEach((a, i) => a.setAttribute("aria-current", String(i === place)));
-    const open = all[place];
-    if (!open) {
-      const next = wide.matches && heir !== undefined && all[Math.min(heir, all.length - 1)];
-      if (next) location.replace(next.href);
-      return;
-    }
-    open.classList.remove("unread");
-    markRead(open.dataset.read ?? "");
-    if (revealed !== subject) open.scrollIntoView({ block: "nearest" });
-    revealed = subject;
+  /** @param {Alert | undefined} alert */
+  function open(alert) {
+    if (alert) replace(href("alerts", alert.seq, params));
+    focusSoon(".row[aria-current]");
   }
-
-  /** @param {number} step */
-  function move(step) {
-    const next = rows()[place + step];
-    if (!next) return;
-    place += step;
-    next.focus({ preventScroll: true });
-    location.replace(next.href);
-  }
-  return { mark, move, place: () => place };
-}
-
-/** @type {View} */
-export function inboxView(signal) {
-  const filters = filterBar();
-  const list = panel(signal, listing, ["alert", "snapshot", "notes"]);
-  const chosen = selection(list.element);
-  const detail = alertDetail(signal);
-  const back = h("a", "back", "← All alerts");
-  const pane = h("div", "pane", back, h("div", "reader", detail.element));
-  const keys = Object.entries({ j: 1, k: -1 }).map(([key, step]) =>
-    h("button", { hidden: true, "data-key": key, click: () => chosen.move(step) }),
-  );
-  const element = h(
+  const leave = () => muted || open(alerts[place + 1] ?? alerts[place - 1]);
+  return h(
     "div",
-    "inbox",
+    `inbox ${subject ? "is-open" : ""}`,
     h("h1", "unseen", "Alerts"),
-    h("div", "tray", filters, h("div", "list", list.element)),
-    pane,
-    keys,
+    h(
+      "div",
+      "tray",
+      filterBar(params),
+      h(
+        "div",
+        "list",
+        panel(() => listing(request, filters, { ...given, subject, params })),
+      ),
+    ),
+    subject &&
+      h(
+        "div",
+        "pane",
+        h("a", { class: "back", href: href("alerts", "", params) }, "← All alerts"),
+        h(
+          "div",
+          "reader",
+          panel(() => alertDetail(subject, leave)),
+        ),
+      ),
+    shortcut("j", () => open(alerts[place + 1])),
+    shortcut("k", () => open(alerts[place - 1])),
   );
-
-  // Only the user's own mute or filter takes the open alert away. News never does.
-  /** @type {number | undefined} */
-  let heir;
-  news.addEventListener("notes", () => (heir = chosen.place() < 0 ? undefined : chosen.place()), { signal });
-  list.element.addEventListener("shown", () => {
-    element.classList.toggle("is-empty", !list.element.querySelector(".row"));
-    chosen.mark(currentRoute().subject ? heir : 0);
-    heir = undefined;
-  });
-
-  /** @type {Route | undefined} */
-  let last;
-  /** @param {Route} route */
-  function update(route) {
-    const { subject, params } = route;
-    setTitle("Alerts");
-    setControls(filters, { ...params, word: params.word && spoken(params.word) });
-    if (FOLDED_FILTERS.some((name) => params[name]))
-      filters.querySelector("details")?.setAttribute("open", "");
-    element.classList.toggle("is-open", Boolean(subject));
-    back.href = href("alerts", "", params);
-    list.show(params);
-    detail.show(subject);
-    if (subject !== last?.subject) pane.scrollTo(0, 0);
-    else if (params.limit === last.params.limit) heir = 0;
-    if (!list.element.hasAttribute("aria-busy")) chosen.mark(subject ? undefined : 0);
-    last = route;
-  }
-  return { element, update };
 }

@@ -1,133 +1,106 @@
-// A part of a page that loads by itself, and says so when it is waiting, empty or refused.
-import { get, Refusal } from "./api.js";
-import { fill, h } from "./dom.js";
-import { sentence, stories } from "./format.js";
-import { news } from "./live.js";
+// A part of a page that says by itself when it is waiting, empty or refused.
+import { engine, Pending } from "./answers.js";
+import { Refusal, SILENT } from "./api.js";
+import { h } from "./dom.js";
+import { inWordsOnScreen, sentence, spoken, stories } from "./format.js";
 import { href } from "./route.js";
-import { wordChips } from "./words.js";
 
 /** Text between backticks is set as code. @param {string} text */
-const withCode = (text) => text.split("`").map((piece, i) => (i % 2 ? h("code", {}, piece) : piece));
+export const withCode = (text) => text.split("`").map((piece, i) => (i % 2 ? h("code", {}, piece) : piece));
 
 /** @param {string} title @param {string} advice @param {Child[]} more */
 export function emptyState(title, advice, ...more) {
   return h("div", "empty", h("h3", {}, title), h("p", {}, withCode(advice)), more);
 }
 
-/** @param {Status} status Of an engine that has published no words. */
-export function noModelState({ documents }) {
+/** @param {string} text */
+const shellWord = (text) => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+/** What stands in for a list while the engine knows no words. Null once it does. */
+export function noModelState() {
+  if (engine.status?.vocabulary !== 0) return null;
+  const { documents, dir } = engine.status;
   const link = h("a", { href: href("health") }, "See what is arriving");
   return documents
-    ? emptyState(
-        "Still learning",
-        `It has read ${stories(documents)}. Words appear here once they have been used often enough.`,
-        link,
-      )
+    ? emptyState("Still learning", `It has read ${stories(documents)}, and needs more to find senses.`, link)
     : emptyState(
         "No news has arrived yet",
-        "The engine is running. Send it some with `sensewire send FILE`, or start it with `--feeds FILE`.",
+        "The engine is running. Start it with `--feeds FILE`, or send it a file from its own machine:",
+        h("p", {}, h("code", "command", `sensewire send --dir ${shellWord(dir ?? "DIR")} FILE`)),
         link,
       );
 }
 
-/** @param {unknown} error */
-export async function failureState(error) {
-  if (!(error instanceof Refusal)) throw error;
-  if (error.suggestions)
-    return emptyState(
-      "That word is not in the vocabulary",
-      `A word gets in once it has been used often enough.${error.suggestions.length ? " These are spelled like it:" : ""}`,
-      wordChips(error.suggestions),
-    );
-  if (error.status === 0)
-    return emptyState(
-      "The engine does not answer",
-      "This loads by itself once `sensewire serve` runs again.",
-    );
-  const status = error.status === 404 ? await get("status").catch(() => null) : null;
-  if (status?.vocabulary === 0) return noModelState(status);
-  return h("p", { class: "notice problem", role: "alert" }, withCode(sentence(error.message)));
-}
-
-/** Keeps the focus on the control that has the same `data-id` or link. @param {Element} element @param {Child} content */
-function refill(element, content) {
-  const identity = (/** @type {Element} */ control) =>
-    control.getAttribute("data-id") ?? control.getAttribute("href");
-  const active = document.activeElement;
-  const focused = active && element.contains(active) && identity(active);
-  fill(element, content);
-  const successor =
-    focused &&
-    [...element.querySelectorAll("[data-id], [href]")].find((control) => identity(control) === focused);
-  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+/** @param {Refusal} refusal @param {(suggestion: string) => string} [addressOf] */
+function failureState({ status, message, suggestions = [] }, addressOf) {
+  if (status === SILENT)
+    return emptyState("The engine does not answer", "This loads by itself once it does.");
+  const text = sentence(inWordsOnScreen(message));
+  const advice = status === 404 && noModelState();
+  if (advice) return advice;
+  if (!addressOf || !suggestions.length)
+    return h("p", { class: "notice problem", role: "alert" }, withCode(text));
+  const links = suggestions.map((name) => h("a", { href: addressOf(name) }, spoken(name)));
+  return emptyState(text.split(/[;.] /)[0], "These are spelled like it:", h("div", "chips", links));
 }
 
 /**
- * What is shown stays, dimmed, until its replacement is ready, and only the latest request is ever shown.
- * A panel that failed tries again when the engine has news.
- * @template Input
- * @param {AbortSignal} signal
- * @param {(input: Input) => Promise<Child>} render
- * @param {string[]} [reloadsOn] The kinds of news that make it out of date.
+ * While an answer that `draw` asks for is on its way, what the panel showed before stays, dimmed.
+ * @param {() => Child} draw @param {(suggestion: string) => string} [addressOf] Where a suggested spelling leads.
  */
-export function panel(signal, render, reloadsOn = []) {
-  const element = h("div", "panel");
-  /** @type {Input | undefined} */
-  let shown;
-  let turn = 0;
-  let hasFailed = false;
-
-  /** @param {Input} input */
-  async function load(input) {
-    const mine = ++turn;
-    let failed = false;
-    const content = await render(input).catch((error) => {
-      failed = true;
-      return failureState(error);
-    });
-    if (mine !== turn || signal.aborted) return;
-    hasFailed = failed;
-    refill(element, content);
-    element.removeAttribute("aria-busy");
-
-    element.dispatchEvent(new Event("shown"));
+export function panel(draw, addressOf) {
+  try {
+    return h("div", "panel", draw());
+  } catch (thrown) {
+    if (thrown instanceof Refusal) return h("div", "panel", failureState(thrown, addressOf));
+    if (thrown instanceof Pending) return h("div", { class: "panel", "aria-busy": "true", frozen: true });
+    throw thrown;
   }
-
-  /** Loads, unless this input is the one on show. @param {Input} input */
-  function show(input) {
-    if (JSON.stringify(input) === JSON.stringify(shown)) return;
-    element.setAttribute("aria-busy", "true");
-    load((shown = input));
-  }
-
-  for (const kind of ["alert", "snapshot", "notes"]) {
-    const reload = () => shown !== undefined && (hasFailed || reloadsOn.includes(kind)) && load(shown);
-    news.addEventListener(kind, reload, { signal });
-  }
-  return { element, show };
 }
 
 /** @param {string} title @param {Child} controls @param {Child[]} content */
 export function card(title, controls, ...content) {
-  return h("section", "card", h("header", {}, h("h2", {}, title), controls), content);
+  const head = h("header", {}, h("h2", {}, title), controls && h("div", "controls", controls));
+  return h("section", { class: "card", "aria-label": title }, head, content);
 }
 
-/** @param {string | null} note What the engine says of its evidence. */
-export const noteOn = (note) => note && h("p", "notice", sentence(note));
+/** @param {Child} title @param {Child} about @param {Child[]} controls */
+export function headline(title, about, ...controls) {
+  const words = h("div", {}, h("h1", { dir: "auto" }, title), h("div", "muted", about));
+  return h("header", "headline", words, h("div", "controls", controls));
+}
 
-/** @param {string[]} headings @param {Child[][]} rows */
-export function table(headings, rows) {
-  const head = h(
-    "tr",
-    {},
-    headings.map((heading) => h("th", { scope: "col" }, heading)),
-  );
-  const body = rows.map((cells) =>
+/** @param {Child} about @param {Child[]} downloads */
+export const cardFoot = (about, ...downloads) =>
+  h("footer", "card-foot", h("p", "muted", about), h("div", "controls", downloads));
+
+/** @param {string | null | undefined} note What the engine says of its evidence. */
+export const noteOn = (note) => note && h("p", "notice", withCode(sentence(note)));
+
+/** @param {string} text */
+export const muted = (text) => h("p", "muted", text);
+
+/** @template Item @param {Item[]} items @param {(item: Item) => string | number} keyOf @param {Column<Item>[]} columns */
+export function table(items, keyOf, columns) {
+  const head = columns.map(([heading, , kind]) => h("th", { scope: "col", class: kind }, heading));
+  const row = (/** @type {Item} */ item) =>
     h(
       "tr",
-      {},
-      cells.map((cell) => h("td", {}, cell)),
-    ),
+      { key: keyOf(item) },
+      columns.map(([, cell, kind]) => h("td", { class: kind }, cell(item))),
+    );
+  return h(
+    "div",
+    "scrolls",
+    h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, items.map(row))),
   );
-  return h("div", "scrolls", h("table", {}, h("thead", {}, head), h("tbody", {}, body)));
+}
+
+/** It is open for as long as it is drawn. @param {string} label @param {() => unknown} close @param {Child[]} content */
+export function dialog(label, close, ...content) {
+  const created = (/** @type {HTMLDialogElement} */ element) => element.showModal();
+  /** @param {{currentTarget: HTMLElement}} event */
+  const click = ({ currentTarget }) => currentTarget.closest("dialog")?.close();
+  const closer = h("button", { class: "quiet closer", click, "aria-label": "Close" }, "✕");
+  return h("dialog", { key: label, "aria-label": label, created, close }, closer, content);
 }

@@ -1,90 +1,111 @@
-// All that the user has written: watched words, mutes and names.
-import { get } from "./api.js";
-import { h } from "./dom.js";
-import { number, sentence, spokenList } from "./format.js";
-import { muteName, setMuted, setName, setWatched } from "./notes.js";
-import { card, emptyState, panel, table } from "./panel.js";
-import { href, setTitle } from "./route.js";
+// What the user has marked: watched words, senses and mutes.
+import { ask } from "./answers.js";
+import { action } from "./controls.js";
+import { h, joined } from "./dom.js";
+import { csvButton, fields } from "./download.js";
+import { muteName, setFollowed, setMuted, setName, setWatched } from "./edits.js";
+import { number, senseName, sentence, spoken } from "./format.js";
+import { card, cardFoot, emptyState, headline, muted, panel, table } from "./panel.js";
+import { href, linesHref, setTitle } from "./route.js";
 import { wordBox } from "./word_box.js";
-import { wordLink } from "./words.js";
+import { termsOf, wordLink } from "./words.js";
 
-/** @param {string} label @param {() => unknown} click */
-const action = (label, click) => h("button", { class: "quiet", click }, label);
+const QUIET = { class: "quiet" };
 
-async function watched() {
-  const { words } = await get("watchlist");
+function watched() {
+  const { words } = ask("watchlist");
   if (!words.length)
     return emptyState(
       "No word is watched",
       "Add the words and phrases that you must not miss a change in. They need not be known yet.",
     );
-  const rows = words.map(({ word, stories_lately: lately, note }) => [
-    wordLink(word),
-    number(lately),
-    note ? h("span", "muted", sentence(note)) : "Enough to see a change.",
-    [
-      h("a", { href: href("alerts", "", { word }) }, "Alerts"),
-      action("Remove", () => setWatched(word, false)),
-    ],
-  ]);
-  return table(["Word", "Recent stories", "Evidence", ""], rows);
+  return [
+    table(words, ({ word }) => word, [
+      ["Word", ({ word }) => wordLink(word)],
+      [
+        "Stories",
+        ({ word, stories }) => h("a", { href: linesHref(spoken(word), {}) }, number(stories)),
+        "figure",
+      ],
+      ["Lately", (entry) => number(entry.stories_lately), "figure"],
+      ["Evidence", ({ note }) => (note ? h("span", "muted", sentence(note)) : "Enough to see a change.")],
+      [
+        "",
+        ({ word }) => [
+          h("a", { href: href("alerts", "", { word: spoken(word) }) }, "Alerts"),
+          action("Remove", () => setWatched([word], false), QUIET),
+        ],
+        "actions",
+      ],
+    ]),
+    cardFoot(
+      null,
+      csvButton("watched words", () =>
+        words.map((entry) => fields(entry, "word", "stories", "stories_lately", "note")),
+      ),
+    ),
+  ];
 }
 
-async function muted() {
-  const { mutes } = await get("mutes");
-  if (!mutes.length)
-    return h("p", "muted", "Nothing is muted. From any alert you can mute it, its words or its sources.");
-  const name = (/** @type {Mute} */ mute) => {
+function senses() {
+  const { names } = ask("names");
+  if (!names.length) return muted("No sense is named, taught or followed. You can do each on a word's page.");
+  /** @param {Answers["names"]["names"][0]} sense */
+  const tools = (sense) => [
+    sense.followed && action("Unfollow", () => setFollowed(sense, false), QUIET),
+    sense.name && action("Remove name", () => setName(sense.id, sense.name ?? "", ""), QUIET),
+  ];
+  return [
+    table(names, ({ id }) => id, [
+      ["Word", ({ id }) => wordLink(id.slice(0, id.lastIndexOf("#")))],
+      [
+        "Sense",
+        (sense) => [
+          senseName(sense),
+          h("small", {}, joined([sense.followed && "followed", sense.taught && "taught"])),
+        ],
+      ],
+      ["", tools, "actions"],
+    ]),
+    cardFoot(
+      null,
+      csvButton("named and followed senses", () =>
+        names.map((sense) => fields(sense, "id", "name", "label", "taught", "followed")),
+      ),
+    ),
+  ];
+}
+
+function mutes() {
+  const all = ask("mutes").mutes;
+  if (!all.length) return muted("Nothing is muted. From any alert you can mute it, its term or its sources.");
+  /** @param {Mute} mute */
+  function name(mute) {
     const text = sentence(muteName(mute)).slice(0, -1);
     return mute.kind === "alert" ? h("a", { href: href("alerts", mute.value) }, text) : text;
-  };
-  return table(
-    ["Muted", ""],
-    mutes.map((mute) => [name(mute), action("Unmute", () => setMuted(mute, false))]),
-  );
-}
-
-async function named() {
-  const { names } = await get("names");
-  if (!names.length)
-    return h("p", "muted", "No sense has a name. Give one on a word's page, and it is used everywhere.");
-  const rows = names.map((sense) => [
-    wordLink(sense.id.slice(0, sense.id.lastIndexOf("#"))),
-    sense.name,
-    h("span", "muted", spokenList(sense.words.slice(0, 5))),
-    action("Remove", () => setName(sense, "")),
-  ]);
-  return table(["Word", "Name", "Its words", ""], rows);
-}
-
-/** @type {View} */
-export function watchlistView(signal) {
-  const box = wordBox(
-    "Add a word or phrase",
-    async (word) => word && (await setWatched(word, true)) && (box.input.value = ""),
-  );
-  const [words, mutes, names] = [watched, muted, named].map((render) => {
-    const list = panel(signal, render, ["notes"]);
-    list.show(true);
-    return list.element;
-  });
-  const head = h(
-    "header",
-    "headline",
-    h(
-      "div",
-      {},
-      h("h1", {}, "Watchlist"),
-      h("p", "muted", "Everyone who uses this engine shares these lists."),
+  }
+  return [
+    table(all, muteName, [
+      ["Muted", name],
+      ["", (mute) => action("Unmute", () => setMuted(mute, false), QUIET), "actions"],
+    ]),
+    cardFoot(
+      null,
+      csvButton("mutes", () => all.map((mute) => fields(mute, "kind", "value"))),
     ),
-  );
-  const element = h(
+  ];
+}
+
+/** @type {Page} */
+export function watchlistPage() {
+  setTitle("Watchlist");
+  const add = (/** @type {string} */ typed) => termsOf(typed).length && setWatched(termsOf(typed), true);
+  return h(
     "div",
     "page narrow",
-    head,
-    card("Watched words", box.element, words),
-    card("Mutes", null, mutes),
-    card("Named senses", null, names),
+    headline("Watchlist", "Everyone who uses this engine shares these lists."),
+    card("Watched words", wordBox("Add words or phrases", add), panel(watched)),
+    card("Senses", null, panel(senses)),
+    card("Mutes", null, panel(mutes)),
   );
-  return { element, update: () => setTitle("Watchlist") };
 }

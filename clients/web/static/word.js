@@ -1,142 +1,35 @@
-// The word page.
-import { apiUrl, get, Refusal } from "./api.js";
-import { canChart, getEvents, getHistory, periodDate, shareChart } from "./chart.js";
+// The page of a word or phrase: its heading, its filters, its tabs, and the overview.
+import { ask, engine, peek } from "./answers.js";
+import { bySource } from "./by_source.js";
+import { quote } from "./citation.js";
+import { collocateTable, topCollocates } from "./collocates.js";
 import { comparison } from "./compare.js";
-import { choice, dateBox, setControls } from "./controls.js";
+import { concordance } from "./concordance.js";
+import { choice, filterChip, tabs } from "./controls.js";
 import { h, joined } from "./dom.js";
-import { count, date, eventName, number, percent, senseName, spoken, spokenList, stories } from "./format.js";
-import { watchToggle } from "./notes.js";
-import { card, emptyState, failureState, noteOn, panel } from "./panel.js";
-import { change, currentRoute, href, hrefWith, setTitle } from "./route.js";
+import { filterBar, filtersOf } from "./filters.js";
+import { count, date, eventName, number, percent, spoken, stories } from "./format.js";
+import { card, emptyState, headline, muted, noteOn, panel } from "./panel.js";
+import { change, href, linesHref, setTitle } from "./route.js";
 import { senseList } from "./senses.js";
-import { coloursOf, isKnownAs, quote, wordChips } from "./words.js";
+import { wordBox } from "./word_box.js";
+import { eventsOf, frequencyChart, shareChart } from "./word_charts.js";
+import { termsOf, watchButton, wordChips, wordHref } from "./words.js";
 
-const PERIODS = {
-  "": "Best period",
-  day: "Days",
-  week: "Weeks",
-  month: "Months",
-  quarter: "Quarters",
-  year: "Years",
-};
-const SOURCES_SHOWN = 12;
 const EVENTS_SHOWN = 8;
-
-/** @param {string} word @param {Params} params */
-const csvLink = (word, params) =>
-  h("a", { href: apiUrl("history.csv", { word, ...params }), download: `${word}.csv` }, "Download CSV");
-
-/** The first few, and the rest behind a fold. @param {HTMLElement[]} items @param {number} shown */
-const folded = (items, shown) => [
-  items.slice(0, shown),
-  items.length > shown &&
-    h("details", {}, h("summary", {}, `${number(items.length - shown)} more`), items.slice(shown)),
+/** @type {[string, string][]} */
+const PERIODS = [
+  ["", "Best fit"],
+  ["day", "Days"],
+  ["week", "Weeks"],
+  ["month", "Months"],
+  ["quarter", "Quarters"],
+  ["year", "Years"],
 ];
 
-/** @param {Answers["senses"]} overall @param {Route["params"]} params @param {(time: string, period: string) => void} pick */
-async function overTime({ word, senses }, params, pick) {
-  const [history, events] = await Promise.all([getHistory({ word, ...params }), getEvents(word)]);
-  const only =
-    params.source &&
-    h(
-      "p",
-      "notice",
-      `Only stories from ${params.source}. `,
-      h("a", { href: hrefWith({ source: "" }) }, "Show all sources"),
-    );
-  if (!canChart(history))
-    return [
-      only,
-      emptyState(
-        "Nothing to chart",
-        "A chart needs dated stories that use the word, in the time that is chosen.",
-      ),
-    ];
-  const firsts = history.senses.filter((sense) => sense.first.length);
-  const colours = coloursOf(history.senses);
-  const firstUses = firsts.map((sense) =>
-    h(
-      "div",
-      { class: "sense", "--colour": colours.get(sense.id) },
-      h("h3", "key", senseName(sense)),
-      sense.first.map(quote),
-    ),
-  );
-  return [
-    only,
-    noteOn(history.note),
-    shareChart(
-      history,
-      events,
-      pick,
-      senses.map((sense) => sense.id),
-    ),
-    h(
-      "div",
-      "card-foot",
-      h("details", { hidden: !firsts.length }, h("summary", {}, "Who used each sense first"), firstUses),
-      csvLink(word, { ...params, period: history.period }),
-    ),
-  ];
-}
-
-/** @param {string} word @param {Params} range @param {boolean} isDated */
-async function bySource(word, range, isDated) {
-  const params = { ...range, by_source: true, period: "all" };
-  const { points, senses } = await get("history", { word, ...params });
-  if (!points.length) return h("p", "muted", "No story in this time uses the word.");
-  const colours = coloursOf(senses);
-  const names = new Map(senses.map((sense) => [sense.id, senseName(sense)]));
-  const piece = (/** @type {Point} */ point) =>
-    h("i", {
-      "--share": point.share,
-      "--colour": colours.get(point.sense),
-      title: `${names.get(point.sense)}: ${percent(point.share)}`,
-    });
-  const rows = [...Map.groupBy(points, (point) => point.source)]
-    .sort(([, a], [, b]) => b[0].word_stories - a[0].word_stories)
-    .map(([source, shares]) => {
-      const pieces = shares.filter((point) => point.share).map(piece);
-      return h(
-        "div",
-        `source ${shares[0].evidence}`,
-        source && isDated
-          ? h(
-              "a",
-              { href: hrefWith({ source }), click: () => scrollTo(0, 0), title: "Chart this source alone" },
-              source,
-            )
-          : h("span", {}, source ?? "No source"),
-        h("small", {}, stories(shares[0].word_stories)),
-        h(
-          "span",
-          { class: "stack", role: "img", "aria-label": pieces.map((i) => i.title).join("; ") },
-          pieces,
-        ),
-      );
-    });
-  return [
-    folded(rows, SOURCES_SHOWN),
-    h(
-      "div",
-      "card-foot",
-      h("span", "muted", points.some((point) => point.evidence === "thin") && "Pale bars have few stories."),
-      csvLink(word, params),
-    ),
-  ];
-}
-
-/** @param {Answers["senses"]} overall */
-async function timeline({ word, senses }) {
-  const colours = coloursOf(senses);
-  /** @param {WordEvent} event */
-  function subjectOf(event) {
-    const id = event.senses.findLast((other) => other.startsWith(`${word}#`));
-    const sense = senses.find((known) => isKnownAs(known, id));
-    if (sense) return h("span", { class: "key", "--colour": colours.get(sense.id) }, senseName(sense));
-    return spokenList(event.cues?.slice(0, 4) ?? []) || id;
-  }
-  const items = (await getEvents(word)).map((event) =>
+/** @param {string} word */
+function timeline(word) {
+  const items = eventsOf(word).map((event) =>
     h(
       "div",
       "happening",
@@ -149,122 +42,149 @@ async function timeline({ word, senses }) {
         "detail",
         joined([
           event.share_after !== undefined && `${percent(event.share_before)} → ${percent(event.share_after)}`,
-          subjectOf(event),
+          event.label && spoken(event.label),
         ]),
       ),
     ),
   );
-  return items.length
-    ? folded(items, EVENTS_SHOWN)
-    : h("p", "muted", "Nothing has happened to this word yet.");
-}
-
-/** @param {Answers["senses"]} overall @param {Child[]} actions */
-function heading({ word, senses, uses, stories: storyCount, sources }, ...actions) {
-  const facts = [
-    count(senses.length, "sense"),
-    uses && `${count(uses, "use")} in ${stories(storyCount ?? 0)}`,
-    sources && count(sources, "source"),
+  if (!items.length) return muted("Nothing has happened to it yet.");
+  const rest = items.slice(EVENTS_SHOWN);
+  return [
+    items.slice(0, EVENTS_SHOWN),
+    rest.length > 0 && h("details", {}, h("summary", {}, `${rest.length} more`), rest),
   ];
-  const link = (/** @type {string} */ page, /** @type {string} */ text) =>
-    h("a", { class: "button", href: href(page, "", { word }) }, text);
-  return h(
-    "header",
-    "headline",
-    h("div", {}, h("h1", {}, spoken(word)), h("p", "muted", joined(facts))),
-    h("div", "controls", actions, link("tag", "Tag a sentence"), link("atoms", "Atoms")),
-  );
 }
 
-/**
- * The page of a word that the model knows. Undated text has no use for the parts about time.
- * @param {AbortSignal} signal @param {Answers["senses"]} overall @param {boolean} isDated
- */
-function knownWord(signal, overall, isDated) {
-  const { word } = overall;
-  const senses = senseList(signal, word, isDated);
-  const compared = comparison(signal, word);
-  /** @param {string} time @param {string} period */
-  function pick(time, period) {
-    change({ at: periodDate(time, period) });
-    senses.element.scrollIntoView({ behavior: "smooth" });
-  }
-  const chart = panel(signal, (/** @type {Route["params"]} */ params) => overTime(overall, params, pick), [
-    "notes",
-  ]);
-  const sources = panel(signal, (/** @type {Params} */ range) => bySource(word, range, isDated), ["notes"]);
-  const events = panel(signal, () => timeline(overall), ["alert"]);
-  const similar = panel(signal, async () =>
-    wordChips((await get("similar", { word })).similar.map((near) => near.word)),
-  );
+/** @param {string} word */
+function similarWords(word) {
+  const { similar, note } = ask("similar", { word });
+  return [noteOn(note), wordChips(similar.map((near) => near.word))];
+}
 
-  const range = h(
-    "div",
-    "controls",
-    dateBox("since", "From"),
-    dateBox("until", "to"),
-    choice("period", "Period", PERIODS),
-  );
-  const dated = [card("Over time", range, chart.element), senses.element];
-  // A link to a comparison opens on it.
-  dated.splice(
-    currentRoute().params.before || currentRoute().params.after ? 0 : dated.length,
-    0,
-    compared.element,
-  );
+/** @param {string} word @param {Filters} filters */
+function firstUse(word, filters) {
+  const [first] = ask("search", { query: word, ...filters, limit: 1 }).uses;
+  return first ? quote(first) : muted("No story that fits the filters uses it.");
+}
+
+/** @param {Route} route @param {Filters} filters */
+function overview({ subject: word, params: { period }, lists: { with: others = [] } }, filters) {
+  const isDated = engine.status?.time !== null;
+  const hasSenses = !word.endsWith("*");
+  const overlay = (/** @type {string} */ typed) =>
+    change({ with: [...new Set([...others, ...termsOf(typed)])].filter((other) => other !== word) });
+  const controls = [
+    others.map((other) => filterChip(other, { with: others.filter((kept) => kept !== other) })),
+    wordBox("Lay another over it", overlay),
+    choice("period", PERIODS),
+  ];
+  const main = [
+    isDated &&
+      card(
+        "Frequency",
+        controls,
+        panel(() => frequencyChart([word, ...others], filters, period)),
+      ),
+    isDated &&
+      hasSenses &&
+      card(
+        "Senses over time",
+        null,
+        panel(() => shareChart(word, filters, period)),
+      ),
+    hasSenses &&
+      card(
+        "Senses",
+        null,
+        panel(() => senseList(word, filters)),
+      ),
+  ];
   const aside = [
-    card("Similar words", null, similar.element),
-    isDated && card("Events", null, events.element),
-    card("By source", null, sources.element),
-  ];
-  const element = h(
-    "div",
-    {},
-    heading(
-      overall,
-      watchToggle(signal, word),
-      isDated && h("button", { click: compared.reveal }, "Compare"),
+    isDated &&
+      card(
+        "First use",
+        null,
+        panel(() => firstUse(word, filters)),
+      ),
+    card(
+      "Collocates",
+      h("a", { href: href("word", word, { tab: "collocates", ...filters }) }, "All"),
+      panel(() => topCollocates(word, filters)),
     ),
-    h("div", "columns", h("div", {}, isDated ? dated : senses.element), h("aside", {}, aside)),
-  );
-
-  /** @param {Route["params"]} params */
-  function update(params) {
-    const { since, until, period, source } = params;
-    setControls(element, params);
-    if (isDated) {
-      chart.show({ since, until, period, source });
-      events.show(word);
-      compared.show(params);
-    }
-    senses.show(params);
-    similar.show(word);
-    sources.show({ since, until });
-  }
-  return { element, update };
+    hasSenses &&
+      card(
+        "Similar words",
+        h("a", { href: href("atoms", "", { word }) }, "Atoms"),
+        panel(() => similarWords(word)),
+      ),
+    isDated &&
+      hasSenses &&
+      card(
+        "Events",
+        null,
+        panel(() => timeline(word)),
+      ),
+  ];
+  return h("div", "columns", h("div", {}, main), h("aside", {}, aside));
 }
 
-/** @type {View} */
-export function wordView(signal, { subject }) {
-  /** @type {ReturnType<typeof knownWord> | undefined} */
-  let page;
-  const whole = panel(signal, async (/** @type {string} */ word) => {
-    try {
-      const [overall, status] = await Promise.all([get("senses", { word, examples: 0 }), get("status")]);
-      page = knownWord(signal, overall, status.time !== null);
-    } catch (error) {
-      if (!(error instanceof Refusal && error.suggestions)) throw error;
-      // It can be watched all the same, for when it arrives.
-      const term = word.toLowerCase().replaceAll(" ", "_");
-      return [
-        h("header", "headline", h("h1", {}, spoken(word)), watchToggle(signal, term)),
-        await failureState(error),
-      ];
-    }
-    page.update(currentRoute().params);
-    return page.element;
-  });
-  setTitle(spoken(subject));
-  whole.show(subject);
-  return { element: h("div", "page", whole.element), update: (route) => page?.update(route.params) };
+/** @type {[string, string, (route: Route, filters: Filters) => Child][]} */
+const TABS = [
+  ["", "Overview", overview],
+  ["lines", "Concordance", concordance],
+  ["collocates", "Collocates", collocateTable],
+  ["sources", "By source", bySource],
+  ["compare", "Compare", comparison],
+];
+
+/** Asking for its senses is what brings the suggestions. @param {string} word */
+function unused(word) {
+  if (!word.endsWith("*")) ask("senses", { word });
+  return emptyState("No story has it", "You can watch it all the same, for when it arrives.");
+}
+
+/** @type {Page} */
+export function wordPage(given) {
+  const route = { ...given, subject: spoken(given.subject) };
+  const { subject: word, params } = route;
+  setTitle(word);
+  const filters = filtersOf(route);
+  const [open, , draw] =
+    TABS.find(([name]) => name === (params.tab ?? ((params.before || params.after) && "compare"))) ?? TABS[0];
+  const isByGroups = params.by === "groups";
+  const offered = {
+    dates: engine.status?.time !== null && (open !== "compare" || isByGroups),
+    outlets: open !== "compare" || !isByGroups,
+  };
+  const inForce = {
+    ...filters,
+    ...(!offered.dates && { since: "", until: "" }),
+    ...(!offered.outlets && { source: [], group: [] }),
+  };
+
+  const totalsOf = (/** @type {Partial<Filters>} */ within) =>
+    peek("frequency", { query: word, ...within, period: "all" })?.totals[0];
+  const totals = totalsOf(inForce);
+  const facts = totals && [
+    h("a", { href: linesHref(word, inForce) }, `${count(totals.uses, "use")} in ${stories(totals.stories)}`),
+    h("a", { href: href("word", word, { tab: "sources", ...inForce }) }, count(totals.sources, "source")),
+    `${number(totals.per_million ?? 0)} per million tokens`,
+  ];
+  const isUnused = totals?.uses === 0 && totalsOf({})?.uses === 0;
+  const body = isUnused ? panel(() => unused(word), wordHref) : h("div", { key: open }, draw(route, filters));
+  const links = TABS.map(
+    ([tab, text]) =>
+      /** @type {[string, string, boolean]} */ ([
+        text,
+        href("word", word, { tab, ...filters }),
+        tab === open,
+      ]),
+  );
+  return h(
+    "div",
+    "page",
+    headline(word, facts ? joined(facts) : "\u00a0", !word.endsWith("*") && watchButton(word)),
+    !isUnused && h("div", "toolbar", tabs("Views of the word", links), filterBar(filters, offered)),
+    body,
+  );
 }

@@ -1,64 +1,66 @@
-// Words, senses and quoted sentences, as every page shows them.
-import { h, joined } from "./dom.js";
-import { date, spoken } from "./format.js";
+// Words, senses and shares, as every page shows them.
+import { ask, peek } from "./answers.js";
+import { action } from "./controls.js";
+import { h } from "./dom.js";
+import { setWatched } from "./edits.js";
+import { causeName, spoken } from "./format.js";
 import { href } from "./route.js";
 
-const SERIES = 8;
+const SERIES = 7;
+export const EXAMPLES = 2;
+export const NO_SENSE_COLOUR = "var(--unassigned)";
 
 /** @param {string} word */
-export const wordLink = (word) => h("a", { href: href("word", word) }, spoken(word));
+export const wordHref = (word) => href("word", spoken(word));
+
+/** @param {string} word */
+export const wordLink = (word) => h("a", { href: wordHref(word) }, spoken(word));
 
 /** @param {string[]} words */
 export const wordChips = (words) => h("div", "chips", words.map(wordLink));
 
-/**
- * Answers list a word's senses in different orders, so a sense's colour follows from its weight.
- * @param {Sense[]} senses All of one word's.
- */
-export function coloursOf(senses) {
-  const ranked = senses.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0) || a.id.localeCompare(b.id));
-  return new Map(ranked.map((sense, rank) => [sense.id, `var(--series-${rank % SERIES})`]));
+/** @param {number} rank */
+export const seriesColour = (rank) => `var(--series-${rank % SERIES})`;
+
+/** A word's senses over all time, commonest first. @param {string} word @param {typeof peek} [how] */
+export function allSenses(word, how = ask) {
+  const answer = how("senses", { word, examples: EXAMPLES });
+  return [...(answer?.senses ?? []), ...(answer?.absent ?? [])];
 }
 
-/** An event may name a sense by any of the atoms that are folded into it. @param {Sense} sense @param {string | undefined} id */
-export const isKnownAs = (sense, id) =>
-  id === sense.id || sense.atoms.some((atom) => id === sense.id.replace(/[^#]*$/, String(atom)));
-
-/** Only a web address becomes a link. @param {string | null} url @param {string} text @param {string | null} [title] */
-export function outsideLink(url, text, title) {
-  const isWeb = url !== null && /^https?:\/\//i.test(url);
-  return isWeb
-    ? h("a", { class: "outside", href: url, target: "_blank", rel: "noopener noreferrer", title }, text)
-    : h("span", { title }, text);
+/** A sense keeps its colour whatever the filters. @param {Sense[]} senses From `allSenses`. @param {string | null} id */
+export function senseColour(senses, id) {
+  const rank = senses.findIndex((sense) => sense.id === id);
+  return rank < 0 ? NO_SENSE_COLOUR : seriesColour(rank);
 }
 
-/** @param {Sentence} quoted */
-export function quote(quoted) {
-  const characters = [...quoted.text]; // `start` and `end` count code points.
-  const [start, end] = [quoted.start ?? 0, quoted.end ?? 0];
-  const [before, found, after] = [[0, start], [start, end], [end]].map((range) =>
-    characters.slice(...range).join(""),
-  );
-  const others = quoted.also ?? [];
-  const credit = [
-    quoted.time && h("time", { datetime: quoted.time }, date(quoted.time)),
-    (quoted.source || quoted.url) && outsideLink(quoted.url, quoted.source ?? "story", quoted.title),
-    others.length > 0 && h("span", { title: others.join(", ") }, `and ${others.length} more`),
-    quoted.title !== quoted.text && quoted.title && h("cite", {}, quoted.title),
-  ];
-  return h(
-    "figure",
-    "quote",
-    h("blockquote", { dir: "auto" }, before, found && h("mark", {}, found), after),
-    h("figcaption", {}, joined(credit)),
-  );
-}
-
-/** @param {Sentence[]} sentences @param {string} lack What to say if there are none. */
-export const quotes = (sentences, lack) => (sentences.length ? sentences.map(quote) : h("p", "muted", lack));
+/** A name beside its colour. @param {Child} name @param {string} colour */
+export const keyed = (name, colour) => h("span", { class: "key", "--colour": colour }, name);
 
 /** A bar from 0 to 1, with a whisker for the interval if there is one. @param {Partial<Share>} share */
 export function shareBar({ share, low, high }) {
   const whisker = typeof low === "number" && h("i", { "--low": low, "--high": high });
   return h("span", { class: "bar", "--share": Math.min(1, share ?? 0), "aria-hidden": "true" }, whisker);
 }
+
+/** @param {string} cause */
+export const causeBadge = (cause) => h("span", { class: "cause", "data-cause": cause }, causeName(cause));
+
+/** Case, hyphens and underscores make no difference to a term. @param {string} term */
+export const termKey = (term) => term.toLowerCase().replace(/[\s_-]+/g, " ");
+
+/** @param {string} word As the engine spells it. */
+export function watchButton(word) {
+  const isOn = peek("watchlist")?.words.some((entry) => termKey(entry.word) === termKey(word)) ?? false;
+  return action(isOn ? "★ Watching" : "☆ Watch", () => setWatched([word], !isOn), {
+    "aria-pressed": String(isOn),
+    "data-key": "w",
+  });
+}
+
+/** The terms of a typed list. A comma between digits is part of a number. @param {string} typed */
+export const termsOf = (typed) =>
+  typed
+    .split(/[;\n]|,(?!\d)|(?<!\d),/)
+    .map((term) => term.trim())
+    .filter(Boolean);
