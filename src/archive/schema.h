@@ -30,10 +30,5 @@ status connection_run(connection *c, const char *sql, const sql_value *values, s
 /* Replaces the contents of the context, a buffer, by the row's first column. */
 sql_row_fn take_bytes;
 
-static inline sql_value sql_count(uint64_t count)
-{
-    return sql_number((int64_t)count);
-}
-
 /* Always ERR_CORRUPT. `what` is such as "a page of the index". */
 status connection_damaged(const connection *c, const char *what, error *err);

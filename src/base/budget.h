@@ -9,7 +9,8 @@
 /* Percentages of what is left. */
 typedef enum {
     SHARE_MODEL = 64, /* Vocabulary, pair counts, vectors, atoms, the open round and one preview. */
-    SHARE_DRIFT = 18,
+    SHARE_DRIFT = 14,
+    SHARE_SENSES = 4,  /* The screen for words whose contexts shift. */
     SHARE_REPEATS = 6, /* Fingerprints of stories and furniture. */
     SHARE_QUEUES = 8,  /* Documents on their way from a file or producer to the learner. */
     SHARE_ARCHIVE = 4, /* Its page cache, and the index on its way to disk. */

@@ -15,6 +15,7 @@ typedef enum {
     ERR_TIMEOUT = 9,
     ERR_USAGE = 10, /* Options that cannot be honoured. */
     ERR_STOPPED = 11,
+    ERR_CONFLICT = 12, /* What the request would change has changed meanwhile. */
 } status;
 
 typedef struct {

@@ -192,6 +192,8 @@ void page_sense(style look, json_object *sense)
     page_printf(STYLE_DIM, "  %s", record_text(sense, "id").data);
     if (record_text(sense, "born").size)
         page_printf(STYLE_DIM, "  new on %.*s", SPAN_ARGS(page_date(sense, "born")));
+    if (span_is(record_text(sense, "state"), "dormant"))
+        page_text(STYLE_DIM, span_of("  dormant"));
 }
 
 void page_note(json_object *record)

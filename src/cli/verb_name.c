@@ -4,7 +4,9 @@
 
 #include <stdio.h>
 
-static const option options[] = {{"remove", OPTION_FLAG, .help = "take the sense's name away"}, {0}};
+static const option options[] = {{"remove", OPTION_FLAG, .help = "take the sense's name away"},
+                                 {"was", OPTION_TEXT, "NAME", .help = "fail unless this is still its name"},
+                                 {0}};
 
 static void show_sense(json_object *sense)
 {
@@ -33,8 +35,8 @@ const verb verb_name = {
     .operands = "[SENSE NAME]",
     .operands_max = 2,
     .summary = "Give a sense a lasting name, or list the names",
-    .details = "The name follows the sense when its atom is succeeded by another, or folded into one.",
-    .example = "sensewire name 'bank#812' 'river bank'",
+    .details = "From then on the engine never merges, moves or drops the sense.",
+    .example = "sensewire name 'bank#n812' 'river bank'",
     .options = {options, options_dir, options_json},
     .run = run,
 };

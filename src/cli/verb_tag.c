@@ -44,6 +44,7 @@ static status tag_line(query *q, span line, json_object **answer, error *err)
     status st = parse_line(line, &given, err);
     copy_field(wanted, given, "word");
     copy_field(wanted, given, "text");
+    copy_field(wanted, given, "start");
     if (st == OK)
         st = query_run(q, "tag", wanted, answer, err);
     if (!*answer)
@@ -59,7 +60,7 @@ static status tag_line(query *q, span line, json_object **answer, error *err)
     return st == ERR_NOT_FOUND ? OK : st;
 }
 
-static void show(json_object *answer)
+static void show_use(json_object *answer)
 {
     span name = record_text(answer, "name"), note = record_text(answer, "note");
     if (record_text(answer, "error").size) {
@@ -72,6 +73,20 @@ static void show(json_object *answer)
     } else {
         fputs("none\t\t", stdout);
         page_text(STYLE_DIM, note.size ? note : span_of("no sense fits"));
+    }
+}
+
+/* A whole text's uses share its one line. */
+static void show(json_object *answer)
+{
+    if (!json_object_object_get(answer, "uses"))
+        show_use(answer);
+    for (size_t i = 0; i < record_count(answer, "uses"); i++) {
+        json_object *use = record_item(answer, "uses", i);
+        span id = record_text(use, "sense");
+        page_printf(STYLE_DIM, "%s%lld:", i ? " " : "", (long long)record_integer(use, "start"));
+        page_text(STYLE_PLAIN, id.size ? id : record_text(use, "word"));
+        fputs(id.size ? "" : "#none", stdout);
     }
     putchar('\n');
 }
@@ -140,8 +155,11 @@ const verb verb_tag = {
     .group = GROUP_ASK,
     .operands = "",
     .summary = "Name the sense in use in each sentence on stdin",
-    .details = "Each line in is {\"word\": ..., \"text\": ...}, and may have an \"id\". Each gets one line "
-               "out, a bad one too.",
+    .details =
+        "Each line in is {\"word\": ..., \"text\": ...}, and may have an \"id\". Each gets one line out, a "
+        "bad\n"
+        "one too. \"start\" chooses among the word's uses, in characters from 0. Without \"word\", every\n"
+        "ambiguous word of the text is tagged.",
     .example = "echo '{\"word\": \"bank\", \"text\": \"We fished from the bank.\"}' | sensewire tag",
     .options = {options_dir, options_json},
     .run = run,

@@ -1,6 +1,7 @@
 #include "engine/checkpoint.h"
 
 #include "base/memory.h"
+#include "inventory/inventory.h"
 #include "store/events.h"
 #include "store/folder.h"
 
@@ -16,7 +17,7 @@ static uint64_t number_of(uint64_t generation, uint64_t story)
     return generation << STORY_BITS | story;
 }
 
-static const database_schema *const stores[] = {&archive_schema, &events_schema};
+static const database_schema *const stores[] = {&archive_schema, &events_schema, &inventory_schema};
 
 bool checkpoint_needs(const database_schema *schema)
 {

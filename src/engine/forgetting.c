@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "formats/date.h"
+#include "inventory/inventory.h"
 #include "store/events.h"
 #include "wire/socket.h"
 
@@ -103,7 +104,11 @@ status forget_stories(hub *h, archiver *ar, const request *asked, error *err)
     cut_journal(h);
     TRY(archiver_drain(ar, err));
     TRY(redact_events(h->config.dir, &(redaction){indexer_corpus(archive_indexer(a)), &chosen, false}, err));
+    archive_totals before = *archive_get_totals(a);
     TRY(archive_forget(a, &chosen, err));
+    uint64_t removed = archive_get_totals(a)->forgotten - before.forgotten;
+    if (removed)
+        TRY(inventory_forget(h->config.dir, before.queued - MIN(removed, before.queued), err));
     TRY(archiver_commit(ar, err));
     return archive_compact(a, err);
 }

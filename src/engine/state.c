@@ -28,6 +28,7 @@ static void put_knowledge(const void *context, sink *out)
     const state *s = context;
     model_save(s->model, out);
     repeats_save(s->repeats, out);
+    tracker_save(s->tracker, out);
     chronicle_save(s->chronicle, out);
 }
 
@@ -48,6 +49,8 @@ static status load(state *s, const model_config *config, pool *threads, source *
     s->model = model_load(config, threads, in);
     if (!in->failed)
         repeats_load(s->repeats, in);
+    if (!in->failed)
+        tracker_load(s->tracker, model_get_stats(s->model).terms, in);
     if (!in->failed)
         chronicle_load(s->chronicle, in);
     return source_require(in, in->left_bytes == 0) ? OK
@@ -92,8 +95,10 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
                  .corpus = indexer_corpus(archive_indexer(a))};
     TRY(uses_open(config->dir, &(uses_config){.period = set->period, .disk_bytes = (size_t)8 << 30}, &s->uses,
                   err));
+    TRY(tracker_open(config->dir, s->corpus, budget_bytes(set->memory_bytes, SHARE_SENSES), &s->tracker,
+                     err));
     chronicle_config for_chronicle = {.dir = config->dir,
-                                      .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT) / 5 * 4,
+                                      .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT),
                                       .corpus = s->corpus,
                                       .generation = s->totals.generation,
                                       .alerts = config->alerts};
@@ -110,6 +115,7 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
 void state_close(state *s)
 {
     chronicle_close(s->chronicle);
+    tracker_close(s->tracker);
     uses_close(s->uses);
     repeats_free(s->repeats);
     model_free(s->model);
@@ -170,7 +176,9 @@ status state_learn(state *s, const lexicon **out, error *err)
     *out = round.lexicon;
     TRY(end_sampling(s, err));
     TRY(indexer_flush(s->indexer, err));
-    TRY(chronicle_round(s->chronicle, &round, &(sense_changes){0}, s->archived->is_replaying, err));
+    const sense_changes *changes;
+    TRY(tracker_round(s->tracker, &round, &changes, err));
+    TRY(chronicle_round(s->chronicle, &round, changes, s->archived->is_replaying, err));
     admit_new_terms(s);
     return OK;
 }

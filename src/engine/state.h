@@ -6,6 +6,7 @@
 #include "engine/engine.h"
 #include "engine/passage.h"
 #include "engine/task.h"
+#include "inventory/tracker.h"
 #include "model/model.h"
 #include "store/uses.h"
 #include "text/repeats.h"
@@ -33,6 +34,7 @@ typedef struct {
     corpus *corpus; /* Shows the stories up to the last round's end. */
     model *model;
     repeats *repeats;
+    tracker *tracker;
     chronicle *chronicle;
     const archive_totals *archived;
     uses *uses;

@@ -6,13 +6,11 @@
 #include "archive/archive.h"
 #include "base/budget.h"
 #include "engine/checkpoint.h"
+#include "query/sense_upgrade.h"
 #include "store/folder.h"
 #include "store/journal.h"
-#include "store/snapshot.h"
 
 #include <unistd.h>
-
-#define OLD_SNAPSHOT_FILE "format1.snapshot"
 
 static const sealed_format old_checkpoint = {"checkpoint", "SWCHECKP", 1};
 static const database_schema old_uses = {.file = "uses.db", .version = 1};
@@ -120,17 +118,6 @@ static status import_folder(archive *a, const char *dir, error *err)
     return archive_commit(a, err);
 }
 
-static status keep_snapshot(const char *dir, error *err)
-{
-    uint64_t number = snapshot_current(dir);
-    char *from = series_path(&snapshot_series, dir, number),
-         *to = memory_printf("%s/" OLD_SNAPSHOT_FILE, dir);
-    status st = number ? disk_copy(from, to, err) : OK;
-    free(from);
-    free(to);
-    return st;
-}
-
 /* The settings are written first, which makes the old program refuse the folder. */
 static status convert(const char *dir, archive **a, error *err)
 {
@@ -142,7 +129,7 @@ static status convert(const char *dir, archive **a, error *err)
     if (t->generation > 0)
         return OK;
     if (t->tokenizer != 0) {
-        TRY(keep_snapshot(dir, err));
+        TRY(sense_upgrade_ids(dir, err));
         TRY(import_folder(*a, dir, err));
     }
     series_trim(&checkpoint_series, dir, UINT64_MAX);
@@ -176,8 +163,7 @@ static void remove_database(const char *dir, const database_schema *schema)
 
 status upgrade_end(const char *dir, error *err)
 {
-    (void)err;
-    remove_file(dir, OLD_SNAPSHOT_FILE, "");
+    TRY(sense_upgrade_names(dir, err));
     remove_database(dir, &old_uses);
     remove_database(dir, &old_keys);
     return OK;

@@ -7,5 +7,5 @@
 
 /* Moves the stories into the archive, and leaves a replay for the engine. ERR_BUSY if one has the folder. */
 status upgrade_begin(const char *dir, error *err);
-/* Carries the old senses' ids over to the new model, and deletes the old files. */
+/* Carries the old senses' names over to the new model, and deletes the old files. */
 status upgrade_end(const char *dir, error *err);

@@ -89,7 +89,7 @@ static const csv_table tables[] = {
     {"history", "points",
      .columns = COLUMNS("word", "time", "source", "sense", "label", "name", "share", "low", "high", "uses",
                         "stories", "sources", "word_uses", "word_stories", "word_sources", "sampled",
-                        "unclear", "evidence")},
+                        "unclear", "evidence", "estimated")},
 };
 
 const csv_table *csv_table_nth(size_t n)

@@ -118,6 +118,8 @@ static unsigned http_code_of(status code)
         return MHD_HTTP_FORBIDDEN;
     case ERR_NOT_FOUND:
         return MHD_HTTP_NOT_FOUND;
+    case ERR_CONFLICT:
+        return MHD_HTTP_CONFLICT;
     case ERR_BUSY:
     case ERR_STOPPED:
     case ERR_TIMEOUT:

@@ -31,7 +31,12 @@ paths:
       summary: A word's senses, with their shares, words and sentences
       parameters:
         - &word {$ref: "#/components/parameters/word"}
-        - {name: at, in: query, description: Use the stories of this date., schema: &date {$ref: "#/components/schemas/Date"}, example: 2020-05}
+        - {name: at, in: query, description: Use the stories of this date. Not with since or until., schema: &date {$ref: "#/components/schemas/Date"}, example: 2020-05, x-with: [examples]}
+        - &since {name: since, in: query, schema: *date, example: 2020-02}
+        - &until {name: until, in: query, schema: *date, example: 2020-12}
+        - &sources {$ref: "#/components/parameters/sources"}
+        - &groups {$ref: "#/components/parameters/groups"}
+        - &originals {$ref: "#/components/parameters/originals"}
         - &examples {name: examples, in: query, description: Sentences for each sense., schema: {type: integer, minimum: 0, maximum: 50}, example: 1}
       responses:
         "200":
@@ -47,6 +52,9 @@ paths:
                     type: array
                     items: {allOf: [&sense {$ref: "#/components/schemas/Sense"}, &sampled {$ref: "#/components/schemas/Sampled"}]}
                   absent: {type: array, items: *sense}
+                  unassigned: *sampled
+                  lasting: {type: boolean}
+                  asked: &text {type: [string, "null"]}
         default: *failure
 
   /api/v1/history:
@@ -55,12 +63,14 @@ paths:
       summary: Each sense's share by period
       parameters: &history
         - *word
-        - &since {name: since, in: query, schema: *date, example: 2020-02}
-        - &until {name: until, in: query, schema: *date, example: 2020-12}
+        - *since
+        - *until
         - {name: period, in: query, schema: {type: string, enum: [day, week, month, quarter, year, all]}, example: month}
         - {name: rows, in: query, description: Lengthen the period until there are at most so many., schema: {type: integer, minimum: 1}, example: 12}
         - {name: by_source, in: query, schema: {type: boolean}, example: true}
-        - {name: source, in: query, description: Only this source., schema: {type: string}, example: Herald}
+        - *sources
+        - *groups
+        - *originals
       responses:
         "200":
           description: A point for each sense in each period.
@@ -145,12 +155,12 @@ paths:
   /api/v1/tag:
     post:
       operationId: tag
-      summary: The sense that a word has in a text
+      summary: The sense that a word has in a text, or without a word, that each ambiguous one has
       requestBody:
         required: true
         content:
           application/json:
-            schema: {type: object, required: [word, text], properties: {word: {type: string}, text: {type: string}}}
+            schema: {type: object, required: [text], properties: {word: {type: string}, text: {type: string}, start: {type: integer, minimum: 0}}}
             example: {word: bank, text: We went fishing from the muddy bank of the stream.}
       responses:
         "200":
@@ -159,15 +169,20 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [word, sense, found]
+                oneOf: [{required: [word, sense, found]}, {required: [uses, tokens]}]
                 properties:
                   word: {type: string}
-                  sense: &text {type: [string, "null"]}
+                  sense: *text
                   label: *text
                   name: *text
                   confidence: *number
                   chances: {type: [object, "null"], additionalProperties: {type: number}}
                   found: {type: boolean}
+                  start: {type: [integer, "null"]}
+                  end: {type: [integer, "null"]}
+                  uses: {type: array, items: {type: object, required: [word, start, end, sense, confidence]}}
+                  tokens: {type: array, description: Where each starts and ends., items: {type: array, items: {type: integer}}}
+                  note: *text
         default: *failure
 
   /api/v1/similar:
@@ -258,9 +273,9 @@ paths:
         - &query {name: query, in: query, required: true, description: Up to 8 words. A final * matches any ending., schema: {type: string}, example: bank}
         - *since
         - *until
-        - &sources {$ref: "#/components/parameters/sources"}
-        - &groups {$ref: "#/components/parameters/groups"}
-        - &originals {$ref: "#/components/parameters/originals"}
+        - *sources
+        - *groups
+        - *originals
         - &in_sense {name: sense, in: query, description: "Only the uses in this sense, or in `none`.", schema: {type: string}, example: "bank#812"}
         - {name: collocate, in: query, description: Only the uses with this word in their window., schema: {type: string}, example: loan}
         - &left {name: left, in: query, description: The window's words before the match., schema: &reach {type: integer, minimum: 0, maximum: 10, default: 4}, example: 1}
@@ -488,7 +503,7 @@ paths:
   /api/v1/name:
     post:
       operationId: name
-      summary: Name a sense, or remove its name
+      summary: Name a sense, or remove its name. If `was` is no longer its name, 409
       requestBody:
         required: true
         content:
@@ -496,21 +511,72 @@ paths:
             schema:
               type: object
               required: [sense]
-              properties: {sense: {type: string}, name: {type: string, maxLength: 200}, remove: {type: boolean}}
-            example: {sense: "bank#812", name: riverside}
+              properties: {sense: {type: string}, name: {type: string, maxLength: 200}, was: {type: string}, remove: {type: boolean}}
+            example: {sense: "bank#n812", name: riverside}
       responses:
-        "200":
-          description: The sense.
-          content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}, name: *text}}}}
+        "200": {description: The sense., content: {application/json: {schema: *sense}}}
+        default: *failure
+
+  /api/v1/follow:
+    post:
+      operationId: follow
+      summary: Keep a sense as it is, as a subscription to it does
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [sense]
+              properties: {sense: {type: string}, remove: {type: boolean}}
+            example: {sense: "bank#n812"}
+      responses:
+        "200": {description: The sense., content: {application/json: {schema: *sense}}}
+        default: *failure
+
+  /api/v1/merge:
+    post:
+      operationId: merge
+      summary: Make two senses one, or bring back the one that was merged away
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [sense]
+              properties: {sense: {type: string}, into: {type: string}, undo: {type: boolean}}
+            example: {sense: "bank#n812", into: "bank#n97"}
+      responses:
+        "200": {description: The sense that stands., content: {application/json: {schema: *sense}}}
+        default: *failure
+
+  /api/v1/teach:
+    post:
+      operationId: teach
+      summary: Add or correct a sense from a few sentences, or take back its last lesson
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [word, name]
+              properties: {word: {type: string}, name: {type: string, maxLength: 200}, sentences: {type: array, maxItems: 100, items: {type: string}}, undo: {type: boolean}}
+            example: {word: crane, name: bird, sentences: [A crane and a heron nest in the marsh.]}
+      responses:
+        "200": {description: The sense., content: {application/json: {schema: *sense}}}
         default: *failure
 
   /api/v1/names:
     get:
       operationId: names
       summary: The names that senses have been given
+      parameters:
+        - {name: all, in: query, description: "Also senses that are only taught, merged or followed.", schema: {type: boolean}, example: true}
       responses:
         "200":
-          description: Oldest first.
+          description: By word.
           content:
             application/json:
               schema:
@@ -519,7 +585,7 @@ paths:
                 properties:
                   names:
                     type: array
-                    items: {type: object, required: [id, name], properties: {id: {type: string}, name: {type: string}, words: *texts}}
+                    items: *sense
         default: *failure
 
   /api/v1/alerts:
@@ -932,12 +998,26 @@ components:
     Summary:
       type: object
       required: [evidence, note]
-      properties: {since: *time, until: *time, uses: *count, stories: *count, sources: *count, sampled: *count, unclear: *number, evidence: *evidence, note: *text}
+      properties: {since: *time, until: *time, uses: *count, stories: *count, sources: *count, sampled: *count, estimated: {type: boolean}, unclear: *number, evidence: *evidence, note: *text}
 
     Sense:
       type: object
       required: [id, label, name, atom, weight, words]
-      properties: {id: {type: string}, label: *text, name: *text, atom: *count, atoms: *integers, weight: *number, born: *time, words: *texts}
+      properties:
+        id: {type: string}
+        label: *text
+        name: *text
+        atom: *count
+        atoms: *integers
+        weight: *number
+        born: *time
+        state: {type: string, enum: [active, dormant]}
+        taught: {type: boolean}
+        followed: {type: boolean}
+        merged: *texts
+        formerly: *texts
+        phrases: *texts
+        words: *texts
 
     Share:
       type: object
@@ -955,8 +1035,10 @@ components:
       required: [time, sense, uses, stories, word_stories, evidence]
       properties:
         time: *time
-        sense: {type: string}
+        sense: *text
         source: *text
+        unclear: *number
+        estimated: {type: boolean}
         uses: *count
         stories: *count
         sources: *count

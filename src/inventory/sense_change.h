@@ -33,3 +33,13 @@ typedef struct {
     sense_change *items;
     size_t count, capacity;
 } sense_changes;
+
+/* Takes over the change. */
+sense_change *sense_changes_add(sense_changes *list, sense_change change);
+/* Appends those of `from`, which is left empty. */
+void sense_changes_move(sense_changes *list, sense_changes *from);
+void sense_changes_free(sense_changes *list);
+
+void sense_changes_put(sink *s, const sense_changes *list);
+/* Appends them. Bytes that make no sense fail the source. */
+void sense_changes_get(source *s, sense_changes *list);

@@ -4,8 +4,8 @@
 #include "base/record.h"
 #include "query/citation.h"
 #include "query/contrast.h"
-#include "query/evidence.h"
 #include "query/filter.h"
+#include "query/profile.h"
 
 const char *const side_names[SIDES] = {"before", "after"};
 

@@ -1,22 +1,23 @@
 #include "query/contest.h"
 
 #include "base/memory.h"
-#include "query/profile.h"
+#include "inventory/evidence.h"
+#include "query/session.h"
 
-static size_t call_witnesses(void *state, uint32_t term, context *out)
+static size_t call_witnesses(void *state, uint32_t term, use_context *out)
 {
     contest *c = state;
     query *q = c->query;
-    term_uses uses = {0};
-    evidence sample = {0};
-    if (q->quotes && c->failure.code == OK &&
-        quotes_find(q->quotes, q->lex->hashes[term], &uses, &c->failure) == OK)
-        evidence_read(q, term, &uses, ALL_TIME, WITNESSES_MAX, &sample, &c->failure);
-    size_t count = sample.count;
-    for (size_t i = 0; i < count; i++)
-        out[i] = sample.items[i].context;
-    evidence_free(&sample);
-    term_uses_free(&uses);
+    span word = lexicon_spelling(q->lex, term);
+    use_sample sample = {0};
+    size_t count = 0;
+    citation cited;
+    if (q->corpus && c->failure.code == OK &&
+        use_sample_draw(q->corpus, word, &ALL_STORIES, WITNESSES_MAX, 0, &sample, &c->failure) == OK)
+        while (count < sample.count &&
+               corpus_cite(q->corpus, word, &sample.items[count].use, &cited, &c->failure) == OK)
+            out[count++] = context_of_citation(q->lex, &cited);
+    use_sample_free(&sample);
     return count;
 }
 
@@ -61,6 +62,7 @@ status contest_open(contest *c, query *q, const testbed *t, error *err)
 {
     *c = (contest){NEW(suspect, t->count), NEW(contestant, t->count), .query = q};
     TRY(query_check(q, err));
+    TRY(session_open_archive(q, err));
     enrol(c, t);
     if (c->word_count + c->unknown_count < 2)
         return fail(err, ERR_INVALID, "a line-up needs the senses of at least two words");

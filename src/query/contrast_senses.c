@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-typedef struct {
-    evidence seen;
-    tally counted;
-} reading_side;
-
 static json_object *add_side(json_object *record, size_t place)
 {
     json_object *added = json_object_new_object();
@@ -24,55 +19,54 @@ static bool differ_clearly(estimate a, estimate b)
     return more.share - less.share > hypot(less.high - less.share, more.share - more.low);
 }
 
-static void describe_change(query *q, const profile *word, const reading_side *sides, size_t index,
-                            size_t examples, json_object *record)
+static status describe_change(query *q, const profile *word, const evidence *seen, int index, size_t examples,
+                              json_object *record, error *err)
 {
-    estimate before = tally_estimate(&sides[0].counted, index),
-             after = tally_estimate(&sides[1].counted, index);
-    profile_describe(q, word, index, record);
+    estimate before = tally_estimate(&seen[0].tally, index), after = tally_estimate(&seen[1].tally, index);
+    profile_describe(word, index, record);
     record_set_number(record, "change", after.share - before.share);
     record_set_flag(record, "clear",
-                    differ_clearly(before, after) && !tally_is_thin(&sides[0].counted) &&
-                        !tally_is_thin(&sides[1].counted));
+                    differ_clearly(before, after) && !tally_is_thin(&seen[0].tally) &&
+                        !tally_is_thin(&seen[1].tally));
     for (size_t i = 0; i < SIDES; i++) {
         json_object *then = add_side(record, i);
-        tally_add_share(&sides[i].counted, index, then);
-        evidence_add_examples(q, word->term, &sides[i].seen, word->senses, index, examples, then);
+        tally_add_share(&seen[i].tally, index, then);
+        TRY(profile_add_examples(q, word, &seen[i], index, examples, then, err));
     }
+    return OK;
 }
 
-static void describe_sides(query *q, const profile *word, const reading_side *sides, size_t examples,
-                           json_object *result)
+static status describe_sides(query *q, const profile *word, const evidence *seen, size_t examples,
+                             json_object *result, error *err)
 {
     ranked order[SENSES_MAX];
-    for (uint32_t i = 0; i < word->count; i++) {
-        double change =
-            tally_estimate(&sides[1].counted, i).share - tally_estimate(&sides[0].counted, i).share;
-        order[i] = (ranked){i, isnan(change) ? 0 : (float)change};
+    for (int i = 0; i < (int)word->count; i++) {
+        double change = tally_estimate(&seen[1].tally, i).share - tally_estimate(&seen[0].tally, i).share;
+        order[i] = (ranked){(uint32_t)i, isnan(change) ? 0 : (float)change};
     }
     ranked_sort(order, word->count);
+    profile_add_standing(word, result);
     json_object *list = record_add_list(result, "senses");
     for (size_t i = 0; i < word->count; i++)
-        describe_change(q, word, sides, order[i].id, examples, record_append(list));
+        TRY(describe_change(q, word, seen, (int)order[i].id, examples, record_append(list), err));
+    return OK;
 }
 
 status contrast_senses(query *q, span typed, const side *sides, size_t examples, json_object *result,
                        error *err)
 {
-    reading_side read[SIDES] = {0};
+    evidence seen[SIDES] = {0};
     profile word;
     status st = profile_read(q, typed, result, &word, err);
-    /* The stored samples cannot be filtered by source. */
     for (size_t i = 0; st == OK && i < SIDES; i++) {
-        if (!sides[i].stories.sources)
-            st = profile_evidence(q, &word, sides[i].stories.within, SAMPLE_TERM_USES, &read[i].seen, err);
-        read[i].counted = tally_of(read[i].seen.items, read[i].seen.count);
-        profile_add_summary(q, &word, sides[i].stories.within, &read[i].counted, sides[i].record);
+        st = profile_evidence(q, &word, &sides[i].stories, &seen[i], err);
+        if (st == OK)
+            st = profile_add_summary(q, &word, &sides[i].stories, &seen[i], sides[i].record, err);
     }
     if (st == OK)
-        describe_sides(q, &word, read, examples, result);
+        st = describe_sides(q, &word, seen, examples, result, err);
     for (size_t i = 0; i < SIDES; i++)
-        evidence_free(&read[i].seen);
+        evidence_free(&seen[i]);
     profile_free(&word);
     return st;
 }

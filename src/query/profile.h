@@ -1,42 +1,56 @@
-/* All that is known of one term: its uses, and the senses that every query agrees on. */
+/* The senses of one word or phrase, on which every query agrees: those of the inventory if it has the word,
+ * and otherwise those that the learner would find. Nothing here writes. */
 #pragma once
 
-#include "query/evidence.h"
-#include "query/names.h"
+#include "inventory/evidence.h"
+#include "inventory/inventory.h"
+#include "query/words.h"
 
+enum { EXAMPLES_MAX = 50 };
+
+/* What it points to is borrowed from the session, until the next profile is read. */
 typedef struct {
-    uint32_t term;
-    term_uses uses;
-    evidence sample; /* Of all time, tagged. */
-    senses *senses;
-    size_t count;
-    /* For a sense born from uses, when it was found, and the earliest that a use can be of it. Otherwise
-     * TIME_NONE. */
-    int64_t born_s[SENSES_MAX], earliest_s[SENSES_MAX];
-    sense_names names;
+    span word;
+    const lexeme *lexeme;
+    const tagger *tagger;
+    size_t count;        /* Of its standing senses. It has none if it is too rare. */
+    lexeme_status state; /* Its revision is 0 unless it is stored. */
+    int asked;           /* The index of the sense whose id was typed, or SENSE_NONE. */
+    asked_term *rare;    /* NULL unless the word is too rare. */
 } profile;
 
-#define ALL_TIME ((time_range){TIME_NONE, TIME_MAX})
-
-/* Fails as words_find does. Free the result in either case. */
+/* Once the session has begun. `typed` is a word, a phrase or a sense's id. Sets the result's `word`, and
+ * fails as words_resolve or profile_find_sense does. Free the result in either case. */
 status profile_read(query *q, span typed, json_object *result, profile *out, error *err);
 void profile_free(profile *p);
+/* The standing sense that an id leads to. ERR_NOT_FOUND, with `suggestions`, if it is no id of the word. */
+status profile_find_sense(query *q, const profile *p, span id, json_object *result, int *index, error *err);
 
-/* Reads and tags a sample of the time. Free the result in either case. */
-status profile_evidence(query *q, const profile *p, time_range within, size_t limit, evidence *out,
-                        error *err);
-/* Fills `record` with the sense's id, atoms, weight, label, name, birth and words. */
-void profile_describe(const query *q, const profile *p, size_t index, json_object *record);
+/* An id as the inventory spells it, or NULL unless it is one of this word. The caller frees the result. */
+char *profile_spell_id(query *q, const profile *p, span typed);
 
-typedef struct {
-    uint64_t uses, stories, sources;
-} totals;
+/* The index of a use's sense, or SENSE_NONE. */
+int profile_tag(const profile *p, const citation *use);
+/* Empty for SENSE_NONE. */
+span profile_sense_id(const profile *p, int index);
+/* Reads and tags a sample of the stories. Free the result in either case. */
+status profile_evidence(query *q, const profile *p, const story_filter *filter, evidence *out, error *err);
 
-/* Of the whole periods that touch the time. */
-totals profile_totals(const query *q, const profile *p, time_range within);
-/* Adds the time as `since` and `until`, its totals, the state of its evidence, and a `note` if that is poor.
- */
-void profile_add_summary(const query *q, const profile *p, time_range within, const tally *t,
-                         json_object *record);
-/* Moves the start of the time back until it holds enough stories, by up to a year and not before floor_s. */
-time_range profile_widen(const query *q, const profile *p, time_range asked, int64_t floor_s);
+/* Adds `label` and `name`, which are null for SENSE_NONE. */
+void profile_add_label(const profile *p, int index, json_object *record);
+/* Adds all that is known of a sense, apart from its uses. */
+void profile_describe(const profile *p, int index, json_object *record);
+/* Adds `lasting` and `asked`. */
+void profile_add_standing(const profile *p, json_object *result);
+/* Adds the filter's time as `since` and `until`, the totals, the state of the evidence, and a `note` if that
+ * is poor. */
+status profile_add_summary(query *q, const profile *p, const story_filter *filter, const evidence *e,
+                           json_object *record, error *err);
+/* Adds `examples`: up to `limit` good and different ones of the sense, or of SENSE_NONE. */
+status profile_add_examples(query *q, const profile *p, const evidence *e, int index, size_t limit,
+                            json_object *record, error *err);
+
+/* Adds `share`, `low` and `high`. */
+void tally_add_share(const tally *t, int index, json_object *record);
+/* Adds `sampled`, `estimated`, `unclear` and `evidence`. */
+void evidence_add_state(const evidence *e, json_object *record);

@@ -1,106 +1,61 @@
-/* The queries `senses` and `tag`. */
-#include "base/memory.h"
+/* The query `senses`. */
 #include "base/record.h"
+#include "query/filter.h"
 #include "query/profile.h"
-#include "query/words.h"
 
-enum { TAG_TEXT_BYTES_MAX = 1 << 20 };
-
-static void describe_senses(query *q, const profile *word, const evidence *seen, time_range within,
-                            size_t examples, json_object *result)
+static bool is_limited(time_range within)
 {
-    tally counted = tally_of(seen->items, seen->count);
-    profile_add_summary(q, word, within, &counted, result);
+    return within.first_s != TIME_NONE || within.last_s != TIME_MAX;
+}
+
+static status describe_senses(query *q, const profile *word, const story_filter *stories,
+                              const evidence *seen, size_t examples, json_object *result, error *err)
+{
+    profile_add_standing(word, result);
+    TRY(profile_add_summary(q, word, stories, seen, result, err));
     ranked order[SENSES_MAX];
     for (uint32_t i = 0; i < word->count; i++)
-        order[i] = (ranked){i, (float)counted.sense_weights[i]};
+        order[i] = (ranked){i, (float)seen->tally.votes[i]};
     ranked_sort(order, word->count);
 
-    bool past = within.first_s != TIME_NONE;
     json_object *present = record_add_list(result, "senses"), *absent = record_add_list(result, "absent");
     for (const ranked *r = order; r < order + word->count; r++) {
-        bool missing = past && (r->score == 0 || word->earliest_s[r->id] > within.last_s);
-        json_object *record = record_append(missing ? absent : present);
-        profile_describe(q, word, r->id, record);
-        tally_add_share(&counted, r->id, record);
-        evidence_add_examples(q, word->term, seen, word->senses, r->id, missing ? 0 : examples, record);
+        json_object *record = record_append(is_limited(stories->within) && r->score == 0 ? absent : present);
+        profile_describe(word, (int)r->id, record);
+        tally_add_share(&seen->tally, (int)r->id, record);
+        TRY(profile_add_examples(q, word, seen, (int)r->id, examples, record, err));
     }
+    json_object *unassigned = json_object_new_object();
+    json_object_object_add(result, "unassigned", unassigned);
+    tally_add_share(&seen->tally, SENSE_NONE, unassigned);
+    return profile_add_examples(q, word, seen, SENSE_NONE, word->rare ? EXAMPLES_MAX : examples, unassigned,
+                                err);
 }
 
 status query_senses(query *q, params *p, json_object *result, error *err)
 {
     span typed = params_required_text(p, "word", PARAM_WORD_BYTES_MAX);
-    time_range within = params_time(p, "at");
+    time_range at = params_time(p, "at");
     size_t examples = (size_t)params_integer(p, "examples", 3, 0, EXAMPLES_MAX);
+    filter chosen;
+    filter_read(p, &chosen);
     TRY(session_begin(q, p, result, err));
+    if (is_limited(at) && is_limited(chosen.stories.within))
+        return fail(err, ERR_USAGE, "give either \"at\", or \"since\" and \"until\"");
+    if (is_limited(at))
+        chosen.stories.within = at;
 
     profile word;
-    evidence then = {0};
-    bool past = within.first_s != TIME_NONE;
+    evidence seen = {0};
     status st = profile_read(q, typed, result, &word, err);
-    if (st == OK && past) {
-        within = profile_widen(q, &word, within, TIME_MIN);
-        st = profile_evidence(q, &word, within, SAMPLE_TERM_USES, &then, err);
-    }
     if (st == OK)
-        describe_senses(q, &word, past ? &then : &word.sample, within, examples, result);
-    evidence_free(&then);
+        st = filter_resolve(q, &chosen, result, err);
+    if (st == OK)
+        st = profile_evidence(q, &word, &chosen.stories, &seen, err);
+    if (st == OK)
+        st = describe_senses(q, &word, &chosen.stories, &seen, examples, result, err);
+    evidence_free(&seen);
     profile_free(&word);
-    return st;
-}
-
-/* Tagging comes in long runs over few words, and finding a word's senses costs far more than using them. */
-static status kept_senses(query *q, uint32_t term, json_object *result, const senses **out, error *err)
-{
-    for (size_t i = 0; i < MIN(q->kept_total, KEPT_SENSES); i++)
-        if (q->kept[i].term == term) {
-            *out = q->kept[i].senses;
-            return OK;
-        }
-    profile word;
-    status st = profile_read(q, lexicon_spelling(q->lex, term), result, &word, err);
-    if (st == OK) {
-        size_t place = q->kept_total % KEPT_SENSES;
-        if (q->kept_total++ >= KEPT_SENSES)
-            senses_free(q->kept[place].senses);
-        q->kept[place].term = term;
-        *out = q->kept[place].senses = word.senses;
-        word.senses = NULL;
-    }
-    profile_free(&word);
-    return st;
-}
-
-static void describe_tag(const senses *s, const sense_names *names, const tagging *tag, json_object *result)
-{
-    const sense *chosen = tag->index == SENSE_NONE ? NULL : senses_get(s, (size_t)tag->index);
-    record_set_text(result, "sense", span_of(chosen ? chosen->id : NULL));
-    record_set_number(result, "confidence", tag->confidence);
-    record_set_text(result, "label", span_of(chosen ? chosen->label : NULL));
-    record_set_text(result, "name", span_of(chosen ? names->of[tag->index] : NULL));
-    json_object *chances = json_object_new_object();
-    for (size_t i = 0; i < senses_count(s); i++)
-        record_set_number(chances, senses_get(s, i)->id, tag->chances[i]);
-    json_object_object_add(result, "chances", chances);
-}
-
-status query_tag(query *q, params *p, json_object *result, error *err)
-{
-    span typed = params_required_text(p, "word", PARAM_WORD_BYTES_MAX);
-    span text = params_required_text(p, "text", TAG_TEXT_BYTES_MAX);
-    uint32_t term;
-    const senses *s;
-    TRY(session_begin(q, p, result, err));
-    TRY(words_find(q, typed, result, &term, err));
-    TRY(kept_senses(q, term, result, &s, err));
-
-    tokenizer_read(q->tokenizer, (span){0}, text, &q->reading);
-    context around = context_of(q->lex, term, &q->reading);
-    tagging tag = senses_tag(s, &around);
-    sense_names names;
-    status st = names_read(q, term, s, &names, err);
-    describe_tag(s, &names, &tag, result);
-    record_set_flag(result, "found", around.found);
-    names_free(&names);
+    filter_free(&chosen);
     return st;
 }

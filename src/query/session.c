@@ -5,16 +5,13 @@
 
 void session_end(query *q)
 {
-    for (size_t i = 0; i < MIN(q->kept_total, KEPT_SENSES); i++)
-        senses_free(q->kept[i].senses);
-    q->kept_total = 0;
+    lexeme_cache_free(q->lexemes);
+    q->lexemes = NULL;
     alacarte_free(q->induction);
     q->induction = NULL;
-    events_close(q->events);
-    quotes_close(q->quotes);
+    inventory_close(q->inventory);
     snapshot_close(q->snapshot);
-    q->events = NULL;
-    q->quotes = NULL;
+    q->inventory = NULL;
     q->snapshot = NULL;
 }
 
@@ -23,14 +20,7 @@ static status open_files(query *q, error *err)
     TRY(snapshot_open(q->dir, &q->snapshot, err));
     q->lex = snapshot_lexicon(q->snapshot);
     q->period = snapshot_get_info(q->snapshot)->period;
-    error why;
-    status st = quotes_open(q->dir, &q->quotes, &why);
-    if (st == OK || st == ERR_NOT_FOUND)
-        st = events_open(q->dir, DATABASE_READ, &q->events, &why);
-    if (st == OK || st == ERR_NOT_FOUND)
-        return OK;
-    session_end(q);
-    return fail(err, st, "%s", why.message);
+    return OK;
 }
 
 status query_check(query *q, error *err)
@@ -62,6 +52,14 @@ status session_open_archive(query *q, error *err)
     TRY(corpus_begin(q->corpus, err));
     q->corpus_begun = true;
     return OK;
+}
+
+status session_open_inventory(query *q, error *err)
+{
+    if (!q->lexemes)
+        q->lexemes = lexeme_cache_new(q->lex);
+    status st = q->inventory ? OK : inventory_open(q->dir, DATABASE_READ, &q->inventory, err);
+    return st == OK || st == ERR_NOT_FOUND ? session_open_archive(q, err) : st;
 }
 
 status session_begin_archive(query *q, const params *p, json_object *result, error *err)

@@ -3,15 +3,12 @@
 
 #include "archive/corpus.h"
 #include "model/alacarte.h"
+#include "query/lexeme_cache.h"
 #include "query/params.h"
 #include "query/query.h"
-#include "senses/senses.h"
 #include "store/events.h"
-#include "store/quotes.h"
 #include "store/snapshot.h"
 #include "text/tokenizer.h"
-
-enum { KEPT_SENSES = 256 };
 
 struct query {
     char *dir;
@@ -25,20 +22,13 @@ struct query {
     corpus *corpus;
     bool corpus_begun;
 
-    /* NULL until a query needs the model. The stores stay NULL in a folder that lacks them. */
+    /* NULL until a query needs the model. The inventory stays NULL in a folder that lacks it. */
     snapshot *snapshot;
     const lexicon *lex;
     alacarte *induction; /* NULL until a term outside the lexicon needs a vector. */
     period_kind period;
-    quotes *quotes;
-    events *events;
-
-    /* The senses of the terms that were last tagged, under this snapshot. */
-    struct {
-        uint32_t term;
-        senses *senses;
-    } kept[KEPT_SENSES];
-    size_t kept_total;
+    inventory *inventory;
+    lexeme_cache *lexemes; /* NULL until a query needs senses. */
 };
 
 /* Fills `result`, an empty object. */
@@ -50,6 +40,8 @@ status session_begin(query *q, const params *p, json_object *result, error *err)
 status session_begin_archive(query *q, const params *p, json_object *result, error *err);
 /* For a query that can do without the archive: leaves q->corpus NULL if the folder has no text. */
 status session_open_archive(query *q, error *err);
+/* For a query that needs senses, once the session has begun. It opens the archive too. */
+status session_open_inventory(query *q, error *err);
 /* For long loops: ERR_STOPPED once the query has been cancelled. */
 status session_proceed(const query *q, error *err);
 /* Closes the files. */
@@ -63,6 +55,7 @@ query_fn query_atoms, query_compare, query_complete, query_history, query_meta_a
     query_senses, query_similar, query_tag;
 query_fn query_collocates, query_frequency, query_group, query_groups, query_search, query_sources,
     query_story;
+query_fn query_follow, query_merge, query_teach;
 query_fn query_forget, query_rebuild;
 query_fn query_alerts, query_events, query_mute, query_mutes, query_review, query_trends, query_watch,
     query_watchlist;

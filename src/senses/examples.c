@@ -1,25 +1,25 @@
-/* Representative sentences. The paper takes the one sentence that an atom explains best. We have a sense's
- * own uses to choose from, so we also ask that a sentence be readable, and unlike those already chosen. */
+#include "senses/examples.h"
+
 #include "base/memory.h"
-#include "senses/senses.h"
 
 #include <math.h>
 
 enum { TOKENS_FEW = 10, TOKENS_MANY = 28 };
 static const float COPY_OVERLAP = 0.6f; /* Sharing so many words, a sentence is a rewrite of another. */
-static const float FIT_ENOUGH = 0.65f;  /* A closer fit is only a list of the sense's words. */
+static const float COSINE_FLOOR = 0.05f;
+static const float COSINE_ENOUGH = 0.65f; /* A closer one is only a list of the sense's words. */
 
-static float merit(const context *use, tagging tag)
+float example_merit(const use_context *use, const tagging *tag)
 {
     float tokens = (float)use->token_count;
     float length = fminf(tokens / TOKENS_FEW, 1) * sqrtf(fminf(TOKENS_MANY / fmaxf(tokens, 1), 1));
-    return length * tag.confidence * fminf(tag.fit, FIT_ENOUGH) * (use->found ? 1 : 0.1f);
+    return length * tag->confidence * CLAMP(tag->cosine, COSINE_FLOOR, COSINE_ENOUGH);
 }
 
 /* The share of the shorter context's words that the longer has too. */
-static float overlap(const context *a, const context *b)
+static float overlap(const use_context *a, const use_context *b)
 {
-    const context *shorter = a->word_count <= b->word_count ? a : b, *longer = shorter == a ? b : a;
+    const use_context *shorter = a->word_count <= b->word_count ? a : b, *longer = shorter == a ? b : a;
     uint32_t shared = 0;
     for (uint32_t i = 0; i < shorter->word_count; i++) {
         uint32_t j = 0;
@@ -30,25 +30,19 @@ static float overlap(const context *a, const context *b)
     return (float)shared / (float)MAX(shorter->word_count, 1);
 }
 
-size_t senses_examples(const senses *s, size_t index, const context *uses, size_t use_count, uint32_t *out,
-                       size_t limit)
+size_t examples_choose(const use_context *uses, float *merits, size_t use_count, uint32_t *out, size_t limit)
 {
-    float *merits = NEW(float, use_count + 1);
-    for (size_t i = 0; i < use_count && limit; i++) {
-        tagging tag = senses_tag(s, &uses[i]);
-        merits[i] = tag.index == (int)index ? merit(&uses[i], tag) : 0;
-    }
     size_t count = 0;
-    while (count < limit) {
+    while (count < MIN(limit, use_count)) {
         size_t best = vector_argmax(merits, use_count);
         if (!(merits[best] > 0))
             break;
         out[count++] = (uint32_t)best;
+        merits[best] = 0;
         for (size_t i = 0; i < use_count; i++) {
             float shared = merits[i] > 0 ? overlap(&uses[i], &uses[best]) : 1;
             merits[i] *= shared >= COPY_OVERLAP ? 0 : 1 - shared * shared;
         }
     }
-    free(merits);
     return count;
 }

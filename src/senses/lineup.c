@@ -4,8 +4,8 @@
 #include "senses/lineup.h"
 
 #include "base/memory.h"
+#include "senses/encoder.h"
 #include "senses/forms.h"
-#include "senses/lens.h"
 
 #include <math.h>
 
@@ -78,7 +78,7 @@ static void study_atoms(lineup *l, const uint32_t *forms, size_t form_count)
 static void study_company(lineup *l, const uint32_t *forms, size_t form_count)
 {
     const lexicon *lex = l->lex;
-    context *uses = NEW(context, WITNESSES_MAX);
+    use_context *uses = NEW(use_context, WITNESSES_MAX);
     float *company = NEW(float, lex->term_count), total = 0;
     for (size_t f = 0; f < form_count; f++)
         for (size_t i = 0, count = l->call(l->state, forms[f], uses); i < count; i++)
@@ -115,14 +115,16 @@ static void draw_portraits(lineup *l)
     float mean_atom[DIMENSIONS_MAX] = {0};
     for (uint32_t atom = 0; atom < lex->atom_count; atom++)
         vector_add(mean_atom, 1 / (float)lex->atom_count, lexicon_atom(lex, atom), n);
-    lens plain;
-    lens_focus(&plain, lex, 0);
+    background text;
+    background_measure(&text, lex);
     for (size_t who = 0; who < l->count; who++) {
         const suspect *s = &l->suspects[who];
-        ranked cues[CLUES_MAX];
+        bag clues = {0};
         for (uint32_t i = 0; i < s->clue_count; i++)
-            cues[i] = (ranked){s->clues[i], powf(context_weight(lex, s->clues[i]), 2)};
-        lens_embed_cues(&plain, cues, s->clue_count, l->portraits + who * n);
+            bag_add(&clues, lex->hashes[s->clues[i]], powf(context_weight(lex, s->clues[i]), 2));
+        bag_close(&clues, CLUES_MAX);
+        background_embed(&text, &clues, 1, l->portraits + who * n);
+        bag_free(&clues);
         l->usual_atom[who] = resemblance(l, who, mean_atom);
     }
 }

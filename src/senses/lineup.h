@@ -21,7 +21,7 @@ typedef enum {
 } judge;
 
 /* Writes up to WITNESSES_MAX sampled uses of a term, and returns how many. */
-typedef size_t witness_fn(void *state, uint32_t term, context *out);
+typedef size_t witness_fn(void *state, uint32_t term, use_context *out);
 
 typedef struct lineup lineup;
 

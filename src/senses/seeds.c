@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "senses/forms.h"
 
+#include <cblas.h>
 #include <math.h>
 
 enum { LEANINGS_MAX = 256, COVERING_ATOMS = 12, STRAY_ATOMS = 4, PLURAL_ATOMS = 3 };
@@ -13,11 +14,11 @@ static const float LEANING_POWER = 0.7f;
 static const float COVERED_COSINE = 0.15f;
 static const float STRAY_COSINE = 0.3f;
 
-leanings leanings_of(const lens *l)
+leanings leanings_of(const encoder *e)
 {
     ranking best = {NEW(ranked, LEANINGS_MAX), LEANINGS_MAX, 0};
-    for (uint32_t atom = 0; atom < l->lex->atom_count; atom++) {
-        float cosine = vector_dot(l->direction, lexicon_atom(l->lex, atom), l->lex->dimensions);
+    for (uint32_t atom = 0; atom < e->lex->atom_count; atom++) {
+        float cosine = vector_dot(e->direction, lexicon_atom(e->lex, atom), e->lex->dimensions);
         if (cosine >= LEANING_MIN)
             ranking_offer(&best, atom, cosine);
     }
@@ -56,12 +57,16 @@ static void cover(const covering *c, int atoms, float leaning_power)
 
 static void choose_covering(const mixture *m, const lexicon *lex, leanings near, bool *chosen)
 {
-    size_t count = m->use_count;
+    size_t count = m->uses->count;
     covering c = {near, count, NEW(float, near.count *count), NEW(float, count), chosen};
+    int n = (int)m->dimensions;
+    float *atoms = NEW(float, near.count * m->dimensions);
     for (size_t k = 0; k < near.count; k++)
-        for (size_t i = 0; i < count; i++)
-            c.cosines[k * count + i] =
-                vector_dot(mixture_use(m, i), lexicon_atom(lex, near.atoms[k].id), m->dimensions);
+        memcpy(atoms + k * m->dimensions, lexicon_atom(lex, near.atoms[k].id), m->dimensions * sizeof *atoms);
+    if (count && near.count)
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)near.count, (int)count, n, 1, atoms, n,
+                    m->uses->vectors, n, 0, c.cosines, (int)count);
+    free(atoms);
     for (size_t i = 0; i < count; i++)
         c.covered[i] = COVERED_COSINE;
     cover(&c, COVERING_ATOMS, LEANING_POWER);
@@ -81,19 +86,19 @@ static void choose_coded(const lexicon *lex, uint32_t term, size_t heaviest, lea
             chosen[k] |= code[i] == near.atoms[k].id;
 }
 
-void seeds_plant(mixture *m, const lens *l, leanings near)
+void seeds_plant(mixture *m, const encoder *e)
 {
+    leanings near = leanings_of(e);
     bool chosen[LEANINGS_MAX] = {true}; /* The nearest atom is always one. */
     uint32_t forms[FORMS_MAX];
-    choose_coded(l->lex, l->term, CODE_SIZE, near, chosen);
-    if (m->use_count >= USES_ENOUGH) {
-        choose_covering(m, l->lex, near, chosen);
-        if (forms_find(l->lex, l->term, forms))
-            choose_coded(l->lex, forms[0], PLURAL_ATOMS, near, chosen);
-    }
-    for (size_t k = 0, planted = 0; k < near.count && planted < SEEDS_MAX; k++)
-        if (chosen[k]) {
-            mixture_add(m, lexicon_atom(l->lex, near.atoms[k].id), 0);
-            planted++;
-        }
+    if (e->term != TERM_NONE)
+        choose_coded(e->lex, e->term, CODE_SIZE, near, chosen);
+    if (m->uses->count >= USES_ENOUGH || e->term == TERM_NONE)
+        choose_covering(m, e->lex, near, chosen);
+    if (m->uses->count >= USES_ENOUGH && e->term != TERM_NONE && forms_find(e->lex, e->term, forms))
+        choose_coded(e->lex, forms[0], PLURAL_ATOMS, near, chosen);
+    for (size_t k = 0; k < near.count && m->count < SEEDS_MAX; k++)
+        if (chosen[k])
+            mixture_add(m, lexicon_atom(e->lex, near.atoms[k].id));
+    free(near.atoms);
 }

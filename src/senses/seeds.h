@@ -12,8 +12,8 @@ typedef struct {
 } leanings;
 
 /* The atoms that the term leans towards at all. Free `atoms` afterwards. */
-leanings leanings_of(const lens *l);
+leanings leanings_of(const encoder *e);
 
-/* Adds up to SEEDS_MAX clusters: for the atoms of the term's code and of its plural's, and for those among
- * its leanings that best cover its uses. */
-void seeds_plant(mixture *m, const lens *l, leanings near);
+/* Adds up to SEEDS_MAX clusters: for the atoms of the term's code and of its plural's, and for those that
+ * it leans towards and that best cover its uses. */
+void seeds_plant(mixture *m, const encoder *e);

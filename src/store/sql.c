@@ -19,6 +19,8 @@ status sql_run(sqlite3 *db, const char *sql, const sql_value *values, size_t cou
             sqlite3_bind_int64(statement, i + 1, values[i].number);
         else if (values[i].kind == SQL_TEXT)
             database_bind_text(statement, i + 1, values[i].text);
+        else if (values[i].kind == SQL_BLOB)
+            sqlite3_bind_blob64(statement, i + 1, values[i].text.data, values[i].text.size, SQLITE_STATIC);
     }
     status st = OK;
     for (int code; st == OK && (code = sqlite3_step(statement)) != SQLITE_DONE;) {

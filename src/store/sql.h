@@ -7,7 +7,7 @@
 
 /* A parameter. Its text is borrowed for the call. */
 typedef struct {
-    enum { SQL_NULL, SQL_NUMBER, SQL_TEXT } kind;
+    enum { SQL_NULL, SQL_NUMBER, SQL_TEXT, SQL_BLOB } kind;
     int64_t number;
     span text;
 } sql_value;
@@ -15,6 +15,16 @@ typedef struct {
 static inline sql_value sql_number(int64_t number)
 {
     return (sql_value){SQL_NUMBER, .number = number};
+}
+
+static inline sql_value sql_count(uint64_t count)
+{
+    return sql_number((int64_t)count);
+}
+
+static inline sql_value sql_blob(span bytes)
+{
+    return (sql_value){SQL_BLOB, .text = bytes};
 }
 
 static inline sql_value sql_text(span text)

@@ -246,7 +246,7 @@ status message_check(const message *m, error *err)
 status message_failure(message *m, error *err)
 {
     uint64_t code = message_u64(m, "code");
-    status known = code > OK && code <= ERR_STOPPED ? (status)code : ERR_INVALID;
+    status known = code > OK && code <= ERR_CONFLICT ? (status)code : ERR_INVALID;
     span text = message_span(m, "message");
     return fail(err, known, "%.*s", SPAN_ARGS(text));
 }

@@ -87,7 +87,7 @@ def test_the_description_lists_exactly_the_routes(site, spec):
 
 
 def test_every_described_parameter_is_taken_and_every_answer_fits_its_schema(site, spec):
-    sense = site.get("senses", word="bank")["senses"][0]
+    sense, other = site.get("senses", word="bank")["senses"]
     story = site.get("search", query="bank")["uses"][0]["story"]
     site.post("group", name="dailies", sources=["Herald"])
     site.post("group", name="weeklies", sources=["Courier", "Ledger"])
@@ -96,7 +96,13 @@ def test_every_described_parameter_is_taken_and_every_answer_fits_its_schema(sit
         ((method, operation),) = methods.items()
         ((kind, content),) = operation["responses"]["200"]["content"].items()
         for params in example_requests(
-            spec, operation, {"sense": sense["id"], "id": story if path.endswith("story") else sense["atom"]}
+            spec,
+            operation,
+            {
+                "sense": sense["id"],
+                "into": other["id"],
+                "id": story if path.endswith("story") else sense["atom"],
+            },
         ):
             with site.send(path, json.dumps(params)) if method == "post" else site.open(path, params) as got:
                 assert (got.status, got.headers.get_content_type()) == (200, kind), (path, params, got.read())
