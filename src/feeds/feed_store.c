@@ -75,6 +75,8 @@ status feed_store_open(const char *dir, const feed_list *listed, feed_store **ou
     feed_store *store = NEW(feed_store, 1);
     store->feed_ids = NEW(int64_t, listed->count);
     status st = database_open(dir, &feed_store_schema, DATABASE_WRITE, &store->db, err);
+    if (st == OK) /* Delivered text must not linger, or `forget` would miss it. */
+        st = database_run(store->db, "PRAGMA secure_delete = ON", err);
     if (st == OK)
         st = list_feeds(store, listed, err);
     if (st != OK)
