@@ -2,7 +2,7 @@
  * it leans on. Only where it leans on both or neither (« a », 「甲」) does its Unicode category decide. */
 #include "text/punctuation.h"
 
-#include "base/ascii.h"
+#include "text/normaliser.h"
 #include "text/segmenter.h"
 
 #include <unicode/uchar.h>
@@ -22,8 +22,7 @@ static bool has_space(span gap, uint32_t from, uint32_t to)
     return false;
 }
 
-/* Either token is NULL at that end of the sentence. */
-static void read_gap(span gap, token *left, token *right)
+static void read_marks(span gap, token *left, token *right)
 {
     uint8_t of_left = 0, of_right = 0;
     for (uint32_t at = 0, next = 0; at < gap.size; at = next) {
@@ -48,28 +47,23 @@ static void read_gap(span gap, token *left, token *right)
         right->flags |= of_right;
 }
 
-void punctuation_flag(span typed, uint32_t typed_at, token *tokens, uint32_t count)
+/* Whether it is only spaces, or one hyphen, underscore or apostrophe. */
+static bool joins(span gap)
 {
-    uint32_t end = tokens[0].typed_at - typed_at;
-    if (end > 0 && end <= GAP_BYTES_MAX)
-        read_gap((span){typed.data, end}, NULL, tokens);
-    end += tokens[0].typed_size;
-    for (token *t = tokens + 1; t < tokens + count; t++) {
-        span gap = {typed.data + end, t->typed_at - typed_at - end};
-        /* A space, and a comma and a space, are nine gaps in ten, and take no branch. */
-        unsigned has_comma = gap.data[0] == ',';
-        if (__builtin_expect(gap.size == 1 + has_comma && gap.data[has_comma] == ' ', true))
-            t->flags |= (uint8_t)(has_comma * TOKEN_SET_OFF);
-        else if (gap.size <= GAP_BYTES_MAX)
-            read_gap(gap, t - 1, t);
-        end += (uint32_t)gap.size + t->typed_size;
+    for (uint32_t at = 0; at < gap.size;) {
+        bool is_first = at == 0;
+        UChar32 c = character_next(gap, &at);
+        if (c != ' ' && !u_isblank(c))
+            return is_first && at == gap.size && (is_hyphen(c) || c == '_' || is_apostrophe(c));
     }
-    span last = {typed.data + end, typed.size - end};
-    if (last.size <= GAP_BYTES_MAX && !span_equal(last, span_of(".")))
-        read_gap(last, tokens + count - 1, NULL);
-    for (token *t = tokens; t < tokens + count; t++) {
-        bool has_second = t->typed_size > 1;
-        t->flags |= (has_second & ascii_is_upper(typed.data[t->typed_at - typed_at + has_second])) *
-                    TOKEN_SECOND_CAPITAL;
-    }
+    return true;
+}
+
+void punctuation_read_gap(span gap, token *left, token *right)
+{
+    if (right)
+        right->flags = (uint8_t)((right->flags & ~TOKEN_GAP_FLAGS) | (left && joins(gap) ? TOKEN_JOINED : 0));
+    bool says_nothing = gap.size == 1 && (gap.data[0] == ' ' || gap.data[0] == '.');
+    if (!says_nothing && gap.size <= GAP_BYTES_MAX)
+        read_marks(gap, left, right);
 }

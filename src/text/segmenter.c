@@ -46,6 +46,8 @@ static inline USentenceBreak sentence_class(UChar32 c)
         return U_SB_SP;
     if (ascii_is_letter(c))
         return ascii_is_upper(c) ? U_SB_UPPER : U_SB_LOWER;
+    if (c == '"' || c == 0x2019 || c == 0x201c || c == 0x201d)
+        return U_SB_CLOSE;
     return (USentenceBreak)u_getIntPropertyValue(c, UCHAR_SENTENCE_BREAK);
 }
 

@@ -6,19 +6,39 @@
 
 enum { BATCH_BLOCKS = 64 };
 
-void classify_plain(const char *text, size_t blocks, char *lowered, byte_classes *out)
+static bool is_typographic(const unsigned char *c)
 {
+    return c[0] == 0xe2 && c[1] == 0x80 && (c[2] == 0x93 || c[2] == 0x94 || c[2] == 0x9c || c[2] == 0x9d);
+}
+
+static uint8_t flags_at(const unsigned char *c)
+{
+    bool after_hyphen = (c[-1] == '-') & ascii_is_alphanumeric(c[-2]);
+    bool after_space = (c[-1] == ' ') & ascii_is_alphanumeric(c[-2]);
+    bool after_comma = (c[-1] == ' ') & (c[-2] == ',') & ascii_is_alphanumeric(c[-3]);
+    return (uint8_t)(ascii_is_upper(c[0]) * TOKEN_CAPITAL | ascii_is_upper(c[1]) * TOKEN_SECOND_CAPITAL |
+                     ascii_is_digit(c[0]) * TOKEN_NUMBER | (after_space | after_hyphen) * TOKEN_JOINED |
+                     after_hyphen * TOKEN_HYPHENATED | after_comma * TOKEN_SET_OFF);
+}
+
+void classify_plain(const char *text, size_t blocks, char *lowered, uint8_t *flags, byte_classes *out)
+{
+    const unsigned char *c = (const unsigned char *)text;
+    for (size_t i = 0; i < blocks * BLOCK_BYTES; i++) {
+        lowered[i] = ascii_lower(text[i]);
+        flags[i] = flags_at(c + i);
+    }
     for (size_t block = 0; block < blocks; block++) {
         byte_classes found = {0};
-        for (unsigned i = 0; i < BLOCK_BYTES; i++) {
-            unsigned char c = (unsigned char)*text;
-            *lowered++ = ascii_lower(*text++);
-            found.letters |= (uint64_t)ascii_is_letter(c) << i;
-            found.digits |= (uint64_t)ascii_is_digit(c) << i;
-            found.spaces |= (uint64_t)(c == ' ') << i;
-            found.hyphens |= (uint64_t)(c == '-') << i;
-            found.beyond_ascii |= (uint64_t)(c >= 0x80) << i;
-            found.stops |= (uint64_t)((c == '.') | (c == '?') | (c == '!') | (c < ' ')) << i;
+        for (unsigned i = 0; i < BLOCK_BYTES; i++, c++) {
+            found.letters |= (uint64_t)ascii_is_letter(*c) << i;
+            found.digits |= (uint64_t)ascii_is_digit(*c) << i;
+            found.spaces |= (uint64_t)(*c == ' ') << i;
+            found.hyphens |= (uint64_t)(*c == '-') << i;
+            found.controls |= (uint64_t)(*c < ' ') << i;
+            found.stops |= (uint64_t)((*c == '.') | (*c == '?') | (*c == '!')) << i;
+            found.beyond_ascii |= (uint64_t)(*c >= 0x80) << i;
+            found.typographic |= (uint64_t)is_typographic(c) << i;
         }
         out[block] = found;
     }
@@ -27,37 +47,66 @@ void classify_plain(const char *text, size_t blocks, char *lowered, byte_classes
 #if HAVE_AVX2
 #include <immintrin.h>
 
-AVX2 static __m256i equal_to(__m256i bytes, char c)
+/* A comparison gives a byte of ones wherever it holds. */
+typedef unsigned char lane __attribute__((vector_size(32)));
+
+AVX2 static lane lane_at(const char *text)
 {
-    return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(c));
+    return (lane)_mm256_loadu_si256((const __m256i *)text);
 }
 
-AVX2 static __m256i between(__m256i bytes, char low, char high)
+AVX2 static lane equal(lane c, unsigned char wanted)
 {
-    __m256i above = _mm256_sub_epi8(bytes, _mm256_set1_epi8(low));
-    return _mm256_cmpeq_epi8(above, _mm256_min_epu8(above, _mm256_set1_epi8((char)(high - low))));
+    return (lane)(c == wanted);
 }
 
-AVX2 static uint64_t bits_of(__m256i matches)
+AVX2 static lane between(lane c, unsigned char low, unsigned char high)
 {
-    return (uint32_t)_mm256_movemask_epi8(matches);
+    return (lane)(c - low <= (unsigned char)(high - low));
 }
 
-AVX2 static void classify_avx2(const char *text, size_t blocks, char *lowered, byte_classes *out)
+AVX2 static lane alphanumeric(lane c)
 {
-    for (size_t block = 0; block < blocks; block++) {
+    return between(c | 0x20, 'a', 'z') | between(c, '0', '9');
+}
+
+AVX2 static uint64_t bits_of(lane matches)
+{
+    return (uint32_t)_mm256_movemask_epi8((__m256i)matches);
+}
+
+AVX2 static lane flags_in_lane(const char *text)
+{
+    lane c = lane_at(text), last = lane_at(text - 1), second_last = lane_at(text - 2);
+    lane after_hyphen = equal(last, '-') & alphanumeric(second_last);
+    lane after_space = equal(last, ' ') & alphanumeric(second_last);
+    lane after_comma = equal(last, ' ') & equal(second_last, ',') & alphanumeric(lane_at(text - 3));
+    return (between(c, 'A', 'Z') & TOKEN_CAPITAL) |
+           (between(lane_at(text + 1), 'A', 'Z') & TOKEN_SECOND_CAPITAL) |
+           (between(c, '0', '9') & TOKEN_NUMBER) | (after_space & TOKEN_JOINED) |
+           (after_hyphen & (TOKEN_JOINED | TOKEN_HYPHENATED)) | (after_comma & TOKEN_SET_OFF);
+}
+
+AVX2 static void classify_avx2(const char *text, size_t blocks, char *lowered, uint8_t *flags,
+                               byte_classes *out)
+{
+    for (size_t block = 0, at = 0; block < blocks; block++) {
         byte_classes found = {0};
-        for (unsigned i = 0; i < BLOCK_BYTES; i += sizeof(__m256i)) {
-            __m256i c = _mm256_loadu_si256((const __m256i *)(text + block * BLOCK_BYTES + i));
-            __m256i lower = c | (between(c, 'A', 'Z') & _mm256_set1_epi8('a' - 'A'));
-            _mm256_storeu_si256((__m256i *)(lowered + block * BLOCK_BYTES + i), lower);
+        for (unsigned i = 0; i < BLOCK_BYTES; i += sizeof(lane), at += sizeof(lane)) {
+            lane c = lane_at(text + at), third = lane_at(text + at + 2),
+                 lower = c | (between(c, 'A', 'Z') & 0x20);
+            _mm256_storeu_si256((__m256i *)(flags + at), (__m256i)flags_in_lane(text + at));
             found.letters |= bits_of(between(lower, 'a', 'z')) << i;
             found.digits |= bits_of(between(c, '0', '9')) << i;
-            found.spaces |= bits_of(equal_to(c, ' ')) << i;
-            found.hyphens |= bits_of(equal_to(c, '-')) << i;
+            found.spaces |= bits_of(equal(c, ' ')) << i;
+            found.hyphens |= bits_of(equal(c, '-')) << i;
+            found.controls |= bits_of(between(c, 0, ' ' - 1)) << i;
+            found.stops |= bits_of(equal(c, '.') | equal(c, '?') | equal(c, '!')) << i;
             found.beyond_ascii |= bits_of(c) << i;
-            found.stops |=
-                bits_of(equal_to(c, '.') | equal_to(c, '?') | equal_to(c, '!') | between(c, 0, ' ' - 1)) << i;
+            found.typographic |= bits_of(equal(c, 0xe2) & equal(lane_at(text + at + 1), 0x80) &
+                                         (between(third, 0x93, 0x94) | between(third, 0x9c, 0x9d)))
+                                 << i;
+            _mm256_storeu_si256((__m256i *)(lowered + at), (__m256i)lower);
         }
         out[block] = found;
     }
@@ -73,62 +122,65 @@ classify_fn *classify_best(void)
     return classify_plain;
 }
 
-/* Says of each byte what the one before it is. */
-static uint64_t after(uint64_t block, uint64_t previous_block)
+/* Says of each byte what the one so far before it is. */
+#define BEFORE(kind, distance) (c->kind << (distance) | last->kind >> (BLOCK_BYTES - (distance)))
+
+/* Typographic marks part words, as ASCII's do, and end no sentence. */
+static uint64_t unknown_in(const byte_classes *c, const byte_classes *last)
 {
-    return block << 1 | previous_block >> (BLOCK_BYTES - 1);
+    return c->beyond_ascii & ~(c->typographic | BEFORE(typographic, 1) | BEFORE(typographic, 2));
 }
 
-/* A mark can join two runs only if a run follows it at once. A hyphen before a letter joins none. */
+/* A mark can join two runs only if it has no space on either side. A hyphen before a letter joins none. */
 static uint64_t irregular_in(const byte_classes *c, const byte_classes *last)
 {
-    uint64_t after_letter = after(c->letters, last->letters), after_digit = after(c->digits, last->digits);
-    uint64_t after_mark = ~(after_letter | after_digit | after(c->spaces, last->spaces));
-    return c->beyond_ascii | (c->digits & after_mark) |
-           (c->letters & (after_digit | (after_mark & ~after(c->hyphens, last->hyphens))));
+    uint64_t after_mark = ~(BEFORE(letters, 1) | BEFORE(digits, 1) | BEFORE(spaces, 1) | BEFORE(spaces, 2) |
+                            BEFORE(controls, 1) | BEFORE(typographic, 3));
+    return unknown_in(c, last) | (c->digits & after_mark) |
+           (c->letters & (BEFORE(digits, 1) | (after_mark & ~BEFORE(hyphens, 1))));
 }
 
 static uint32_t *add_edges(uint32_t *out, uint32_t offset, const byte_classes *c, const byte_classes *last)
 {
     uint64_t runs = c->letters | c->digits;
-    for (uint64_t edges = runs ^ after(runs, last->letters | last->digits); edges; edges &= edges - 1)
+    for (uint64_t edges = runs ^ (BEFORE(letters, 1) | BEFORE(digits, 1)); edges; edges &= edges - 1)
         *out++ = offset + (uint32_t)__builtin_ctzll(edges);
     return out;
 }
 
-/* The text's last block is filled up with spaces. Returns how many blocks it did. */
-static size_t classify_batch(span text, size_t at, char *lowered, byte_classes out[BATCH_BLOCKS])
+/* Gives the kernel a copy, in which spaces stand for what lies outside the text. */
+static void classify_batch(structural_index *index, size_t at, size_t blocks, char *lowered,
+                           byte_classes *out)
 {
-    size_t blocks = MIN((text.size - at) / BLOCK_BYTES, BATCH_BLOCKS);
-    if (blocks) {
-        classify_best()(text.data + at, blocks, lowered + at, out);
-        return blocks;
-    }
-    char last[BLOCK_BYTES];
-    memset(last, ' ', sizeof last);
-    memcpy(last, text.data + at, text.size - at);
-    classify_best()(last, 1, last, out);
-    memcpy(lowered + at, last, text.size - at);
-    return 1;
+    char copy[MARGIN_BYTES + BATCH_BLOCKS * BLOCK_BYTES + MARGIN_BYTES], lower[BATCH_BLOCKS * BLOCK_BYTES];
+    size_t size = blocks * BLOCK_BYTES, left = index->text.size - at;
+    size_t before = at ? MARGIN_BYTES : 0, copied = MIN(left, size + MARGIN_BYTES);
+    memset(copy, ' ', MARGIN_BYTES);
+    memcpy(copy + MARGIN_BYTES - before, index->text.data + at - before, before + copied);
+    memset(copy + MARGIN_BYTES + copied, ' ', size + MARGIN_BYTES - copied);
+    classify_best()(copy + MARGIN_BYTES, blocks, lower, index->flags + at, out);
+    memcpy(lowered + at, lower, MIN(left, size));
 }
 
 void structural_index_fill(structural_index *index, span text, char *lowered)
 {
-    index->text = text = text.size ? text : span_of("");
+    index->text = text;
     size_t blocks = text.size / BLOCK_BYTES + 1, edge_count = 0;
     if (blocks > index->block_capacity) {
         RESERVE(index->stops, index->block_capacity, blocks);
+        RESIZE(index->flags, index->block_capacity * BLOCK_BYTES);
         RESIZE(index->spaces, index->block_capacity);
         RESIZE(index->irregular, index->block_capacity);
     }
     byte_classes batch[BATCH_BLOCKS], last = {.spaces = UINT64_MAX};
     for (size_t block = 0; block < blocks;) {
-        size_t count = classify_batch(text, block * BLOCK_BYTES, lowered, batch);
+        size_t count = MIN(blocks - block, BATCH_BLOCKS);
+        classify_batch(index, block * BLOCK_BYTES, count, lowered, batch);
         RESERVE(index->edges, index->edge_capacity, edge_count + count * BLOCK_BYTES + 1);
         uint32_t *edge = index->edges + edge_count;
         for (const byte_classes *c = batch; c < batch + count; last = *c++, block++) {
             index->spaces[block] = c->spaces;
-            index->stops[block] = c->stops | c->beyond_ascii;
+            index->stops[block] = c->stops | c->controls | unknown_in(c, &last);
             index->irregular[block] = irregular_in(c, &last);
             edge = add_edges(edge, (uint32_t)(block * BLOCK_BYTES), c, &last);
         }
@@ -140,6 +192,7 @@ void structural_index_fill(structural_index *index, span text, char *lowered)
 void structural_index_free(structural_index *index)
 {
     free(index->edges);
+    free(index->flags);
     free(index->spaces);
     free(index->stops);
     free(index->irregular);

@@ -2,21 +2,22 @@
  * turns bytes into bitmaps, so that the tokeniser jumps from word to word, and looks only where it must. */
 #pragma once
 
-#include "base/span.h"
+#include "text/reading.h"
 
 #include <stdint.h>
 
-enum { BLOCK_BYTES = 64 };
+enum { BLOCK_BYTES = 64, MARGIN_BYTES = 3 };
 
 /* Bit i stands for byte i of a block. Letters and digits are ASCII's. */
 typedef struct {
-    uint64_t letters, digits, spaces, hyphens;
-    uint64_t beyond_ascii;
-    uint64_t stops; /* '.', '?', '!' and control characters. */
+    uint64_t letters, digits, spaces, hyphens, controls, stops, beyond_ascii;
+    uint64_t typographic; /* The first of the three bytes of a dash or a double quotation mark. */
 } byte_classes;
 
-/* The kernel. It also copies the bytes, in ASCII lower case. */
-typedef void classify_fn(const char *text, size_t blocks, char *lowered, byte_classes *out);
+/* The kernel, which reads MARGIN_BYTES to either side. For each byte it also writes its ASCII lower case, and
+ * the flags of a plain word that starts there. Those hold TOKEN_JOINED or TOKEN_SET_OFF only after a usual
+ * gap: a space, a hyphen, or a comma and a space. */
+typedef void classify_fn(const char *text, size_t blocks, char *lowered, uint8_t *flags, byte_classes *out);
 classify_fn classify_plain; /* The reference. */
 classify_fn *classify_best(void);
 
@@ -25,6 +26,7 @@ typedef struct {
     span text;
     /* Where each run of letters and digits starts and then ends, followed by UINT32_MAX. */
     uint32_t *edges;
+    uint8_t *flags; /* The kernel's, for each byte. */
     /* These three are bitmaps. */
     uint64_t *spaces;
     uint64_t *stops; /* Where a sentence may end. */
@@ -34,7 +36,7 @@ typedef struct {
     size_t edge_capacity, block_capacity;
 } structural_index;
 
-/* Borrows the text, and writes it in ASCII lower case to `lowered`. */
+/* Borrows the text, which is not empty, and writes it in ASCII lower case to `lowered`. */
 void structural_index_fill(structural_index *index, span text, char *lowered);
 void structural_index_free(structural_index *index);
 

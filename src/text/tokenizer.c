@@ -10,7 +10,6 @@
 #include "text/segmenter.h"
 #include "text/web_address.h"
 
-#include <limits.h>
 #include <unicode/uchar.h>
 
 enum { SENTENCE_TOKENS_MAX = 200, PART_TOKENS_MAX = 100 };
@@ -21,6 +20,8 @@ struct tokenizer {
     structural_index index; /* Of the title or the text. */
     const uint32_t *edge;   /* The start of the first run in it that may still be a token. */
     pieces sentences, words;
+    uint32_t *unusual; /* The sentence's tokens whose gap is still to be read by the rules. */
+    size_t unusual_count, unusual_capacity;
     reading query;
 };
 
@@ -53,6 +54,7 @@ void tokenizer_free(tokenizer *t)
     structural_index_free(&t->index);
     free(t->sentences.items);
     free(t->words.items);
+    free(t->unusual);
     reading_free(&t->query);
     free(t);
 }
@@ -71,11 +73,6 @@ static passage passage_part(passage whole, uint32_t start, uint32_t end)
 {
     return (passage){part_of(whole.text, start, end), whole.typed_at + start, whole.lowered_at + start,
                      false};
-}
-
-static bool is_hyphen(UChar32 c)
-{
-    return c == '-' || c == 0x2010 || c == 0x2011;
 }
 
 /* The character between two words, or 0 unless there is exactly one. */
@@ -107,18 +104,6 @@ static bool are_one_word(span text, piece left, piece right)
     return mark == '&' ? ascii_is_letter(word.data[0]) : is_hyphen(mark) && is_short_number(word);
 }
 
-/* Whether only spaces, or one hyphen, underscore or apostrophe, lie between two words. */
-static bool are_joined(span text, uint32_t end, uint32_t start)
-{
-    UChar32 mark = mark_between(text, end, start);
-    if (is_hyphen(mark) || mark == '_' || is_apostrophe(mark))
-        return true;
-    while (end < start)
-        if (!u_isblank(character_next(text, &end)))
-            return false;
-    return true;
-}
-
 static bool has_ascii_letter(span word)
 {
     for (size_t i = 0; i < word.size; i++)
@@ -127,110 +112,111 @@ static bool has_ascii_letter(span word)
     return false;
 }
 
-static inline void spell_plain(passage p, piece word, token *t)
+static inline void spell_plain(const passage *p, piece word, token *t)
 {
-    span typed = part_of(p.text, word.start, word.end);
-    t->spelling_at = p.lowered_at + word.start;
+    span typed = part_of(p->text, word.start, word.end);
+    t->spelling_at = p->lowered_at + word.start;
     t->spelling_size = typed.size <= TOKEN_BYTES_MAX ? (uint8_t)typed.size : 0;
     t->flags =
         (ascii_is_upper(typed.data[0]) ? TOKEN_CAPITAL : 0) | (has_ascii_letter(typed) ? 0 : TOKEN_NUMBER);
 }
 
 /* Extends the word over the last stop of initials. */
-static void spell_by_rules(passage p, piece *word, token *t, buffer *spellings)
+static void spell_by_rules(const passage *p, piece *word, token *t, buffer *spellings)
 {
-    spelling s = spelling_of(part_of(p.text, word->start, word->end), p.is_turkish);
+    spelling s = spelling_of(part_of(p->text, word->start, word->end), p->is_turkish);
     t->spelling_at = (uint32_t)spellings->size;
     t->spelling_size = s.size;
     t->flags = s.flags;
     buffer_append(spellings, s.text, s.size);
-    if (s.size && s.text[s.size - 1] == '.' && word->end < p.text.size && p.text.data[word->end] == '.')
+    if (s.size && s.text[s.size - 1] == '.' && word->end < p->text.size && p->text.data[word->end] == '.')
         word->end++;
 }
 
-/* `*last_end` is where the sentence's last token ended, or 0. */
-static inline void add_token(passage p, piece word, uint32_t *last_end, reading *out)
+static void make_room(tokenizer *t, size_t tokens, reading *out)
 {
-    token t = {.typed_at = p.typed_at + word.start};
-    if (word.plain && !p.is_turkish)
-        spell_plain(p, word, &t);
+    RESERVE(out->tokens, out->token_capacity, out->token_count + tokens);
+    RESERVE(t->unusual, t->unusual_capacity, t->unusual_count + tokens);
+}
+
+static inline void add_token(tokenizer *t, const passage *p, piece word, reading *out)
+{
+    token added = {.typed_at = p->typed_at + word.start};
+    if (word.plain && !p->is_turkish)
+        spell_plain(p, word, &added);
     else
-        spell_by_rules(p, &word, &t, &out->spellings);
-    if (t.spelling_size == 0)
+        spell_by_rules(p, &word, &added, &out->spellings);
+    if (added.spelling_size == 0)
         return;
-    bool one_space = *last_end + 1 == word.start && p.text.data[*last_end] == ' ';
-    if (*last_end && (one_space || are_joined(p.text, *last_end, word.start)))
-        t.flags |= TOKEN_JOINED;
-    t.typed_size = (uint16_t)(word.end - word.start);
-    out->tokens[out->token_count++] = t;
-    *last_end = word.end;
+    added.typed_size = (uint16_t)(word.end - word.start);
+    if (added.typed_size > 1 && ascii_is_upper(p->text.data[word.start + 1]))
+        added.flags |= TOKEN_SECOND_CAPITAL;
+    make_room(t, 1, out);
+    t->unusual[t->unusual_count++] = out->token_count;
+    out->tokens[out->token_count++] = added;
 }
 
 /* By all the rules. `start` and `end` are at spaces, or at the ends of the sentence. */
-static void add_any_tokens(tokenizer *t, passage p, uint32_t start, uint32_t end, uint32_t *last_end,
-                           reading *out)
+static void add_any_tokens(tokenizer *t, const passage *p, uint32_t start, uint32_t end, reading *out)
 {
     pieces *words = &t->words;
-    segmenter_find_words(&t->cuts, part_of(p.text, 0, end), start, words);
+    segmenter_find_words(&t->cuts, part_of(p->text, 0, end), start, words);
     uint32_t address_end = 0;
     for (size_t i = 0; i < words->count;) {
         piece word = words->items[i++];
-        while (i < words->count && p.text.data[word.end] != ' ' &&
-               are_one_word(p.text, word, words->items[i]))
+        while (i < words->count && p->text.data[word.end] != ' ' &&
+               are_one_word(p->text, word, words->items[i]))
             word = (piece){word.start, words->items[i++].end, false};
-        if (word.start < address_end || (address_end = web_address_end(p.text, word.start, word.end)))
+        if (word.start < address_end || (address_end = web_address_end(p->text, word.start, word.end)))
             continue;
-        RESERVE(out->tokens, out->token_capacity, out->token_count + 2);
-        elision cut = word.plain ? (elision){0} : elision_in(part_of(p.text, word.start, word.end));
+        elision cut = word.plain ? (elision){0} : elision_in(part_of(p->text, word.start, word.end));
         if (cut.article_bytes) {
-            add_token(p, (piece){word.start, word.start + cut.article_bytes, true}, last_end, out);
+            add_token(t, p, (piece){word.start, word.start + cut.article_bytes, true}, out);
             word.start += cut.word_at;
         }
-        add_token(p, word, last_end, out);
+        add_token(t, p, word, out);
     }
 }
 
 /* The same for a stretch with nothing irregular, where each run of letters and digits is a token. No branch
- * here depends on a usual word. */
-static void add_regular_tokens(tokenizer *t, passage p, uint32_t start, uint32_t end, uint32_t *last_end,
-                               reading *out)
+ * here depends on a usual word. Inlined, it would run short of registers. */
+static __attribute__((noinline)) void add_regular_tokens(tokenizer *t, const passage *p, uint32_t start,
+                                                         uint32_t end, reading *out)
 {
     const uint32_t *edge = t->edge;
-    while (*edge < p.typed_at + start)
+    while (*edge < p->typed_at + start)
         edge += 2;
-    RESERVE(out->tokens, out->token_capacity, out->token_count + (end - start + 1) / 2);
-    token *next = out->tokens + out->token_count;
-    const signed char *text = (const signed char *)p.text.data;
-    uint32_t previous_end = *last_end;
-    for (; *edge < p.typed_at + end; edge += 2) {
-        uint32_t at = edge[0] - p.typed_at, size = edge[1] - edge[0];
-        if (size > TOKEN_BYTES_MAX)
+    make_room(t, (end - start + 1) / 2, out);
+    token *tokens = out->tokens;
+    const uint8_t *flags = t->index.flags;
+    uint32_t *unusual = t->unusual + t->unusual_count, count = out->token_count;
+    uint32_t limit = p->typed_at + end, lowered_at = p->lowered_at - p->typed_at;
+    /* The index does not know whether the run before was a token, so the rules read a first gap. */
+    for (unsigned usual = 0; *edge < limit; edge += 2) {
+        uint32_t at = edge[0], size = edge[1] - at;
+        if (size > TOKEN_BYTES_MAX) {
+            usual = 0;
             continue;
-        signed char first = text[at], gap = text[previous_end], before = text[at - (at > 0)];
-        bool adjoins = previous_end + 1 == at, joined = adjoins & ((gap == ' ') | (gap == '-'));
-        if (__builtin_expect(MAX(gap, before) + adjoins * UCHAR_MAX <= ' ', false))
-            joined = are_joined(p.text, previous_end, at); /* The gap starts and ends as blanks might. */
-        *next++ = (token){.spelling_at = p.lowered_at + at,
-                          .typed_at = edge[0],
-                          .typed_size = (uint16_t)size,
-                          .spelling_size = (uint8_t)size,
-                          .flags = (uint8_t)(ascii_is_upper(first) * TOKEN_CAPITAL |
-                                             ascii_is_digit(first) * TOKEN_NUMBER | joined * TOKEN_JOINED)};
-        previous_end = at + size;
+        }
+        unsigned found = flags[at];
+        *unusual = count;
+        unusual += !(found & usual);
+        tokens[count++] = (token){0, lowered_at + at, at, (uint16_t)size, (uint8_t)size, (uint8_t)found};
+        usual = TOKEN_JOINED | TOKEN_SET_OFF;
     }
     t->edge = edge;
-    out->token_count = (uint32_t)(next - out->tokens);
-    *last_end = previous_end;
+    t->unusual_count = (size_t)(unusual - t->unusual);
+    out->token_count = count;
 }
 
 /* No word reaches across a space, so the rules need only see the text between the spaces around an irregular
  * place. */
 static void add_tokens(tokenizer *t, passage p, reading *out)
 {
-    uint32_t size = (uint32_t)p.text.size, last_end = 0;
+    uint32_t size = (uint32_t)p.text.size;
     p.is_turkish = is_in_turkish_capitals(p.text);
     if (t->cuts.icu_only || p.is_turkish) {
-        add_any_tokens(t, p, 0, size, &last_end, out);
+        add_any_tokens(t, &p, 0, size, out);
         return;
     }
     for (uint32_t at = 0, start, end; at < size; at = end) {
@@ -239,10 +225,23 @@ static void add_tokens(tokenizer *t, passage p, reading *out)
             start = bitmap_previous(t->index.spaces, p.typed_at + start, p.typed_at + at) - p.typed_at;
             end = bitmap_next(t->index.spaces, p.typed_at + end, p.typed_at + size) - p.typed_at;
         }
-        add_regular_tokens(t, p, at, start, &last_end, out);
+        add_regular_tokens(t, &p, at, start, out);
         if (start < end)
-            add_any_tokens(t, p, start, end, &last_end, out);
+            add_any_tokens(t, &p, start, end, out);
     }
+}
+
+/* For a sentence whose tokens start at `first`. */
+static void read_unusual_gaps(const tokenizer *t, passage p, token *first, reading *out)
+{
+    for (const uint32_t *place = t->unusual; place < t->unusual + t->unusual_count; place++) {
+        token *right = out->tokens + *place, *left = right == first ? NULL : right - 1;
+        uint32_t start = left ? left->typed_at + left->typed_size - p.typed_at : 0;
+        punctuation_read_gap(part_of(p.text, start, right->typed_at - p.typed_at), left, right);
+    }
+    token *last = out->tokens + out->token_count - 1;
+    punctuation_read_gap(
+        part_of(p.text, last->typed_at + last->typed_size - p.typed_at, (uint32_t)p.text.size), last, NULL);
 }
 
 static bool is_white_space(UChar32 c)
@@ -250,7 +249,7 @@ static bool is_white_space(UChar32 c)
     return c > ' ' && c < 0x80 ? false : c == ' ' || u_isUWhiteSpace(c);
 }
 
-static passage without_outer_spaces(passage p)
+static inline passage without_outer_spaces(passage p)
 {
     uint32_t start = 0, end = (uint32_t)p.text.size;
     for (uint32_t at = start; start < end && is_white_space(character_next(p.text, &at));)
@@ -284,11 +283,11 @@ static bool add_sentence(tokenizer *t, passage p, uint8_t flags, reading *out)
 {
     p = without_outer_spaces(p);
     uint32_t first = out->token_count;
+    t->unusual_count = 0;
     add_tokens(t, p, out);
     if (out->token_count == first)
         return false;
-    out->tokens[first].flags &= (uint8_t)~TOKEN_JOINED;
-    punctuation_flag(p.text, p.typed_at, out->tokens + first, out->token_count - first);
+    read_unusual_gaps(t, p, out->tokens + first, out);
     add_in_parts((sentence){first, out->token_count - first, p.typed_at, (uint32_t)p.text.size, flags}, out);
     return true;
 }
@@ -317,6 +316,8 @@ static void add_paragraph(tokenizer *t, passage p, uint8_t flags, reading *out)
 
 static void add_paragraphs(tokenizer *t, passage p, uint8_t flags, reading *out)
 {
+    if (p.text.size == 0)
+        return;
     structural_index_fill(&t->index, p.text, out->spellings.data + p.lowered_at);
     t->edge = t->index.edges;
     for (uint32_t start = 0, end; start < p.text.size; start = end + 1) {

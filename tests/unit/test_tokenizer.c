@@ -210,7 +210,7 @@ static void make_awkward_text(rng *random, buffer *text)
         "•",  "http://", "www.",   "/", "İ",   "I",      "ـ",      "Mio"};
     buffer_truncate(text, 0);
     uint32_t kinds = rng_below(random, 2) ? COUNT_OF(parts) : 36;
-    for (uint32_t n = rng_below(random, 60); n > 0; n--)
+    for (uint32_t n = rng_below(random, rng_below(random, 100) ? 60 : 6000); n > 0; n--)
         buffer_printf(text, "%s", parts[rng_below(random, kinds)]);
 }
 
@@ -275,17 +275,26 @@ static void the_fast_path_agrees_with_icu_and_survives_the_wire(void)
 
 static void the_vector_kernel_agrees_with_the_plain_one(void)
 {
-    enum { BLOCKS = 4 };
-    for (unsigned shift = 0; shift < BLOCK_BYTES; shift++) {
-        char text[BLOCKS * BLOCK_BYTES], lowered[2][sizeof text];
-        byte_classes classes[2][BLOCKS];
-        for (unsigned i = 0; i < sizeof text; i++) /* Every byte, at every place in a block. */
-            text[i] = (char)(i + shift);
-        classify_plain(text, BLOCKS, lowered[0], classes[0]);
-        classify_best()(text, BLOCKS, lowered[1], classes[1]);
-        CU_ASSERT(memcmp(lowered[0], lowered[1], sizeof text) == 0);
-        CU_ASSERT(memcmp(classes[0], classes[1], sizeof classes[0]) == 0);
+    enum { BLOCKS = 4, BYTES = BLOCKS * BLOCK_BYTES };
+    buffer text = {0}, more = {0};
+    for (uint64_t seed = 0; seed < 500; seed++) {
+        rng random = {seed};
+        buffer_truncate(&text, 0);
+        while (text.size < BYTES + 2 * MARGIN_BYTES) {
+            make_awkward_text(&random, &more);
+            buffer_printf(&text, "%.*s%c", SPAN_ARGS(buffer_span(&more)), (char)seed);
+        }
+        struct {
+            char lowered[BYTES];
+            uint8_t flags[BYTES];
+            byte_classes classes[BLOCKS];
+        } plain, best;
+        classify_plain(text.data + MARGIN_BYTES, BLOCKS, plain.lowered, plain.flags, plain.classes);
+        classify_best()(text.data + MARGIN_BYTES, BLOCKS, best.lowered, best.flags, best.classes);
+        CU_ASSERT(memcmp(&plain, &best, sizeof plain) == 0);
     }
+    buffer_free(&text);
+    buffer_free(&more);
 }
 
 static void a_damaged_reading_never_points_outside_its_text(void)
