@@ -230,7 +230,8 @@ static bool take_word(date_parts *p)
         return true;
     span word = span_before(p->rest, span_starts(p->rest, "พ.ศ") ? strlen("พ.ศ") : word_size(p->rest));
     bool is_zone = !p->zone.size && p->has_clock && zone_offset(word, 0, &(int){0});
-    bool is_plain = is_zone || is_date_filler(word) || era_offset(word) || span_among(word, "am tháng") >= 0;
+    bool is_plain =
+        is_zone || is_date_filler(word) || era_offset(word) || span_among(word, "am tháng thang") >= 0;
     date_word name = is_plain ? (date_word){0} : take_name(p);
     if (name.month && (!p->month.month || p->month.is_weekday)) { /* That "mar" was a Tuesday. */
         p->month = name;
@@ -240,7 +241,7 @@ static bool take_word(date_parts *p)
         return name.is_weekday;
     p->rest = span_after(p->rest, word.size);
     p->era_offset += era_offset(word);
-    p->is_day_first |= span_is(word, "tháng");
+    p->is_day_first |= span_among(word, "tháng thang") >= 0;
     if (is_plain && !is_zone)
         return true;
     bool is_first = !p->zone.size;
@@ -280,7 +281,7 @@ static char plain_form(UChar32 c)
     return u_isUWhiteSpace(c) || u_ispunct(c) ? ' ' : '\0';
 }
 
-/* Puts digits, spaces and punctuation into ASCII, and drops marks of direction. */
+/* Puts digits, spaces and punctuation into ASCII, and drops marks of direction and loose accents. */
 static span normalise(span text, char room[DATE_BYTES_MAX])
 {
     const uint8_t *bytes = (const uint8_t *)text.data;
@@ -292,7 +293,7 @@ static span normalise(span text, char room[DATE_BYTES_MAX])
         char plain = (char)(c < 0x80 ? '\0' : plain_form(c));
         if (plain && (follows_number || !u_isalpha(c))) /* The 日 of 星期日 is part of a weekday. */
             room[size++] = plain;
-        else if (u_charType(c) != U_FORMAT_CHAR)
+        else if (u_charType(c) != U_FORMAT_CHAR && ublock_getCode(c) != UBLOCK_COMBINING_DIACRITICAL_MARKS)
             size = (size_t)((char *)mempcpy(room + size, bytes + start, at - start) - room);
         follows_number = u_isdigit(c) || (follows_number && u_isUWhiteSpace(c));
     }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/scan.h"
 
-enum { SIGN_BYTES_MAX = 120, ACCESSION_BYTES_MIN = 18, ACCESSION_DIGITS_MIN = 8 };
+enum { SIGN_BYTES_MAX = 120, ACCESSION_BYTES_MIN = 9, ACCESSION_DIGITS_MIN = 3 };
 
 #define COPYRIGHT \
     "Copyright #*|Copyright ©*|Copyright (c)*|Copyright (C)*|Copyright:|©*|(c) *|(C) *|(Copyright*"
@@ -12,7 +12,7 @@ enum { SIGN_BYTES_MAX = 120, ACCESSION_BYTES_MIN = 18, ACCESSION_DIGITS_MIN = 8 
     "# of # DOCUMENT*|~ - # of # DOCUMENT*|# of # Document*|Dokument # von #|Document # de #|Document # " \
     "sur #|# van # DOCUMENT*|"                                                                            \
     "Documento # de #"
-#define FACTIVA_END "~ @|AN ~ @"
+#define FACTIVA_END "Document @|Dokument @|Documento @|Документ @|文書 @|文件 @|AN\tDocument @|AN  Document @"
 
 static const export_layout layouts[] = {
     {"Nexis Uni",
@@ -47,6 +47,7 @@ static const export_layout layouts[] = {
      {"HD|HD\t*|HD  *", "PD|PD\t*|PD  *"},
      FACTIVA_END,
      .boundary_ends_story = true,
+     .opener = "HD",
      .labels = {[FIELD_TEXT] = "LP|TD", [FIELD_TITLE] = "HD", [FIELD_TIME] = "PD", [FIELD_SOURCE] = "SN"},
      .closers = "RF|CT|CO|IN|NS|RE|ART|GC|IPC|IPD|PUB|AN"},
     {"Factiva",
@@ -91,7 +92,7 @@ static size_t accession_size(span text)
     size_t size = count_while(text, "", true), digits = 0;
     for (size_t i = 0; i < size; i++)
         digits += ascii_is_digit(text.data[i]);
-    return size >= ACCESSION_BYTES_MIN && digits >= ACCESSION_DIGITS_MIN ? size : 0;
+    return digits < size && size >= ACCESSION_BYTES_MIN && digits >= ACCESSION_DIGITS_MIN ? size : 0;
 }
 
 /* The size of the start of the text that one alternative matches, or SIZE_MAX. */

@@ -11,6 +11,7 @@ typedef struct {
     const char *signs[2]; /* The start of a file has both. */
     const char *boundary;
     bool boundary_ends_story; /* Otherwise it begins one. */
+    const char *opener;       /* A label that also begins one, after a text. */
     bool is_wrapped;          /* Lines run on to the next empty or indented one. */
 
     /* Where a story has no labels for them, its source and title lie so many paragraphs from its date. A

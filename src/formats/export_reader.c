@@ -23,6 +23,8 @@ typedef struct {
     uint64_t line;
     size_t stories;
     bool numbers_lines, in_story, after_gap, too_large;
+    bool has_text_label;
+    bool text_is_closed; /* By a label, and not by the end of the story. */
     buffer text, title;
 } export_reader;
 
@@ -155,6 +157,7 @@ static long read_text(export_reader *r, long first, span start)
              (!l->has_date_line && (is_field_label(l, text) || has_label(l->labels[FIELD_TEXT], text)))))
             break;
     }
+    r->text_is_closed = (size_t)end < r->count;
     long last = end - 1;
     while (last > first && is_trailer(l, paragraph_at(r, last), last == end - 1))
         last--;
@@ -189,11 +192,9 @@ static void read_fields(export_reader *r, fields *story)
 {
     const export_layout *l = r->layout;
     long unlabelled = l->has_date_line ? read_head(r, story) : NONE, summary = NONE;
-    bool has_text_label = false;
     span value, summary_start = {0};
     for (long i = 0; (size_t)i < r->count;) {
         if (label_place(l->labels[FIELD_TEXT], paragraph_at(r, i), &value) != NONE) {
-            has_text_label = true;
             i = read_text(r, i, value);
             continue;
         }
@@ -203,7 +204,7 @@ static void read_fields(export_reader *r, fields *story)
     }
     span first = paragraph_at(r, unlabelled);
     bool has_head = story->values[FIELD_TIME].size || !l->boundary_ends_story;
-    if (!has_text_label && first.size && has_head && !has_label(l->closers, first))
+    if (!r->has_text_label && first.size && has_head && !has_label(l->closers, first))
         read_text(r, unlabelled, first);
     if (!r->text.size && summary != NONE)
         read_text(r, summary, summary_start);
@@ -219,8 +220,22 @@ static span last_word(span text)
     return span_after(text, at);
 }
 
-/* What has neither a text nor a field is a cover page or the like, unless a boundary says that it is a story.
- */
+/* What is no story is a cover page or the like, unless a boundary ends it as one. */
+static status check_story(const export_reader *r, bool is_story, bool has_boundary, error *err)
+{
+    if (r->too_large)
+        return fail(err, ERR_TOO_LARGE, "the story is past the limit of %d MiB or %d paragraphs",
+                    RECORD_BYTES_MAX >> 20, PARAGRAPHS_MAX);
+    if (!r->layout->boundary_ends_story)
+        return OK;
+    if (is_story && !has_boundary && !r->text_is_closed)
+        return fail(err, ERR_INVALID, "the last story has no end; the file may be cut short");
+    if (!is_story && has_boundary && r->count)
+        return fail(err, ERR_INVALID,
+                    "the story is not laid out like the others, and no text can be found in it");
+    return OK;
+}
+
 static status end_story(export_reader *r, span boundary, error *err)
 {
     const export_layout *l = r->layout;
@@ -237,23 +252,17 @@ static status end_story(export_reader *r, span boundary, error *err)
     story.values[FIELD_TITLE] = span_trim(buffer_span(&r->title));
     story.values[FIELD_TEXT] = span_trim(buffer_span(&r->text));
     bool is_story = r->text.size || (r->title.size && (story.values[FIELD_TIME].size || story.offered));
-    if (pattern_matches("~ @|AN ~ @", boundary))
+    if (pattern_matches("~ @|AN  ~ @", boundary))
         story.values[FIELD_ID] = last_word(boundary);
-    const char *fault = r->too_large ? "the story is past the limit of 32 MiB or 200,000 paragraphs"
-                        : !l->boundary_ends_story ? NULL
-                        : !boundary.size
-                            ? (is_story ? "the last story has no end; the file may be cut short" : NULL)
-                        : is_story || !r->count
-                            ? NULL
-                            : "the story is not laid out like the others, and has no text that can be found";
     error why;
-    if (fault && fail(&why, ERR_INVALID, "%s", fault))
+    bool is_sound = check_story(r, is_story, boundary.size > 0, &why) == OK;
+    if (!is_sound)
         collector_refuse(r->collector, r->line, &why);
     r->stories += is_story;
-    status st = is_story && !fault ? collector_add(r->collector, &story, err) : OK;
+    status st = is_story && is_sound ? collector_add(r->collector, &story, err) : OK;
     buffer_truncate(&r->lines, 0);
     r->count = 0;
-    r->too_large = false;
+    r->too_large = r->has_text_label = r->text_is_closed = false;
     return st;
 }
 
@@ -287,6 +296,9 @@ static status read_lines(stream *in, export_reader *r, error *err)
             TRY(end_story(r, line, err));
             r->in_story = true;
         } else if (line.size && r->in_story) {
+            if (r->has_text_label && has_label(r->layout->opener, line))
+                TRY(end_story(r, line, err));
+            r->has_text_label |= has_label(r->layout->labels[FIELD_TEXT], line);
             add_line(r, line, span_starts(whole, "  "));
         }
         r->after_gap = !line.size;

@@ -46,7 +46,9 @@ static const name_class classes[] = {
     {FIELD_TIME, NAME_DATE,
      .names = "pubtime releasedate postedon erscheinungsdatum veröffentlicht 发布时间 發布時間 发布日期",
      .heads = "date time datetime timestamp published posted issued datum fecha",
-     .qualifiers = DATE_QUALIFIERS PUBLISHING "de publicacion publicación"},
+     .qualifiers = DATE_QUALIFIERS PUBLISHING
+     "written aired air broadcast filed created creation report de di da der publicacion publicación "
+     "publicação pubblicazione parution veröffentlichung"},
     {FIELD_TIME, NAME_DATE,
      .names = "timestamp articledate postdate posted postedat created createdat createdutc datecreated "
               "seendate sqldate createdon ts datum fecha dato 日期 时间 日付 날짜 "
@@ -54,7 +56,7 @@ static const name_class classes[] = {
     {FIELD_ID, .names = "id guid uuid articleid docid documentid"},
     {FIELD_SOURCE, .names =
                        "source sourcename publisher publication outlet sitename site sourcedomain domain "
-                       "publicationtitle publicationname newspaper quelle fuente 来源"},
+                       "pubtitle publicationtitle publicationname newspaper quelle fuente 来源"},
     {FIELD_URL, .names = "url link weburl articleurl canonicalurl permalink uri externalurl documenturl"},
     {FIELD_COUNT, NAME_TIME_PART, "year yr yyyy jahr année annee año anno ano jaar 年", "year",
      DATE_QUALIFIERS PUBLISHING "date", TIME_YEAR},

@@ -5,7 +5,14 @@
 #include "base/scan.h"
 #include "base/utf8.h"
 
-enum { DATE_BYTES_MAX = 64, SAMPLE_BYTES = 1000, SENTENCE_WORDS_MIN = 4, PROSE_WORDS_MIN = 8 };
+enum {
+    DATE_BYTES_MAX = 64,
+    SAMPLE_BYTES = 1000,
+    MARKUP_SAMPLE_BYTES = 4000,
+    OPENING_BYTES = 24,
+    SENTENCE_WORDS_MIN = 4,
+    PROSE_WORDS_MIN = 8
+};
 
 bool is_placeholder(span value)
 {
@@ -50,12 +57,10 @@ static size_t prose_size(span text)
 {
     if (span_starts(text, "<!doctype") || span_starts(text, "<html"))
         return 0;
-    size_t size = 0;
-    while (text.size) {
-        size += span_split(&text, '<').size;
-        span_split(&text, '>');
-    }
-    return size;
+    size_t size = 0, sampled = MIN(text.size, MARKUP_SAMPLE_BYTES);
+    for (span rest = span_before(text, sampled); rest.size; span_split(&rest, '>'))
+        size += span_split(&rest, '<').size;
+    return sampled ? text.size * size / sampled : 0;
 }
 
 static bool is_fuller(span text, span other)
@@ -123,6 +128,10 @@ bool fields_offer(fields *r, field_match match, span name, span value)
     value = span_trim(value);
     if (is_placeholder(value))
         value.size = 0;
+    if (match.field == FIELD_COUNT && value.size > strlen("2021") &&
+        span_among(name, "data day when dia día jour") >= 0 && reads_like_date(name, value))
+        match =
+            (field_match){FIELD_TIME, .rank = RANK_NESTED - 1}; /* Names that may also mean other things. */
     if (match.field == FIELD_COUNT) {
         offer_stray(r, match, name, value);
         return false;
@@ -142,14 +151,21 @@ bool fields_offer(fields *r, field_match match, span name, span value)
     return true;
 }
 
+static bool is_teaser(const fields *r, span other)
+{
+    span text = r->values[FIELD_TEXT];
+    return r->matches[FIELD_TEXT].kind == NAME_SUMMARY || is_cut(text) ||
+           (text.size >= OPENING_BYTES &&
+            span_equal(span_before(text, OPENING_BYTES), span_before(other, OPENING_BYTES)));
+}
+
 static bool should_guess_text(const fields *r, const char *const given[FIELD_COUNT], const fields_seen *seen)
 {
     span text = r->values[FIELD_TEXT], stray = r->stray.value;
     if (!stray.size || given[FIELD_TEXT] || span_equal(stray, r->values[FIELD_TITLE]))
         return false;
     if (text.size)
-        return (r->matches[FIELD_TEXT].kind == NAME_SUMMARY || is_cut(text)) && stray.size > text.size &&
-               is_fuller(stray, text);
+        return is_teaser(r, stray) && stray.size > text.size && is_fuller(stray, text);
     if (given[FIELD_TITLE]) /* Titles alone are meant. */
         return false;
     return !(r->offered & 1u << FIELD_TEXT) || seen->guessed_text == hash_bytes(r->stray.name) ||

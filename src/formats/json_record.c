@@ -268,6 +268,26 @@ static json_object *item_at(json_object *wrapper, json_object *list, size_t inde
     return row;
 }
 
+/* An object of lists of one length, as to_dict("list") gives, as a list of rows. NULL for any other. */
+static json_object *rows_of_lists(json_object *object)
+{
+    size_t length = 0;
+    json_object_iter member;
+    json_object_object_foreachC(object, member)
+    {
+        if (!is_array(member.val) || (length && json_object_array_length(member.val) != length) ||
+            (length = json_object_array_length(member.val)) < 2 || strlen(member.key) > NAME_BYTES_MAX)
+            return NULL;
+    }
+    json_object *rows = json_object_object_length(object) > 1 ? json_object_new_array() : NULL;
+    for (size_t i = 0; rows && i < length; i++) {
+        json_object *row = record_append(rows);
+        json_object_object_foreachC(object, member) json_object_object_add(
+            row, member.key, json_object_get(json_object_array_get_idx(member.val, i)));
+    }
+    return rows;
+}
+
 static bool has_own(const fields *r, field f)
 {
     return r->values[f].size && r->matches[f].rank < RANK_NESTED;
@@ -308,29 +328,50 @@ static status add_list(json_records *j, json_object *wrapper, json_object *list,
     return st;
 }
 
-status json_records_add(json_records *j, json_object *object, uint64_t line, bool in_list, error *err)
+/* A document may have a list of its own, and a feed a title and a description. */
+static json_object *documents_in(json_object *object, const fields *r)
 {
-    if (is_bulk_action(object))
-        return OK;
+    json_object *list = list_in(object);
+    if (!list || (has_own(r, FIELD_TEXT) && r->matches[FIELD_TEXT].rank <= 1) ||
+        member_among(object, "body content"))
+        return NULL;
+    bool is_bare = !has_own(r, FIELD_TEXT) && !has_own(r, FIELD_TITLE);
+    bool lists_texts =
+        member_among(json_object_array_get_idx(list, 0), "text body content content_text content_html");
+    return is_bare || lists_texts || is_json_feed(object) ? list : NULL;
+}
+
+static status add_object(json_records *j, json_object *object, uint64_t line, bool in_list, error *err)
+{
     fields r = {.line = line};
     error why;
     status filled = fill_record(j, object, &r, &why);
-    /* A document may have a list of its own, and a feed a title and a description. */
-    json_object *list = r.values[FIELD_TEXT].size && r.matches[FIELD_TEXT].rank <= 1 ? NULL : list_in(object);
-    bool is_bare = !has_own(&r, FIELD_TEXT) && !has_own(&r, FIELD_TITLE);
-    if (!list && !in_list && is_object(object) && !(r.offered & (1u << FIELD_TEXT | 1u << FIELD_TITLE))) {
-        if ((list = other_list_in(j, object)))
-            return add_list(j, object, list, line, err);
-        r = (fields){.line = line};
+    json_object *list = documents_in(object, &r);
+    if (!list && !in_list && !(r.offered & (1u << FIELD_TEXT | 1u << FIELD_TITLE))) {
+        list = other_list_in(j, object);
+        r = (fields){.line = line}; /* The search has used up its arena. */
         filled = fill_record(j, object, &r, &why);
     }
-    if (list && !member_among(object, "body content") &&
-        (is_bare || is_json_feed(object) ||
-         member_among(json_object_array_get_idx(list, 0), "text body content content_text content_html")))
+    if (list)
         return add_list(j, object, list, line, err);
     if (!j->collector->name && !in_list)
         return fail(err, ERR_INVALID, "the JSON is not a feed: it has no items");
     if (!j->collector->name)
         feed_site_apply(&(feed_site){.url = span_of(j->base_url)}, &r, &j->link);
     return add_record(j, &r, filled, &why, err);
+}
+
+status json_records_add(json_records *j, json_object *object, uint64_t line, bool in_list, error *err)
+{
+    if (!is_object(object)) {
+        collector_refuse(j->collector, line,
+                         &(error){ERR_INVALID, "an item of the list is not a JSON object"});
+        return OK;
+    }
+    if (is_bulk_action(object))
+        return OK;
+    json_object *rows = list_in(object) ? NULL : rows_of_lists(object);
+    status st = rows ? add_list(j, object, rows, line, err) : add_object(j, object, line, in_list, err);
+    json_object_put(rows);
+    return st;
 }

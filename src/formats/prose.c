@@ -9,6 +9,10 @@ void prose_append(buffer *out, span text, bool keep_newlines)
     references_resolve(text, out);
     for (size_t at = kept; at < out->size; at++) {
         char c = out->data[at];
+        if (c == '\xc2' && out->data[at + 1] == '\xa0') { /* A space that does not break. */
+            c = ' ';
+            at++;
+        }
         if (!is_blank(c))
             out->data[kept++] = c;
         else if (kept && !is_blank(out->data[kept - 1]))

@@ -205,16 +205,18 @@ static label label_of_mark(const landmarks *l, const time_mark *mark)
 static void offer_visible(best_date *best, const landmarks *l)
 {
     const outline *o = l->o;
-    size_t marked_as_update = SIZE_MAX;
     for (const time_mark *mark = o->marks; mark < o->marks + o->mark_count; mark++) {
         if (rank_of(l, mark->paragraph, mark->box, LABEL_PUBLISHED) == RANK_NONE)
             continue;
         label said = label_of_mark(l, mark);
         offer(best, mark->value, rank_of(l, mark->paragraph, mark->box, said));
-        marked_as_update = said == LABEL_UPDATED ? MIN(marked_as_update, mark->paragraph) : marked_as_update;
     }
-    for (size_t i = 0; i < o->paragraph_count; i++) {
+    for (size_t i = 0, mark = 0; i < o->paragraph_count; i++) {
         const paragraph *p = &o->paragraphs[i];
+        while (mark < o->mark_count && o->marks[mark].paragraph < i)
+            mark++;
+        bool has_mark = mark < o->mark_count && o->marks[mark].paragraph == i &&
+                        date_parse(o->marks[mark].value) != TIME_NONE;
         if (rank_of(l, i, p->box, LABEL_PUBLISHED) == RANK_NONE || is_sentence(o, p) ||
             span_is(o->boxes[p->box].name, "h1"))
             continue;
@@ -222,7 +224,7 @@ static void offer_visible(best_date *best, const landmarks *l)
         for (span date; (date = date_in_line(rest)).size;
              rest = span_after(rest, (size_t)(date.data - rest.data) + date.size)) {
             label said = label_before(l, i, (size_t)(date.data - o->text.data));
-            if (said || (i != marked_as_update && i < l->last))
+            if (said || (!has_mark && i < l->last))
                 offer(best, date, rank_of(l, i, p->box, said));
         }
     }

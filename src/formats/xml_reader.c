@@ -267,9 +267,10 @@ static status read_story(xml_reader *r, span xml, error *err)
 /* The size of the story that begins the window. One that is not closed ends where the next begins. */
 static size_t measure_story(xml_reader *r)
 {
-    size_t end = stream_find(r->in, 0, ">", RECORD_BYTES_MAX), at = 1;
-    if (end != SIZE_MAX && span_at(stream_window(r->in), end - 1) == '/')
-        return end + 1;
+    size_t at = 1, end = stream_find(r->in, at, "<", RECORD_BYTES_MAX);
+    span opening = span_trim(span_before(stream_window(r->in), end));
+    if (span_ends(opening, "/>"))
+        return opening.size;
     for (span tag; xml_find_tag(r->in, &at, &tag); at++) {
         if (is_story(r->kind, tag))
             return at;

@@ -71,6 +71,11 @@ static void factiva_is_read_with_and_without_its_codes(void)
     expect_labels(coded_factiva, "The Courier|COUR000020210304eh3400001|\n");
 }
 
+static void stories_are_kept_apart_without_their_last_lines(void)
+{
+    expect("x", "HD\nT\nPD\n4 March 2021\nLP\na\nRE\nuk\nHD\nU\nLP\nb\nRE\nuk\n", DAY "|T|a\n|U|b\n", NULL);
+}
+
 static void proquest_gives_the_full_text_or_else_the_abstract(void)
 {
     expect_notice("x", proquest, DAY "|Flood|" LEAD "/Location: the old school.\n|Rain: more|b\n",
@@ -91,7 +96,7 @@ static void an_article_with_such_words_is_no_export(void)
 
 SUITE(CASE(nexis_uni_gives_stories_without_cover_and_labels),
       CASE(lexisnexis_is_read_in_other_languages_and_as_html),
-      CASE(factiva_is_read_with_and_without_its_codes),
+      CASE(factiva_is_read_with_and_without_its_codes), CASE(stories_are_kept_apart_without_their_last_lines),
       CASE(proquest_gives_the_full_text_or_else_the_abstract),
       CASE(an_export_that_is_cut_or_holds_no_story_is_refused),
       CASE(an_article_with_such_words_is_no_export));

@@ -118,7 +118,7 @@ static void local_spellings_agree(void)
         "2021年3月4日 15时30分|2021年3月4日 下午3:30|2021. 3. 4. 오후 3:30|4 marca 2021, godz. 15:30|"
         "4 de marzo de 2021, 3:30 p. m.|4 maart 2021 om 15:30 uur|4. marts 2021 kl. 15.30|mar 4 2021 15:30",
         "2021-03-04T15:30:00Z");
-    check_all("1er août 2021|1 aout 2021|1º de agosto de 2021", "2021-08-01T00:00:00Z");
+    check_all("1er août 2021|1 aout 2021|1 aou\u0302t 2021|1º de agosto de 2021", "2021-08-01T00:00:00Z");
 }
 
 static void a_disputed_month_is_settled_by_the_text_or_not_read(void)

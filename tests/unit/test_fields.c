@@ -66,6 +66,7 @@ static void the_whole_text_beats_a_teaser(void)
     expect_notice("x",
                   "{\"data\":[{\"text\":\"The river…\",\"note_tweet\":{\"text\":\"" BODY "\"}}],\"meta\":{}}",
                   "||" BODY "\n", NULL);
+    expect_notice("x", "{\"text\":\"" LEAD "\",\"fetched\":\"" BODY "\"}", "||" BODY "\n", "\"fetched\"");
     expect_notice("x", "{\"content\":\"The river ro... [1234 chars]\"}", "||The river\n",
                   "cut this text short");
 }
@@ -108,6 +109,7 @@ static void a_time_is_found_under_other_names_and_in_several_columns(void)
                   DAY "||a\n" DAY "||b\n||c\n", NULL);
     expect_notice("x", "pub_year;pub_month;date;hour;minute;text\n2021;3;4;9;5;a\n",
                   "2021-03-04T09:05:00Z||a\n", NULL);
+    expect_notice("x", "Data;Titolo\n14/03/2021;T\n", "2021-03-14T00:00:00Z|T|\n", NULL);
     expect_notice("x", "year,month,date,text\n1999,1,2021-03-04,a\n", DAY "||a\n", NULL);
     expect_notice("x", "Time,Publication Date,text\n9:30,44259,a\n,44259,b\n",
                   "2021-03-04T09:30:00Z||a\n" DAY "||b\n", NULL);
@@ -140,6 +142,8 @@ static void tables_and_answers_in_json_are_read(void)
     expect("x", "{\"date\":{\"7\":1614816000000,\"9\":null},\"text\":{\"7\":\"a}\\\"\",\"9\":\"b\"}}",
            DAY "||a}\"\n||b\n", NULL);
     expect("x", "{\n \"text\": {\n  \"0\": \"a\",\n  \"1\": \"b\"\n }\n}\n", "||a\n||b\n", NULL);
+    expect("x", "{\"title\":[\"T\",\"U\"],\"text\":[\"a\",\"b\"]}", "|T|a\n|U|b\n", NULL);
+    expect("x", "{\"title\":[\"T\"],\"text\":[\"a\",\"b\"]}", "|T|a/b\n", NULL);
     expect("x", "{\"0\":{\"text\":\"a\"},\"1\":{\"text\":\"b\"}}", "||a\n||b\n", NULL);
     expect("x", "{\"columns\":[\"title\",\"text\"],\"index\":[0],\"data\":[[\"T\",\"a\"]]}", "|T|a\n", NULL);
     expect("x", "{\"title\":{\"0\":\"T\",\"1\":\"U\"},\"text\":{\"0\":\"a\",\"2\":\"b\"}}", "",
