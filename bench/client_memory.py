@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import os
 import re
 import socket
 import subprocess
@@ -18,7 +19,7 @@ from bare_client import Client
 from corpora import copy_plain, documents_in
 from processes import PROGRAM, peak_mib, run, start, status, wait_for
 
-LARGE_QUERY = {"query": "the", "limit": 10000}
+LARGE_QUERY = {"query": "the", "limit": 1000}
 COMMON_WORDS = ["bank", "market", "state", "house", "rate", "power", "court", "trade", "report", "price"]
 
 
@@ -28,7 +29,7 @@ class Engine(NamedTuple):
     port: int
     token: str
 
-    def path(self, query: str, **params: object) -> str:
+    def path(self, query: str, /, **params: object) -> str:
         return f"/api/v1/{query}?token={self.token}" + "".join(f"&{k}={v}" for k, v in params.items())
 
 
@@ -140,6 +141,7 @@ def main() -> None:
         for load in LOADS:
             if args.only and load.__name__ not in args.only:
                 continue
+            run("send", "--dir", folder, "--flush", os.devnull)
             Path(f"/proc/{process.pid}/clear_refs").write_text("5")  # The peak starts afresh.
             before, began = status(folder)["resident_bytes"] / 2**20, time.monotonic()
             load(Engine(folder, text, int(port), token))
