@@ -6,8 +6,8 @@
 #include "base/record.h"
 #include "base/thread.h"
 #include "broker/nats_consumer.h"
+#include "store/cursor.h"
 #include "store/events.h"
-#include "store/place.h"
 
 #include <poll.h>
 
@@ -59,7 +59,7 @@ static status publish_alert(bridge *b, json_object *alert, error *err)
         abridge(alert);
     TRY(broker_publish(b->broker, BROKER_ALERTS, id_of(alert), record_json(alert), err));
     b->last_alert = (uint64_t)record_integer(alert, "seq");
-    return place_save(b->place_path, b->last_alert, err);
+    return cursor_save(b->place_path, b->last_alert, err);
 }
 
 static status list_new_alerts(bridge *b, events *store, json_object **list, error *err)
@@ -110,7 +110,7 @@ static status launch(bridge *b, const broker_config *config, error *err)
 {
     TRY(broker_new(config, &b->broker, err));
     TRY(nats_consumer_new(b->broker, config, &b->engine, &b->news, err));
-    place_load(b->place_path, &b->last_alert, NULL);
+    cursor_load(b->place_path, &b->last_alert, NULL);
     return thread_start(&b->thread, "bridge", run, b, err);
 }
 
@@ -121,7 +121,7 @@ status bridge_start(const broker_config *config, const address *to, const char *
     b->engine.stop = &b->stopping;
     b->engine.timeout_s = 0;
     b->dir = dir;
-    b->place_path = memory_printf("%s/" BRIDGE_PLACE_FILE, dir);
+    b->place_path = memory_printf("%s/" BRIDGE_CURSOR_FILE, dir);
     status st = launch(b, config, err);
     if (st != OK)
         bridge_stop(b);

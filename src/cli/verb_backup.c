@@ -1,7 +1,7 @@
 #include "cli/args.h"
 #include "cli/databases.h"
 #include "cli/terminal.h"
-#include "engine/upkeep.h"
+#include "engine/maintenance.h"
 
 static void tell_fault(void *context, const char *part, const char *about, const error *fault)
 {
@@ -13,8 +13,8 @@ static void tell_fault(void *context, const char *part, const char *about, const
 static status run(const args *a, error *err)
 {
     const char *to = args_operands(a)[0];
-    TRY(upkeep_backup(args_text(a, "dir"), to, folder_databases, err));
-    TRY(upkeep_check(to, &(inspector){folder_databases, tell_fault, NULL}, err));
+    TRY(maintenance_backup(args_text(a, "dir"), to, folder_databases, err));
+    TRY(maintenance_check(to, &(check_options){folder_databases, tell_fault, NULL}, err));
     print_notice("%s is a checked copy; to restore it, use it as --dir", to);
     return OK;
 }

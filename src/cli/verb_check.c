@@ -2,7 +2,7 @@
 #include "cli/args.h"
 #include "cli/databases.h"
 #include "cli/terminal.h"
-#include "engine/upkeep.h"
+#include "engine/maintenance.h"
 
 static void tell_json(void *context, const char *part, const char *about, const error *fault)
 {
@@ -25,8 +25,8 @@ static void tell_person(void *context, const char *part, const char *about, cons
 
 static status run(const args *a, error *err)
 {
-    inspector by = {folder_databases, args_flag(a, "json") ? tell_json : tell_person, NULL};
-    return upkeep_check(args_text(a, "dir"), &by, err);
+    check_options by = {folder_databases, args_flag(a, "json") ? tell_json : tell_person, NULL};
+    return maintenance_check(args_text(a, "dir"), &by, err);
 }
 
 const verb verb_check = {

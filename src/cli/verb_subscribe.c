@@ -5,7 +5,7 @@
 #include "cli/signals.h"
 #include "cli/terminal.h"
 #include "client/subscriber.h"
-#include "store/place.h"
+#include "store/cursor.h"
 #include "wire/message.h"
 
 #include <inttypes.h>
@@ -17,7 +17,8 @@ static const option options[] = {
      "only this word's events, and its senses at each snapshot; may be repeated", .setting = false},
     {"sense", OPTION_TEXT, "ID", NULL, "only this sense's events; may be repeated", .setting = false},
     {"from", OPTION_INTEGER, "SEQ", NULL, "start at this event, not at the next new one", 0, 0x1p53, false},
-    {"run", OPTION_INTEGER, "ID", NULL, "with --from, the `run` of your last snapshot line", 0, 0x1p53, false},
+    {"run", OPTION_INTEGER, "ID", NULL, "with --from, the `run` of your last snapshot line", 0, 0x1p53,
+     false},
     {"append", OPTION_TEXT, "FILE", NULL, "add JSON lines to this file, going on from its last one",
      .setting = false},
     {"save", OPTION_TEXT, "FILE", NULL, "keep this file equal to the current snapshot", .setting = false},
@@ -64,7 +65,7 @@ static status resume_log(const char *path, const char *run_path, subscription *w
     off_t whole_bytes = 0;
     status st = read_log(stdout, &wanted->from, &whole_bytes, err);
     if (whole_bytes)
-        place_load(run_path, &wanted->run, NULL); /* The file may have been copied without it. */
+        cursor_load(run_path, &wanted->run, NULL); /* The file may have been copied without it. */
     if (st == OK && (ftruncate(fileno(stdout), whole_bytes) != 0 || fseek(stdout, 0, SEEK_END) != 0))
         st = fail_errno(err, "cannot go on from its last line");
     if (st != OK)
@@ -191,9 +192,10 @@ static status follow(const args *a, subscriber *s, const char *run_path, const a
         if (u.kind == UPDATE_NONE)
             break;
         if (run_path && u.run != saved_run)
-            TRY(place_save(run_path, saved_run = u.run, err));
+            TRY(cursor_save(run_path, saved_run = u.run, err));
         if (u.is_reset)
-            print_notice("the folder's history has changed, as after a restore; going on after event %" PRIu64, u.seq);
+            print_notice(
+                "the folder's history has changed, as after a restore; going on after event %" PRIu64, u.seq);
         TRY(tell(a, s, &u, err));
     }
     return OK;
@@ -236,7 +238,8 @@ const verb verb_subscribe = {
     .summary = "Follow a running engine's events and snapshots",
     .details =
         "Events come in order, with no gap and no repeat, also when the engine restarts. To go on after\n"
-        "a restart of your own, give --from the last line's seq plus one, or use --append. If the folder was\nrestored meanwhile, a line of the kind reset says from where its events differ.",
+        "a restart of your own, give --from the last line's seq plus one, or use --append. If the folder\n"
+        "was restored meanwhile, a line of the kind reset says from where its events differ.",
     .example = "sensewire subscribe --dir news --word bubble --from 1 --json",
     .options = {options_dir, options_connect, options, options_json},
     .run = run,

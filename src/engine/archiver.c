@@ -23,7 +23,7 @@ typedef struct {
 } mark;
 
 struct archiver {
-    hub *hub;
+    shared_state *shared;
     archive *archive;
     archive_totals *totals;
     journal_reader reader;
@@ -38,20 +38,20 @@ struct archiver {
     uint64_t late;
 };
 
-status archiver_open(hub *h, archiver **out, error *err)
+status archiver_open(shared_state *shared, archiver **out, error *err)
 {
-    const settings *set = &h->config.settings;
+    const settings *set = &shared->config.settings;
     archive_config config = {budget_bytes(set->memory_bytes, SHARE_ARCHIVE), set->disk_bytes};
     archive *a;
     *out = NULL;
-    TRY(archive_open(h->config.dir, &config, &a, err));
+    TRY(archive_open(shared->config.dir, &config, &a, err));
     archiver *ar = *out = NEW(archiver, 1);
-    ar->hub = h;
+    ar->shared = shared;
     ar->archive = a;
     ar->totals = archive_get_totals(a);
-    ar->reader = (journal_reader){.dir = h->config.dir, .position = ar->totals->position};
+    ar->reader = (journal_reader){.dir = shared->config.dir, .position = ar->totals->position};
     ar->commit_due_s = INFINITY;
-    h->archived_position = ar->totals->position;
+    shared->archived_position = ar->totals->position;
     return OK;
 }
 
@@ -72,19 +72,19 @@ archive *archiver_archive(archiver *ar)
 
 void archiver_note_change(archiver *ar)
 {
-    double wait_s = ar->hub->config.serves && !ar->totals->is_replaying ? COMMIT_S : UNSERVED_COMMIT_S;
+    double wait_s = ar->shared->config.serves && !ar->totals->is_replaying ? COMMIT_S : UNSERVED_COMMIT_S;
     ar->commit_due_s = MIN(ar->commit_due_s, clock_steady_s() + wait_s);
 }
 
 static status pass_damage(archiver *ar, uint64_t end, error *err)
 {
-    if (!ar->hub->config.skips_damage) {
+    if (!ar->shared->config.skips_damage) {
         error_place(
             err,
             "acknowledged documents are lost; restore a backup, or go on without them with --skip-damage");
         return ERR_CORRUPT;
     }
-    health_incident(ar->hub->config.health, HEALTH_STORAGE, "journal", "%s; passing over the damage",
+    health_incident(ar->shared->config.health, HEALTH_STORAGE, "journal", "%s; passing over the damage",
                     err->message);
     TRY(journal_skip_damage(&ar->reader, end, err));
     ar->totals->lost_bytes += ar->reader.position - ar->totals->position;
@@ -117,7 +117,7 @@ static bool has_waiting(const archiver *ar)
 
 static status take_journal(archiver *ar, uint64_t bytes_max, error *err)
 {
-    uint64_t start = ar->totals->position, end = ar->hub->journal_end;
+    uint64_t start = ar->totals->position, end = ar->shared->journal_end;
     if (start >= end)
         return OK;
     ar->last_taken_s = clock_steady_s();
@@ -126,7 +126,7 @@ static status take_journal(archiver *ar, uint64_t bytes_max, error *err)
     archiver_note_change(ar);
     while (ar->reader.position < end && ar->reader.position - start < bytes_max) {
         TRY(take_entry(ar, end, err));
-        ar->hub->archived_position = ar->totals->position = ar->reader.position;
+        ar->shared->archived_position = ar->totals->position = ar->reader.position;
     }
     return OK;
 }
@@ -134,9 +134,9 @@ static status take_journal(archiver *ar, uint64_t bytes_max, error *err)
 /* Somebody waits for all that has come, so nothing more is to be gathered. */
 static bool is_awaited(const archiver *ar)
 {
-    const hub *h = ar->hub;
-    uint64_t flush_position = h->flush_position;
-    return (h->intake_closed && ar->totals->position >= h->journal_end) ||
+    const shared_state *shared = ar->shared;
+    uint64_t flush_position = shared->flush_position;
+    return (shared->ingest_closed && ar->totals->position >= shared->journal_end) ||
            (flush_position > ar->learned_position && ar->totals->position >= flush_position);
 }
 
@@ -144,9 +144,9 @@ static double queue_due_s(const archiver *ar)
 {
     if (!has_waiting(ar))
         return INFINITY;
-    if (ar->hub->config.serves || is_awaited(ar))
+    if (ar->shared->config.serves || is_awaited(ar))
         return 0;
-    if (!ar->hub->config.input_may_not_end)
+    if (!ar->shared->config.input_may_not_end)
         return INFINITY;
     return MIN(ar->last_taken_s + PIPE_PAUSE_S, ar->first_waiting_s + PIPE_GATHER_S);
 }
@@ -154,7 +154,7 @@ static double queue_due_s(const archiver *ar)
 /* An order by date depends on what was gathered, so it is made durable before anything is learned by it. */
 static status enqueue(archiver *ar, error *err)
 {
-    bool serves = ar->hub->config.serves;
+    bool serves = ar->shared->config.serves;
     TRY(archive_enqueue(ar->archive, serves ? BY_ARRIVAL : BY_DATE, err));
     archiver_note_change(ar);
     return serves ? OK : archiver_commit(ar, err);
@@ -199,9 +199,9 @@ status archiver_commit(archiver *ar, error *err)
 {
     TRY(archive_commit(ar->archive, err));
     ar->commit_due_s = INFINITY;
-    int removal = folder_begin_removal(ar->hub->config.dir);
+    int removal = folder_begin_removal(ar->shared->config.dir);
     if (removal >= 0) {
-        journal_trim(ar->hub->config.dir, ar->totals->position);
+        journal_trim(ar->shared->config.dir, ar->totals->position);
         close(removal);
     }
     return OK;
@@ -218,7 +218,7 @@ static double replay_due_s(const archiver *ar)
         return INFINITY;
     if (is_awaited(ar))
         return 0;
-    bool more_is_sure_to_come = !ar->hub->config.serves && !ar->hub->config.input_may_not_end;
+    bool more_is_sure_to_come = !ar->shared->config.serves && !ar->shared->config.input_may_not_end;
     return more_is_sure_to_come ? INFINITY : ar->last_late_s + BACKFILL_QUIET_S;
 }
 
@@ -229,7 +229,7 @@ bool archiver_replay_is_due(const archiver *ar)
 
 double archiver_due_s(const archiver *ar)
 {
-    if (ar->totals->position < ar->hub->journal_end)
+    if (ar->totals->position < ar->shared->journal_end)
         return 0;
     return MIN(ar->commit_due_s, MIN(queue_due_s(ar), replay_due_s(ar)));
 }

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "archive/archive.h"
-#include "engine/hub.h"
+#include "engine/shared_state.h"
 
 typedef struct archiver archiver;
 
 /* Opens the folder's archive. On failure *out is NULL. */
-status archiver_open(hub *h, archiver **out, error *err);
+status archiver_open(shared_state *shared, archiver **out, error *err);
 void archiver_close(archiver *ar); /* NULL is fine. */
 archive *archiver_archive(archiver *ar);
 

@@ -1,14 +1,14 @@
 /* The order of copying is what makes the copy consistent. Each store is at least as new as the checkpoints,
  * and the journal is the newest of all, just as after a crash. */
-#include "engine/upkeep.h"
+#include "engine/maintenance.h"
 
 #include "base/memory.h"
 #include "engine/checkpoint.h"
 #include "engine/report.h"
 #include "engine/webhook.h"
+#include "store/cursor.h"
 #include "store/folder.h"
 #include "store/journal.h"
-#include "store/place.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -105,7 +105,8 @@ static status copy_folder(const char *dir, const char *to, const database_schema
     TRY(copy_series(&checkpoint_series, dir, to, SIZE_MAX, err));
     TRY(copy_series(&snapshot_series, dir, to, 1, err));
     /* The places come before the events, so that a restored folder may repeat an alert but skips none. */
-    static const char *const optional[] = {REPORT_FILE, RUN_LOG_FILE, WEBHOOK_PLACE_FILE, BRIDGE_PLACE_FILE};
+    static const char *const optional[] = {REPORT_FILE, RUN_LOG_FILE, WEBHOOK_CURSOR_FILE,
+                                           BRIDGE_CURSOR_FILE};
     for (size_t i = 0; i < COUNT_OF(optional); i++) {
         status st = copy_file(optional[i], dir, to, err);
         TRY(st == ERR_NOT_FOUND ? OK : st);
@@ -117,7 +118,8 @@ static status copy_folder(const char *dir, const char *to, const database_schema
     return copy_file(SETTINGS_FILE, dir, to, err);
 }
 
-status upkeep_backup(const char *dir, const char *to, const database_schema *const *databases, error *err)
+status maintenance_backup(const char *dir, const char *to, const database_schema *const *databases,
+                          error *err)
 {
     int hold;
     TRY(folder_hold(dir, &hold, err));

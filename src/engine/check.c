@@ -1,4 +1,4 @@
-#include "engine/upkeep.h"
+#include "engine/maintenance.h"
 
 #include "archive/verify.h"
 #include "base/memory.h"
@@ -12,7 +12,7 @@
 
 typedef struct {
     const char *dir;
-    const inspector *by;
+    const check_options *by;
     unsigned fault_count;
     uint64_t known_end; /* The journal must reach this. */
     bool has_checkpoint;
@@ -135,7 +135,7 @@ static status check_report(inspection *in)
     return st;
 }
 
-status upkeep_check(const char *dir, const inspector *by, error *err)
+status maintenance_check(const char *dir, const check_options *by, error *err)
 {
     int hold;
     TRY(folder_hold(dir, &hold, err));

@@ -39,7 +39,7 @@ typedef struct {
 } remote;
 
 struct dispatcher {
-    hub *hub;
+    shared_state *shared;
     job_queue *local;
     local_worker *workers;
     atomic_uint workers_started;
@@ -80,23 +80,28 @@ static void release_worker(void *worker)
 
 static status start_workers(dispatcher *d, error *err)
 {
-    const engine_config *config = &d->hub->config;
+    const engine_config *config = &d->shared->config;
     d->workers = NEW(local_worker, config->workers);
     for (unsigned i = 0; config->settings.language[0] && i < config->workers; i++)
         TRY(language_filter_new(config->settings.language, &d->workers[i].language, err));
-    job_queue_config local = {.name = "worker", .threads = config->workers, .open_state = claim_worker, .close_state = release_worker, .context = d, .done_fd = d->hub->learner_bell};
+    job_queue_config local = {.name = "worker",
+                              .threads = config->workers,
+                              .open_state = claim_worker,
+                              .close_state = release_worker,
+                              .context = d,
+                              .done_fd = d->shared->learner_wakeup};
     return job_queue_new(&local, &d->local, err);
 }
 
-status dispatcher_new(hub *h, void *remote_socket, dispatcher **out, error *err)
+status dispatcher_new(shared_state *shared, void *remote_socket, dispatcher **out, error *err)
 {
     dispatcher *d = NEW(dispatcher, 1);
-    d->hub = h;
+    d->shared = shared;
     d->socket = remote_socket;
     d->rules = task_rules();
     d->first = d->next = (uint64_t)arc4random() << 20;
-    size_t share_bytes = budget_bytes(h->config.settings.memory_bytes, SHARE_QUEUES) / 2;
-    d->held_bytes_max = MIN(share_bytes / READING_BYTES_PER_BYTE, (h->config.workers + 1) * MIB);
+    size_t share_bytes = budget_bytes(shared->config.settings.memory_bytes, SHARE_QUEUES) / 2;
+    d->held_bytes_max = MIN(share_bytes / READING_BYTES_PER_BYTE, (shared->config.workers + 1) * MIB);
     status st = start_workers(d, err);
     if (st != OK)
         dispatcher_free(d);
@@ -110,7 +115,7 @@ void dispatcher_free(dispatcher *d)
         return;
     dispatcher_seek(d, NULL, 0);
     job_queue_free(d->local);
-    for (unsigned i = 0; i < d->hub->config.workers; i++)
+    for (unsigned i = 0; i < d->shared->config.workers; i++)
         language_filter_free(d->workers[i].language);
     free(d->workers);
     buffer_free(&d->reply);
@@ -141,7 +146,7 @@ void dispatcher_seek(dispatcher *d, archive *from, uint64_t last_story)
         is_ready(d, slot_numbered(d, d->first), INFINITY);
     d->archive = from;
     if (from)
-        quarantine_read(d->hub->config.dir, &d->quarantine, NULL);
+        quarantine_read(d->shared->config.dir, &d->quarantine, NULL);
     d->unread = (passage){.story.number = last_story + 1};
 }
 
@@ -168,7 +173,7 @@ static void answer_remote(dispatcher *d, slot *s, uint64_t number)
         message_put_u64(&d->reply, "task", number);
         message_put_u64(&d->reply, "count", s->count);
         message_put_bytes(&d->reply, "documents", buffer_span(&s->bytes));
-        message_put_text(&d->reply, "language", span_of(d->hub->config.settings.language));
+        message_put_text(&d->reply, "language", span_of(d->shared->config.settings.language));
     }
     socket_send_to(d->socket, &d->remotes[0].peer, buffer_span(&d->reply));
     memmove(d->remotes, d->remotes + 1, --d->remote_count * sizeof *d->remotes);
@@ -247,7 +252,7 @@ static status read_passage(dispatcher *d, slot *s, error *err)
     TRY(archive_read_queued(d->archive, d->unread.story.number, &queued, err));
     bool is_set_aside = quarantine_holds(&d->quarantine, queued.story.id);
     if (is_set_aside) {
-        health_incident(d->hub->config.health, HEALTH_INPUT, "crash",
+        health_incident(d->shared->config.health, HEALTH_INPUT, "crash",
                         "story %" PRIu64
                         " has crashed the engine twice, so it is set aside: it stays in the archive, "
                         "unlearned, until `sensewire rebuild`",
@@ -278,7 +283,7 @@ static status read_ahead(dispatcher *d, error *err)
         s->where = READY;
         TRY(st);
         task_open(&s->task, buffer_span(&s->bytes), s->count);
-        s->task.dir = d->hub->config.dir;
+        s->task.dir = d->shared->config.dir;
         for (uint32_t i = 0; i < s->count; i++)
             s->task.items[i].id = s->passages[i].story.id;
         if (d->remote_count)
@@ -306,11 +311,10 @@ status dispatcher_next(dispatcher *d, parcel *out, error *err)
 
 void dispatcher_wait(dispatcher *d, double wait_s)
 {
-    zmq_pollitem_t items[] = {
-{.socket = d->socket}, {.fd = d->hub->learner_bell}};
+    zmq_pollitem_t items[] = {{.socket = d->socket}, {.fd = d->shared->learner_wakeup}};
     double watch_in_s = watch_remotes(d) - clock_steady_s();
     socket_wait(items, COUNT_OF(items), MIN(wait_s, watch_in_s));
-    bell_silence(d->hub->learner_bell);
+    wakeup_clear(d->shared->learner_wakeup);
 }
 
 void dispatcher_report(const dispatcher *d, learner_report *out)

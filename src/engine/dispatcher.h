@@ -3,8 +3,8 @@
  * learner's thread calls it. */
 #pragma once
 
-#include "engine/hub.h"
 #include "engine/passage.h"
+#include "engine/shared_state.h"
 #include "engine/task.h"
 
 typedef struct dispatcher dispatcher;
@@ -15,8 +15,8 @@ typedef struct {
     const passage *passages;
 } parcel;
 
-/* On `remote_socket` the front passes workers' requests. On failure *out is NULL. */
-status dispatcher_new(hub *h, void *remote_socket, dispatcher **out, error *err);
+/* On `remote_socket` the frontend passes workers' requests. On failure *out is NULL. */
+status dispatcher_new(shared_state *shared, void *remote_socket, dispatcher **out, error *err);
 void dispatcher_free(dispatcher *d); /* NULL is fine. */
 
 /* Drops what was read ahead, and goes on after this story. The archive is borrowed, and may be NULL until the
@@ -24,7 +24,7 @@ void dispatcher_free(dispatcher *d); /* NULL is fine. */
 void dispatcher_seek(dispatcher *d, archive *from, uint64_t last_story);
 /* Does not wait. out->task is NULL if the next is not ready. A parcel is valid until the next call. */
 status dispatcher_next(dispatcher *d, parcel *out, error *err);
-/* Sleeps until a worker or the learner's bell has news, or for so long. */
+/* Sleeps until a worker or the learner's wakeup has news, or for so long. */
 void dispatcher_wait(dispatcher *d, double wait_s);
 
 void dispatcher_report(const dispatcher *d, learner_report *out);

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/thread.h"
-#include "engine/front.h"
-#include "engine/gate.h"
+#include "engine/acceptor.h"
+#include "engine/frontend.h"
 #include "engine/learner.h"
 #include "engine/publisher.h"
 #include "engine/query_server.h"
@@ -21,14 +21,14 @@
 #define HANG_UP_CHECK_S 0.25
 
 struct engine {
-    hub hub;
+    shared_state shared;
     int lock;
-    void *front_to_dispatcher, *dispatcher_to_front;
-    front *front;
+    void *frontend_to_dispatcher, *dispatcher_to_frontend;
+    frontend *frontend;
     read_requests *reads;
     learner *learner;
     webhook *webhook;
-    named_thread front_thread, learner_thread;
+    named_thread frontend_thread, learner_thread;
 };
 
 /* Settings bind only once the journal has something, so a run that failed to start leaves no trap. */
@@ -86,50 +86,52 @@ static status check_config(const engine_config *config, error *err)
     if (config->webhook.url)
         TRY(webhook_client_new(&config->webhook, NULL, &receiver, err));
     webhook_client_free(receiver);
-    return gate_check(config, err);
+    return acceptor_check(config, err);
 }
 
-static status set_up_hub(hub *h, error *err)
+static status set_up_shared_state(shared_state *shared, error *err)
 {
-    h->started_s = time(NULL);
-    h->context = zmq_ctx_new();
-    if (!h->context || h->front_bell < 0 || h->learner_bell < 0)
+    shared->started_s = time(NULL);
+    shared->context = zmq_ctx_new();
+    if (!shared->context || shared->frontend_wakeup < 0 || shared->learner_wakeup < 0)
         return fail_errno(err, "cannot start the engine");
     return OK;
 }
 
 /* An engine that serves starts on a full disk too. */
-static status begin_run(hub *h, error *err)
+static status begin_run(shared_state *shared, error *err)
 {
-    status st = run_log_begin(h->config.dir, hub_get_report(h).chronicle.last_seq, &h->runs, err);
-    if (st == OK || !h->config.serves)
+    status st =
+        run_log_begin(shared->config.dir, shared_get_report(shared).chronicle.last_seq, &shared->runs, err);
+    if (st == OK || !shared->config.serves)
         return st;
-    health_incident(h->config.health, HEALTH_STORAGE, "runs", "%s; this run is not recorded", err->message);
+    health_incident(shared->config.health, HEALTH_STORAGE, "runs", "%s; this run is not recorded",
+                    err->message);
     return OK;
 }
 
 static status start(engine *e, error *err)
 {
-    hub *h = &e->hub;
-    TRY(check_config(&h->config, err));
-    TRY(claim_folder(&h->config, &e->lock, err));
-    TRY(set_up_hub(h, err));
-    TRY(socket_pair(h->context, "inproc://dispatcher", &e->front_to_dispatcher, &e->dispatcher_to_front,
-                    err));
-    TRY(learner_new(h, e->dispatcher_to_front, &e->learner, err));
-    TRY(begin_run(h, err));
-    TRY(webhook_start(h, &e->webhook, err));
-    TRY(query_server_new(h->config.dir, h->front_bell, &h->queries, err));
-    TRY(read_requests_new(h, &e->reads, err));
-    TRY(front_new(h, e->reads, e->front_to_dispatcher, &e->front, err));
-    TRY(thread_start(&e->front_thread, "front", front_run, e->front, err));
+    shared_state *shared = &e->shared;
+    TRY(check_config(&shared->config, err));
+    TRY(claim_folder(&shared->config, &e->lock, err));
+    TRY(set_up_shared_state(shared, err));
+    TRY(socket_pair(shared->context, "inproc://dispatcher", &e->frontend_to_dispatcher,
+                    &e->dispatcher_to_frontend, err));
+    TRY(learner_new(shared, e->dispatcher_to_frontend, &e->learner, err));
+    TRY(begin_run(shared, err));
+    TRY(webhook_start(shared, &e->webhook, err));
+    TRY(query_server_new(shared->config.dir, shared->frontend_wakeup, &shared->queries, err));
+    TRY(read_requests_new(shared, &e->reads, err));
+    TRY(frontend_new(shared, e->reads, e->frontend_to_dispatcher, &e->frontend, err));
+    TRY(thread_start(&e->frontend_thread, "frontend", frontend_run, e->frontend, err));
     return thread_start(&e->learner_thread, "learner", learner_run, e->learner, err);
 }
 
 void engine_finish(engine *e)
 {
-    e->hub.stopping = true;
-    bell_ring(e->hub.front_bell);
+    e->shared.stopping = true;
+    wakeup_signal(e->shared.frontend_wakeup);
 }
 
 bool engine_await_end(engine *e, double wait_s)
@@ -139,37 +141,37 @@ bool engine_await_end(engine *e, double wait_s)
 
 static void end_threads(engine *e)
 {
-    hub *h = &e->hub;
-    h->hurries = true;
+    shared_state *shared = &e->shared;
+    shared->hurries = true;
     engine_finish(e);
-    bell_ring(h->learner_bell);
+    wakeup_signal(shared->learner_wakeup);
     thread_join(&e->learner_thread);
-    h->finished = true;
-    bell_ring(h->front_bell);
-    thread_join(&e->front_thread);
+    shared->finished = true;
+    wakeup_signal(shared->frontend_wakeup);
+    thread_join(&e->frontend_thread);
     webhook_stop(e->webhook);
 }
 
 /* The readers go before the learner, so that a writer is the last to close each database, and tidies it. */
 static void release(engine *e)
 {
-    hub *h = &e->hub;
-    front_free(e->front);
+    shared_state *shared = &e->shared;
+    frontend_free(e->frontend);
     read_requests_stop(e->reads);
-    job_queue_free(h->queries);
+    job_queue_free(shared->queries);
     learner_free(e->learner);
-    void *sockets[] = {e->front_to_dispatcher, e->dispatcher_to_front};
+    void *sockets[] = {e->frontend_to_dispatcher, e->dispatcher_to_frontend};
     for (size_t i = 0; i < COUNT_OF(sockets); i++)
         socket_close(sockets[i]);
-    socket_end_context(h->context);
+    socket_end_context(shared->context);
     read_requests_free(e->reads);
-    int descriptors[] = {h->front_bell, h->learner_bell, e->lock};
+    int descriptors[] = {shared->frontend_wakeup, shared->learner_wakeup, e->lock};
     for (size_t i = 0; i < COUNT_OF(descriptors); i++)
         if (descriptors[i] >= 0)
             close(descriptors[i]);
-    pthread_mutex_destroy(&h->lock);
-    run_log_free(&h->runs);
-    health_free(h->config.health);
+    pthread_mutex_destroy(&shared->lock);
+    run_log_free(&shared->runs);
+    health_free(shared->config.health);
     free(e);
 }
 
@@ -177,11 +179,11 @@ status engine_start(const engine_config *config, engine **out, error *err)
 {
     engine *e = NEW(engine, 1);
     e->lock = -1;
-    e->hub.config = *config;
-    e->hub.config.health = health_new(config->warn);
-    e->hub.front_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    e->hub.learner_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    pthread_mutex_init(&e->hub.lock, NULL);
+    e->shared.config = *config;
+    e->shared.config.health = health_new(config->warn);
+    e->shared.frontend_wakeup = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    e->shared.learner_wakeup = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    pthread_mutex_init(&e->shared.lock, NULL);
     error why = {0};
     status st = start(e, &why);
     if (st != OK) {
@@ -196,42 +198,43 @@ status engine_start(const engine_config *config, engine **out, error *err)
 status engine_stop(engine *e, error *err)
 {
     end_threads(e);
-    status st = e->hub.failed ? fail(err, e->hub.failure.code, "%s", e->hub.failure.message) : OK;
+    status st = e->shared.failed ? fail(err, e->shared.failure.code, "%s", e->shared.failure.message) : OK;
     release(e);
     return st;
 }
 
 address engine_address(engine *e)
 {
-    return (address){.endpoint = ENDPOINT_IN_PROCESS, .context = e->hub.context, .stop = &e->hub.failed};
+    return (address){
+        .endpoint = ENDPOINT_IN_PROCESS, .context = e->shared.context, .stop = &e->shared.failed};
 }
 
 const atomic_bool *engine_failed(const engine *e)
 {
-    return &e->hub.failed;
+    return &e->shared.failed;
 }
 
 health_registry *engine_health(engine *e)
 {
-    return e->hub.config.health;
+    return e->shared.config.health;
 }
 
 void engine_run_query(engine *e, query_job *q, client_socket client, const atomic_bool *stop)
 {
-    query_server_submit(e->hub.queries, q);
-    while (!job_queue_wait(e->hub.queries, &q->job, HANG_UP_CHECK_S))
+    query_server_submit(e->shared.queries, q);
+    while (!job_queue_wait(e->shared.queries, &q->job, HANG_UP_CHECK_S))
         if ((*stop || client_socket_has_ended(client)) && !atomic_exchange(&q->job.is_cancelled, true))
-            e->hub.counts[COUNT_QUERIES_CANCELLED]++;
+            e->shared.counts[COUNT_QUERIES_CANCELLED]++;
 }
 
 json_object *engine_status(engine *e)
 {
-    return hub_status(&e->hub);
+    return shared_status(&e->shared);
 }
 
 const settings *engine_settings(const engine *e)
 {
-    return &e->hub.config.settings;
+    return &e->shared.config.settings;
 }
 
 static status import_into(const engine_config *config, const lexicon *lex, error *err)

@@ -1,8 +1,7 @@
 /* The pipeline, running on threads of its own:
  *
- *   producers -> front: check, journal, acknowledge -> archive -> workers -> learner -> snapshots, events,
- * checkpoints subscribers <- front: notices;  front <-> query server, store reader: queries, events,
- * snapshots
+ *   producers -> frontend: check, journal, acknowledge -> archive -> workers -> learner -> snapshots, events
+ *   subscribers <-> frontend <-> query server: queries;  store reader: events, snapshots in chunks
  *
  * Documents come in only through a producer, so an edge in this process connects to engine_address. */
 #pragma once

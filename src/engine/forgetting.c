@@ -81,34 +81,35 @@ static status redact_events(const char *dir, redaction *r, error *err)
     return st;
 }
 
-/* Only whole segments can be removed, so the one that is being written must end. Closing the intake ends it
+/* Only whole segments can be removed, so the one that is being written must end. Closing ingest ends it
  * too. */
-static void cut_journal(hub *h)
+static void cut_journal(shared_state *shared)
 {
-    h->wants_journal_cut = true;
-    bell_ring(h->front_bell);
-    while (h->wants_journal_cut && !h->intake_closed) {
-        socket_wait(&(zmq_pollitem_t){.fd = h->learner_bell}, 1, INFINITY);
-        bell_silence(h->learner_bell);
+    shared->wants_journal_cut = true;
+    wakeup_signal(shared->frontend_wakeup);
+    while (shared->wants_journal_cut && !shared->ingest_closed) {
+        socket_wait(&(zmq_pollitem_t){.fd = shared->learner_wakeup}, 1, INFINITY);
+        wakeup_clear(shared->learner_wakeup);
     }
 }
 
 /* Events come first, while the archive still knows the sources' names. */
-status forget_stories(hub *h, archiver *ar, const request *asked, error *err)
+status forget_stories(shared_state *shared, archiver *ar, const request *asked, error *err)
 {
     archive *a = archiver_archive(ar);
     story_filter chosen = ALL_STORIES;
     chosen.within = asked->within;
     chosen.sources = asked->any_source ? NULL : asked->sources;
     chosen.source_count = asked->source_count;
-    cut_journal(h);
+    cut_journal(shared);
     TRY(archiver_drain(ar, err));
-    TRY(redact_events(h->config.dir, &(redaction){indexer_corpus(archive_indexer(a)), &chosen, false}, err));
+    TRY(redact_events(shared->config.dir, &(redaction){indexer_corpus(archive_indexer(a)), &chosen, false},
+                      err));
     archive_totals before = *archive_get_totals(a);
     TRY(archive_forget(a, &chosen, err));
     uint64_t removed = archive_get_totals(a)->forgotten - before.forgotten;
     if (removed)
-        TRY(inventory_forget(h->config.dir, before.queued - MIN(removed, before.queued), err));
+        TRY(inventory_forget(shared->config.dir, before.queued - MIN(removed, before.queued), err));
     TRY(archiver_commit(ar, err));
     return archive_compact(a, err);
 }

@@ -6,4 +6,4 @@
 #include "store/requests.h"
 
 /* Only the learner's thread calls it, between two stories. */
-status forget_stories(hub *h, archiver *ar, const request *asked, error *err);
+status forget_stories(shared_state *shared, archiver *ar, const request *asked, error *err);

@@ -23,7 +23,7 @@
 #define PARTING_BYTES (32 * MIB) /* An engine that is told to stop leaves more than this to its next run. */
 
 struct learner {
-    hub *hub;
+    shared_state *shared;
     pool *threads;
     dispatcher *dispatcher;
     archiver *archiver;
@@ -64,23 +64,23 @@ static void share_report(learner *l)
     r->repeats = repeats_count(l->state.repeats);
     r->chronicle = chronicle_get_stats(l->state.chronicle);
     dispatcher_report(l->dispatcher, r);
-    hub_set_report(l->hub, r);
+    shared_set_report(l->shared, r);
 }
 
 static void note_trouble(learner *l, const error *why)
 {
-    health_raise(l->hub->config.health, HEALTH_LEARNER, "write", "%s; trying again until it works",
+    health_raise(l->shared->config.health, HEALTH_LEARNER, "write", "%s; trying again until it works",
                  why->message);
     l->report.trouble = *why;
     l->report.disk_failures++;
     l->retry_s = CLAMP(2 * l->retry_s, RETRY_S, RETRY_MAX_S);
     l->retry_at_s = clock_steady_s() + l->retry_s;
-    hub_set_report(l->hub, &l->report);
+    shared_set_report(l->shared, &l->report);
 }
 
 static bool outlasts_failures(const learner *l)
 {
-    return l->hub->config.serves && !l->hub->intake_closed;
+    return l->shared->config.serves && !l->shared->ingest_closed;
 }
 
 /* Follows the writing of a snapshot or checkpoint. Its failure leaves the state sound, so learning goes on.
@@ -94,11 +94,11 @@ static status after_writing(learner *l, status st, error *err)
         l->digested_changes = l->state.changes;
         TRY(archive_measure(l->archive, &l->report.archive_bytes, err));
         share_report(l);
-        st = report_save(l->hub->config.dir, &l->report, &l->hub->config.settings, err);
+        st = report_save(l->shared->config.dir, &l->report, &l->shared->config.settings, err);
     }
     if (st == OK) {
         l->retry_s = 0;
-        health_clear(l->hub->config.health, HEALTH_LEARNER, "write");
+        health_clear(l->shared->config.health, HEALTH_LEARNER, "write");
     }
     if (st == OK || !outlasts_failures(l))
         return st;
@@ -109,7 +109,7 @@ static status after_writing(learner *l, status st, error *err)
 /* The archive commits first, so that a snapshot never speaks of stories that cannot be found. */
 static status publish(learner *l, const lexicon *lex, snapshot_kind kind, double began_s, error *err)
 {
-    const settings *set = &l->hub->config.settings;
+    const settings *set = &l->shared->config.settings;
     snapshot_info info = {.documents = stories_learned(l),
                           .position = l->state.totals.position,
                           .seed = set->seed,
@@ -148,7 +148,7 @@ static status flush(learner *l, error *err)
     }
     if (is_flushed(l))
         l->report.flushed_position = l->state.totals.position;
-    hub_set_report(l->hub, &l->report);
+    shared_set_report(l->shared, &l->report);
     return OK;
 }
 
@@ -158,7 +158,7 @@ static status write_checkpoint(learner *l, error *err)
     double began_s = clock_steady_s();
     TRY(archiver_commit(l->archiver, err));
     TRY(state_sync(&l->state, err));
-    status st = checkpoint_write(&l->state, l->hub->config.dir, &l->report.digest, err);
+    status st = checkpoint_write(&l->state, l->shared->config.dir, &l->report.digest, err);
     if (st == OK) {
         l->digested_changes = l->state.changes;
         l->checkpoint_story = l->state.totals.story;
@@ -182,7 +182,7 @@ static status learn_round(learner *l, error *err)
     TRY(state_learn(&l->state, &lex, err));
     double now_s = clock_steady_s();
     bool is_wanted = now_s >= publisher_due_s(&l->publisher, false) ||
-                     (l->hub->config.serves && publisher_is_outgrown(&l->publisher, lex));
+                     (l->shared->config.serves && publisher_is_outgrown(&l->publisher, lex));
     bool is_due = is_wanted && may_publish(l) && stories_learned(l) > l->report.snapshot.documents;
     return is_due ? publish(l, lex, SNAPSHOT_QUICK, now_s, err) : OK;
 }
@@ -191,7 +191,7 @@ static status learn_passage(learner *l, const passage *p, task_item *item, error
 {
     model_stats before = model_get_stats(l->state.model);
     bool round_due;
-    quarantine_suspect(l->hub->config.dir, p->story.id);
+    quarantine_suspect(l->shared->config.dir, p->story.id);
     status st = state_take(&l->state, p, item, &round_due, err);
     quarantine_suspect(NULL, 0);
     TRY(st);
@@ -215,8 +215,8 @@ static status load_state(learner *l, error *err)
 {
     state_close(&l->state);
     dispatcher_seek(l->dispatcher, NULL, 0);
-    TRY(checkpoint_recover(&l->state, &l->hub->config, l->archive, l->threads, &l->report.checkpoints_damaged,
-                           err));
+    TRY(checkpoint_recover(&l->state, &l->shared->config, l->archive, l->threads,
+                           &l->report.checkpoints_damaged, err));
     l->checkpoint_story = l->state.totals.story;
     l->recovery_s = 0;
     l->digested_changes = UINT64_MAX;
@@ -236,12 +236,12 @@ static status begin_replay(learner *l, error *err)
 /* Before a replay, since the saved counters are what `status` shows until it ends. */
 static status save_report(learner *l, error *err)
 {
-    return report_save(l->hub->config.dir, &l->report, &l->hub->config.settings, err);
+    return report_save(l->shared->config.dir, &l->report, &l->shared->config.settings, err);
 }
 
 static status replay_late_text(learner *l, error *err)
 {
-    const engine_config *config = &l->hub->config;
+    const engine_config *config = &l->shared->config;
     if (config->warn && !config->upgrades)
         config->warn("learning the archive again in order of date, as %s",
                      l->archived->tokenizer == TOKENIZER_VERSION ? "many stories came too late to be tested"
@@ -255,14 +255,14 @@ static status carry_out(learner *l, const request *asked, error *err)
 {
     TRY(save_report(l, err));
     if (asked->forgets) {
-        TRY(forget_stories(l->hub, l->archiver, asked, err));
+        TRY(forget_stories(l->shared, l->archiver, asked, err));
         TRY(load_state(l, err));
     } else {
-        quarantine_clear(l->hub->config.dir);
+        quarantine_clear(l->shared->config.dir);
         TRY(archiver_drain(l->archiver, err));
         TRY(begin_replay(l, err));
     }
-    return requests_remove(l->hub->config.dir, asked->id, err);
+    return requests_remove(l->shared->config.dir, asked->id, err);
 }
 
 /* Trouble with the notes is reported by those that need them more. */
@@ -270,7 +270,7 @@ static status take_requests(learner *l, error *err)
 {
     if (clock_steady_s() < l->requests_due_s)
         return OK;
-    for (request asked; requests_first(l->hub->config.dir, &asked, NULL) == OK;)
+    for (request asked; requests_first(l->shared->config.dir, &asked, NULL) == OK;)
         TRY(carry_out(l, &asked, err));
     l->requests_due_s = clock_steady_s() + REQUESTS_S;
     return OK;
@@ -291,14 +291,14 @@ static status end_replay(learner *l, error *err)
 
 static bool checkpoint_is_due(const learner *l)
 {
-    double recovery_max_s = l->hub->config.serves ? RECOVERY_S : UNSERVED_RECOVERY_S;
+    double recovery_max_s = l->shared->config.serves ? RECOVERY_S : UNSERVED_RECOVERY_S;
     return clock_steady_s() >= l->retry_at_s &&
            l->recovery_s >= MAX(recovery_max_s, l->checkpoint_s / CHECKPOINT_SHARE);
 }
 
 static double preview_due_s(const learner *l)
 {
-    return publisher_due_s(&l->publisher, l->state.totals.position < l->hub->journal_end);
+    return publisher_due_s(&l->publisher, l->state.totals.position < l->shared->journal_end);
 }
 
 static status tend_archive(learner *l, error *err)
@@ -321,7 +321,7 @@ static status tend_archive(learner *l, error *err)
 /* Runs between two stories. */
 static status do_chores(learner *l, error *err)
 {
-    uint64_t wanted = l->hub->flush_position;
+    uint64_t wanted = l->shared->flush_position;
     TRY(take_requests(l, err));
     TRY(tend_archive(l, err));
     share_report(l);
@@ -348,20 +348,20 @@ static double idle_time_s(const learner *l)
 
 static bool is_done(const learner *l)
 {
-    const hub *h = l->hub;
-    if (!h->intake_closed || l->archived->position < h->journal_end)
+    const shared_state *shared = l->shared;
+    if (!shared->ingest_closed || l->archived->position < shared->journal_end)
         return false;
     double share_left = 1 - (double)l->state.totals.story / (double)MAX(l->archived->queued, 1);
-    if (l->archived->queued > 0 && share_left * (double)h->journal_end > PARTING_BYTES)
-        return h->hurries;
-    return l->state.totals.story == l->archived->queued && l->state.totals.position == h->journal_end &&
+    if (l->archived->queued > 0 && share_left * (double)shared->journal_end > PARTING_BYTES)
+        return shared->hurries;
+    return l->state.totals.story == l->archived->queued && l->state.totals.position == shared->journal_end &&
            !l->archived->is_replaying;
 }
 
 /* The checkpoint comes first, since it gives the digest for nothing. */
 static status save_all(learner *l, error *err)
 {
-    if (l->state.totals.story > l->checkpoint_story || l->hub->config.settings.disk_bytes)
+    if (l->state.totals.story > l->checkpoint_story || l->shared->config.settings.disk_bytes)
         TRY(write_checkpoint(l, err));
     TRY(l->state.totals.story == l->archived->queued ? flush(l, err) : after_writing(l, OK, err));
     return archive_compact(l->archive, err);
@@ -395,9 +395,9 @@ static void close_stores(learner *l)
 
 static status recover(learner *l, error *err)
 {
-    if (!l->hub->config.skips_damage)
-        TRY(checkpoint_check_stores(l->hub->config.dir, err));
-    TRY(archiver_open(l->hub, &l->archiver, err));
+    if (!l->shared->config.skips_damage)
+        TRY(checkpoint_check_stores(l->shared->config.dir, err));
+    TRY(archiver_open(l->shared, &l->archiver, err));
     l->archive = archiver_archive(l->archiver);
     l->archived = archive_get_totals(l->archive);
     return load_state(l, err);
@@ -409,8 +409,8 @@ static status start_over(learner *l, error *err)
     note_trouble(l, err);
     close_stores(l);
     while (outlasts_failures(l) && clock_steady_s() < l->retry_at_s) {
-        socket_wait(&(zmq_pollitem_t){.fd = l->hub->learner_bell}, 1, l->retry_at_s - clock_steady_s());
-        bell_silence(l->hub->learner_bell);
+        socket_wait(&(zmq_pollitem_t){.fd = l->shared->learner_wakeup}, 1, l->retry_at_s - clock_steady_s());
+        wakeup_clear(l->shared->learner_wakeup);
     }
     l->report.recoveries++;
     double retry_s = l->retry_s;
@@ -428,22 +428,22 @@ void *learner_run(void *argument)
         if ((st = start_over(l, &err)) == OK)
             st = learn_until_closed(l, &err);
     if (st != OK)
-        hub_fail(l->hub, &err);
+        shared_fail(l->shared, &err);
     return NULL;
 }
 
 static status set_up(learner *l, void *remote_socket, error *err)
 {
-    TRY(dispatcher_new(l->hub, remote_socket, &l->dispatcher, err));
-    TRY(publisher_open(&l->publisher, &l->hub->config, &l->report, err));
+    TRY(dispatcher_new(l->shared, remote_socket, &l->dispatcher, err));
+    TRY(publisher_open(&l->publisher, &l->shared->config, &l->report, err));
     return recover(l, err);
 }
 
-status learner_new(hub *h, void *remote_socket, learner **out, error *err)
+status learner_new(shared_state *shared, void *remote_socket, learner **out, error *err)
 {
     learner *l = NEW(learner, 1);
-    l->hub = h;
-    l->threads = pool_new(h->config.workers);
+    l->shared = shared;
+    l->threads = pool_new(shared->config.workers);
     status st = set_up(l, remote_socket, err);
     if (st != OK)
         learner_free(l);

@@ -2,14 +2,14 @@
  * snapshot and when to write a checkpoint. The clock has a say in those two, and never in what is learned. */
 #pragma once
 
-#include "engine/hub.h"
+#include "engine/shared_state.h"
 
 typedef struct learner learner;
 
-/* Recovers the state and reports it to the hub. `remote_socket` is for the dispatcher. On failure *out is
- * NULL. */
-status learner_new(hub *h, void *remote_socket, learner **out, error *err);
+/* Recovers the state and reports it to the shared state. `remote_socket` is for the dispatcher. On failure
+ * *out is NULL. */
+status learner_new(shared_state *shared, void *remote_socket, learner **out, error *err);
 void learner_free(learner *l); /* NULL is fine. */
 
-/* The thread. It ends once the intake is closed and all is learned and saved, or after hub_fail. */
+/* The thread. It ends once ingest is closed and all is learned and saved, or after shared_fail. */
 void *learner_run(void *argument);

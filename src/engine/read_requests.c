@@ -43,16 +43,16 @@ typedef struct read_request {
 } read_request;
 
 struct read_requests {
-    hub *hub;
+    shared_state *shared;
     job_queue *readers;
     TAILQ_HEAD(, read_request) open; /* Oldest first. */
     double checked_s;
     client clients[CLIENTS_MAX];
 };
 
-static void *open_reader(void *h)
+static void *open_reader(void *shared)
 {
-    return store_reader_new(h);
+    return store_reader_new(shared);
 }
 
 static void close_reader(void *reader)
@@ -60,19 +60,19 @@ static void close_reader(void *reader)
     store_reader_free(reader);
 }
 
-status read_requests_new(hub *h, read_requests **out, error *err)
+status read_requests_new(shared_state *shared, read_requests **out, error *err)
 {
     read_requests *all = NEW(read_requests, 1);
-    all->hub = h;
+    all->shared = shared;
     TAILQ_INIT(&all->open);
     job_queue_config config = {.name = "store reader",
                                .threads = 1,
                                .niceness = NICENESS,
                                .open_state = open_reader,
                                .close_state = close_reader,
-                               .context = h,
+                               .context = shared,
                                .idle_s = IDLE_S,
-                               .done_fd = h->front_bell};
+                               .done_fd = shared->frontend_wakeup};
     status st = job_queue_new(&config, &all->readers, err);
     if (st != OK)
         free(all);
@@ -201,7 +201,7 @@ status read_requests_take(read_requests *all, const peer *from, zmq_msg_t *frame
 static bool make_room(read_requests *all, size_t wanted_bytes)
 {
     size_t held_bytes = 0,
-           room_bytes = budget_bytes(all->hub->config.settings.memory_bytes, SHARE_QUEUES) / 2;
+           room_bytes = budget_bytes(all->shared->config.settings.memory_bytes, SHARE_QUEUES) / 2;
     for (client *c = all->clients; c < all->clients + CLIENTS_MAX; c++)
         held_bytes += c->unsent.bytes > LARGE_BYTES ? c->unsent.bytes : 0;
     if (held_bytes == 0 || held_bytes + wanted_bytes <= room_bytes)
@@ -210,7 +210,7 @@ static bool make_room(read_requests *all, size_t wanted_bytes)
         if (c->unsent.bytes <= LARGE_BYTES || clock_steady_s() < c->replied_s + PATIENCE_S)
             continue;
         client_socket_cut(c->socket);
-        health_incident(all->hub->config.health, HEALTH_MEMORY, "unread",
+        health_incident(all->shared->config.health, HEALTH_MEMORY, "unread",
                         "a client left a large reply unread, and was disconnected");
     }
     return false;
@@ -219,7 +219,7 @@ static bool make_room(read_requests *all, size_t wanted_bytes)
 static void send_reply(read_requests *all, read_request *r, void *socket)
 {
     if (r->reply.size > LARGE_BYTES && !make_room(all, r->reply.size)) {
-        all->hub->counts[COUNT_REQUESTS_DEFERRED]++;
+        all->shared->counts[COUNT_REQUESTS_DEFERRED]++;
         message_start_error(&r->reply, r->parsed.id, &(error){ERR_BUSY, "too many large replies are unread"},
                             true);
     }
@@ -231,7 +231,7 @@ static void send_reply(read_requests *all, read_request *r, void *socket)
 static void submit(read_requests *all, read_request *r)
 {
     r->client->is_served = true;
-    r->queue = r->work.name ? all->hub->queries : all->readers;
+    r->queue = r->work.name ? all->shared->queries : all->readers;
     r->work.job.run = read_store;
     if (r->work.name)
         query_server_submit(r->queue, &r->work);
@@ -253,7 +253,7 @@ void read_requests_advance(read_requests *all, void *socket)
         if (r->queue && !job_queue_wait(r->queue, &r->work.job, 0)) {
             if (checks_clients && !r->work.job.is_cancelled && client_socket_has_ended(r->client->socket)) {
                 r->work.job.is_cancelled = true;
-                all->hub->counts[COUNT_QUERIES_CANCELLED]++;
+                all->shared->counts[COUNT_QUERIES_CANCELLED]++;
             }
             continue;
         }

@@ -10,17 +10,17 @@
 enum { SNAPSHOTS_OPEN = 4 };
 
 struct store_reader {
-    hub *hub;
+    shared_state *shared;
     tokenizer *words;
     events *events;
     snapshot *snapshots[SNAPSHOTS_OPEN]; /* The last used comes first. */
     buffer scratch;
 };
 
-store_reader *store_reader_new(hub *h)
+store_reader *store_reader_new(shared_state *shared)
 {
     store_reader *r = NEW(store_reader, 1);
-    *r = (store_reader){.hub = h, .words = tokenizer_new()};
+    *r = (store_reader){.shared = shared, .words = tokenizer_new()};
     return r;
 }
 
@@ -74,7 +74,7 @@ static void put_page(buffer *reply, const event_page *page)
 static status answer_events(store_reader *r, message *request, buffer *reply, error *err)
 {
     if (!r->events)
-        TRY(events_open(r->hub->config.dir, DATABASE_READ, &r->events, err));
+        TRY(events_open(r->shared->config.dir, DATABASE_READ, &r->events, err));
     uint64_t after = message_u64(request, "after"), run = message_u64(request, "run");
     event_filter filters[2 * TOPICS_MAX] = {0};
     buffer spellings[TOPICS_MAX] = {0};
@@ -84,10 +84,10 @@ static status answer_events(store_reader *r, message *request, buffer *reply, er
     if (st == OK)
         st = event_page_read(r->events, after, filters, count, &page, err);
     if (st == OK) {
-        uint64_t shared = run_log_shared(&r->hub->runs, run, after, page.last);
+        uint64_t shared = run_log_shared(&r->shared->runs, run, after, page.last);
         page.count = shared < after ? 0 : page.count;
         message_start(reply, "events", request->id);
-        message_put_u64(reply, "run", run_log_current(&r->hub->runs));
+        message_put_u64(reply, "run", run_log_current(&r->shared->runs));
         message_put_u64(reply, "shared", shared);
         put_page(reply, &page);
     }
@@ -107,7 +107,7 @@ static status use_snapshot(store_reader *r, uint64_t number, snapshot **out, err
     if (at < SNAPSHOTS_OPEN) {
         *out = r->snapshots[at];
     } else {
-        char *path = series_path(&snapshot_series, r->hub->config.dir, number);
+        char *path = series_path(&snapshot_series, r->shared->config.dir, number);
         status st = snapshot_open_file(path, out, err);
         free(path);
         if (st != OK)
@@ -129,7 +129,7 @@ static status answer_snapshot(store_reader *r, message *request, buffer *reply, 
              base_checksum = message_u64(request, "base_checksum");
     TRY(message_check(request, err));
     snapshot *wanted, *base = NULL;
-    TRY(use_snapshot(r, number ? number : snapshot_current(r->hub->config.dir), &wanted, err));
+    TRY(use_snapshot(r, number ? number : snapshot_current(r->shared->config.dir), &wanted, err));
     span file = snapshot_bytes(wanted);
     if (offset > file.size)
         return fail(err, ERR_INVALID, "the offset is %" PRIu64 "; the snapshot has %zu bytes", offset,

@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "base/thread.h"
+#include "store/cursor.h"
 #include "store/events.h"
-#include "store/place.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -23,13 +23,13 @@ enum { TERMS_NAMED = 10 };
 const series refused_series = {"refused", "alert"};
 
 struct webhook {
-    hub *hub;
+    shared_state *shared;
     webhook_client *client;
     char *cursor_path;
     uint64_t cursor; /* No event up to this one needs posting. */
     double pause_s, retry_at_s;
     named_thread thread;
-    int stop_bell;
+    int stop_wakeup;
     _Atomic double deadline_s; /* Infinity while the engine runs. */
 };
 
@@ -93,14 +93,14 @@ static status read_delivery(const char *dir, uint64_t after, uint32_t limit, del
 
 static status keep_refused(const webhook *w, const delivery *d, const error *why, error *err)
 {
-    const engine_config *config = &w->hub->config;
+    const engine_config *config = &w->shared->config;
     TRY(series_prepare(&refused_series, config->dir, err));
     char *path = series_path(&refused_series, config->dir, d->last);
     status st = disk_touch(path, err);
     free(path);
     if (st == OK && config->warn)
         config->warn("%s to alert %" PRIu64 "; `sensewire resend` sends it again", why->message, d->last);
-    w->hub->counts[COUNT_WEBHOOK_REFUSED] += st == OK;
+    w->shared->counts[COUNT_WEBHOOK_REFUSED] += st == OK;
     return st;
 }
 
@@ -108,25 +108,25 @@ static status deliver(webhook *w, const delivery *d, double *retry_after_s, erro
 {
     error why;
     status st = webhook_client_post(w->client, d->alert, retry_after_s, &why);
-    w->hub->counts[COUNT_WEBHOOK_SENT] += st == OK;
+    w->shared->counts[COUNT_WEBHOOK_SENT] += st == OK;
     if (st == ERR_INVALID)
         TRY(keep_refused(w, d, &why, err));
     else if (st != OK)
         return fail(err, st, "%s", why.message);
     w->cursor = d->last;
-    place_save(w->cursor_path, w->cursor, NULL); /* A failure costs a repeat after a restart. */
+    cursor_save(w->cursor_path, w->cursor, NULL); /* A failure costs a repeat after a restart. */
     return OK;
 }
 
 static void note_outcome(webhook *w, status st, double retry_after_s, const error *why)
 {
-    health_registry *health = w->hub->config.health;
+    health_registry *health = w->shared->config.health;
     if (st == OK) {
         w->pause_s = 0;
         health_clear(health, HEALTH_WEBHOOK, "post");
         return;
     }
-    w->hub->counts[COUNT_WEBHOOK_RETRIES]++;
+    w->shared->counts[COUNT_WEBHOOK_RETRIES]++;
     w->pause_s = CLAMP(2 * w->pause_s, FIRST_PAUSE_S, LONGEST_PAUSE_S);
     w->retry_at_s = clock_steady_s() + CLAMP(retry_after_s, w->pause_s, RETRY_AFTER_MAX_S);
     health_raise(health, HEALTH_WEBHOOK, "post", "%s; alerts wait until it takes them", why->message);
@@ -135,7 +135,7 @@ static void note_outcome(webhook *w, status st, double retry_after_s, const erro
 /* Returns whether more may be waiting. The summary of a replay waits for the replay's end. */
 static bool post_next(webhook *w)
 {
-    learner_report report = hub_get_report(w->hub);
+    learner_report report = shared_get_report(w->shared);
     uint64_t last = report.chronicle.last_seq;
     if (w->cursor >= last)
         return false;
@@ -143,8 +143,9 @@ static bool post_next(webhook *w)
     delivery d = {0};
     error why;
     double retry_after_s = 0;
-    status st = read_delivery(w->hub->config.dir, w->cursor, is_replaying ? 1 : 0, &d, &why);
-    bool is_due = d.alert && !(d.count && (is_replaying || hub_get_report(w->hub).archive.is_replaying));
+    status st = read_delivery(w->shared->config.dir, w->cursor, is_replaying ? 1 : 0, &d, &why);
+    bool is_due =
+        d.alert && !(d.count && (is_replaying || shared_get_report(w->shared).archive.is_replaying));
     if (st == OK && is_due)
         st = deliver(w, &d, &retry_after_s, &why);
     if (st == OK && !d.alert)
@@ -163,37 +164,37 @@ static void *run(void *context)
         double now_s = clock_steady_s(), next_s = has_more ? MAX(w->retry_at_s, now_s) : now_s + LOOK_EVERY_S;
         if (is_parting && (!has_more || next_s >= w->deadline_s))
             break;
-        poll(&(struct pollfd){.fd = w->stop_bell, .events = POLLIN}, 1, (int)ceil((next_s - now_s) * 1000));
-        bell_silence(w->stop_bell);
+        poll(&(struct pollfd){.fd = w->stop_wakeup, .events = POLLIN}, 1, (int)ceil((next_s - now_s) * 1000));
+        wakeup_clear(w->stop_wakeup);
     }
-    if (w->pause_s > 0 && w->hub->config.warn)
-        w->hub->config.warn("the alerts after event %" PRIu64 " wait for the next run that has a webhook",
-                            w->cursor);
+    if (w->pause_s > 0 && w->shared->config.warn)
+        w->shared->config.warn("the alerts after event %" PRIu64 " wait for the next run that has a webhook",
+                               w->cursor);
     return NULL;
 }
 
 static status launch(webhook *w, error *err)
 {
-    if (w->stop_bell < 0)
+    if (w->stop_wakeup < 0)
         return fail_errno(err, "cannot start the webhook");
-    TRY(webhook_client_new(&w->hub->config.webhook, &w->deadline_s, &w->client, err));
-    uint64_t last = w->cursor = hub_get_report(w->hub).chronicle.last_seq;
-    status st = place_load(w->cursor_path, &w->cursor, err);
+    TRY(webhook_client_new(&w->shared->config.webhook, &w->deadline_s, &w->client, err));
+    uint64_t last = w->cursor = shared_get_report(w->shared).chronicle.last_seq;
+    status st = cursor_load(w->cursor_path, &w->cursor, err);
     if (st == ERR_NOT_FOUND || w->cursor > last)
-        st = place_save(w->cursor_path, w->cursor = last, err);
+        st = cursor_save(w->cursor_path, w->cursor = last, err);
     TRY(st);
     return thread_start(&w->thread, "webhook", run, w, err);
 }
 
-status webhook_start(hub *h, webhook **out, error *err)
+status webhook_start(shared_state *shared, webhook **out, error *err)
 {
     *out = NULL;
-    if (!h->config.webhook.url)
+    if (!shared->config.webhook.url)
         return OK;
     webhook *w = NEW(webhook, 1);
-    w->hub = h;
-    w->cursor_path = memory_printf("%s/" WEBHOOK_PLACE_FILE, h->config.dir);
-    w->stop_bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    w->shared = shared;
+    w->cursor_path = memory_printf("%s/" WEBHOOK_CURSOR_FILE, shared->config.dir);
+    w->stop_wakeup = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     w->deadline_s = INFINITY;
     status st = launch(w, err);
     if (st == OK)
@@ -208,9 +209,9 @@ void webhook_stop(webhook *w)
     if (!w)
         return;
     w->deadline_s = clock_steady_s() + PARTING_S;
-    bell_ring(w->stop_bell);
+    wakeup_signal(w->stop_wakeup);
     thread_join(&w->thread);
-    close(w->stop_bell);
+    close(w->stop_wakeup);
     webhook_client_free(w->client);
     free(w->cursor_path);
     free(w);

@@ -3,7 +3,7 @@
  * alert that the receiver refuses goes to a dead-letter queue, from which `sensewire resend` takes it. */
 #pragma once
 
-#include "engine/hub.h"
+#include "engine/shared_state.h"
 #include "store/disk.h"
 
 typedef struct webhook webhook;
@@ -13,7 +13,7 @@ extern const series refused_series;
 
 /* Call it once the learner has reported its last event. A folder's first webhook starts after that; any later
  * one, after the last alert that was posted. *out is NULL on failure, and if the config has no webhook. */
-status webhook_start(hub *h, webhook **out, error *err);
+status webhook_start(shared_state *shared, webhook **out, error *err);
 /* Goes on for a few seconds if alerts are waiting, then leaves them for the next run. NULL is fine. */
 void webhook_stop(webhook *w);
 

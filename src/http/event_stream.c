@@ -15,7 +15,7 @@ enum { BLOCK_BYTES = 16 << 10, KIND_BYTES_MAX = 64 };
 #define KEEP_ALIVE_S 10.0
 
 typedef struct {
-    site *site;
+    server_state *server;
     client_socket client;
     json_object *given; /* It owns the texts below. */
     span kind;
@@ -31,7 +31,7 @@ static void close_stream(void *context)
     subscriber_free(e->subscriber);
     json_object_put(e->given);
     buffer_free(&e->text);
-    e->site->streams--;
+    e->server->streams--;
     free(e);
 }
 
@@ -67,7 +67,8 @@ static void put_update(event_stream *e, const update *u)
     if (u->kind == UPDATE_SNAPSHOT)
         put_snapshot(e, u);
     else if (u->kind == UPDATE_EVENT && (u->is_reset || is_wanted(e, u->event)))
-        buffer_printf(&e->text, "id: %" PRIu64 "\n%sdata: %.*s\n\n", u->seq, u->is_reset ? "event: reset\n" : "", SPAN_ARGS(u->event));
+        buffer_printf(&e->text, "id: %" PRIu64 "\n%sdata: %.*s\n\n", u->seq,
+                      u->is_reset ? "event: reset\n" : "", SPAN_ARGS(u->event));
     else
         return;
     put_cursor(e, u->seq, u->run);
@@ -79,7 +80,7 @@ static bool refill(event_stream *e)
     buffer_truncate(&e->text, e->sent_bytes = 0);
     for (double until_s = clock_steady_s() + KEEP_ALIVE_S; !e->text.size;) {
         update u;
-        if (e->site->stopping || client_socket_has_ended(e->client) ||
+        if (e->server->stopping || client_socket_has_ended(e->client) ||
             subscriber_next(e->subscriber, HANG_UP_CHECK_S, &u, NULL) != OK)
             return false;
         put_update(e, &u);
@@ -119,8 +120,8 @@ static status subscribe(event_stream *e, error *err)
 {
     subscription wanted;
     TRY(read_filters(e, &wanted, err));
-    address to = engine_address(e->site->engine);
-    to.stop = &e->site->stopping;
+    address to = engine_address(e->server->engine);
+    to.stop = &e->server->stopping;
     TRY(subscriber_new(&to, &wanted, &e->subscriber, err));
     update first;
     TRY(subscriber_next(e->subscriber, 0, &first, err));
@@ -131,7 +132,7 @@ static status subscribe(event_stream *e, error *err)
     return OK;
 }
 
-status event_stream_open(site *s, const request *r, json_object *given, reply *out, error *err)
+status event_stream_open(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     span resumed = request_header(r, "Last-Event-ID");
     if (resumed.size)
@@ -139,7 +140,7 @@ status event_stream_open(site *s, const request *r, json_object *given, reply *o
     if (resumed.size)
         record_set_text(given, "run", resumed);
     event_stream *e = NEW(event_stream, 1);
-    e->site = s;
+    e->server = s;
     e->given = json_object_get(given);
     e->client = request_socket(r);
     status st = s->streams++ < STREAMS_MAX

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "http/exchange.h"
-#include "http/site.h"
+#include "http/server_state.h"
 
 enum { STREAMS_MAX = 48 };
 
 /* Makes the reply a stream that lasts until the client leaves or the site stops. */
-status event_stream_open(site *s, const request *r, json_object *given, reply *out, error *err);
+status event_stream_open(server_state *s, const request *r, json_object *given, reply *out, error *err);

@@ -125,7 +125,7 @@ static void put_feeds(buffer *out, json_object *health)
     }
 }
 
-static void put_http(buffer *out, site *s)
+static void put_http(buffer *out, server_state *s)
 {
     put_metric(out, "http_streams", "Open streams of server-sent events.", s->streams);
     put_head(out, "http_requests_total", "HTTP requests answered, by status.");
@@ -135,7 +135,7 @@ static void put_http(buffer *out, site *s)
                           (uint64_t)s->replies[code]);
 }
 
-void metrics_write(site *s, buffer *out)
+void metrics_write(server_state *s, buffer *out)
 {
     json_object *report = engine_status(s->engine), *health;
     put_engine(out, report);

@@ -24,7 +24,7 @@ enum { FEED_ENTRIES = 50, COOKIE_LIFE_S = 30 * 86400 };
 typedef enum { BY_GET = 1, BY_POST = 2 } methods;
 
 /* A route either fills the reply or fails. `given` is the request's parameters. */
-typedef status route_fn(site *s, const request *r, json_object *given, reply *out, error *err);
+typedef status route_fn(server_state *s, const request *r, json_object *given, reply *out, error *err);
 
 typedef struct {
     const char *path;
@@ -51,7 +51,7 @@ static void respond(query_job *work, json_object *result, const error *failure)
     reply_spool(q->out, q->dir);
 }
 
-static status run_query(site *s, const request *r, query_reply *q, error *err)
+static status run_query(server_state *s, const request *r, query_reply *q, error *err)
 {
     q->work.respond = respond;
     q->dir = s->dir;
@@ -64,7 +64,7 @@ static void render_json(const query_reply *q, json_object *result)
     reply_json(q->out, json_object_get(result));
 }
 
-static status answer_query(site *s, const request *r, json_object *given, reply *out, error *err)
+static status answer_query(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     query_reply q = {
         .work = {.name = r->path + strlen(API), .params = given}, .render = render_json, .out = out};
@@ -86,7 +86,7 @@ static void render_csv(const query_reply *q, json_object *result)
     reply_set_header(q->out, "Content-Disposition", "attachment");
 }
 
-static status answer_csv(site *s, const request *r, json_object *given, reply *out, error *err)
+static status answer_csv(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     const csv_table *table = find_table(r->path);
     query_reply q = {
@@ -99,7 +99,7 @@ static void render_atom_feed(const query_reply *q, json_object *result)
     atom_feed_write(result, reply_start(q->out, ATOM_FEED_TYPE));
 }
 
-static status answer_atom_feed(site *s, const request *r, json_object *given, reply *out, error *err)
+static status answer_atom_feed(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     record_set_text(given, "order", span_of("newest"));
     if (!json_object_object_get(given, "limit"))
@@ -124,7 +124,7 @@ static uint64_t notes_revision(const char *dir)
     return hash;
 }
 
-static status answer_status(site *s, const request *r, json_object *given, reply *out, error *err)
+static status answer_status(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     (void)r;
     TRY(params_end(&(params){.given = given}, err));
@@ -138,7 +138,7 @@ static status answer_status(site *s, const request *r, json_object *given, reply
     return OK;
 }
 
-static status answer_feeds(site *s, const request *r, json_object *given, reply *out, error *err)
+static status answer_feeds(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     (void)r;
     json_object *health;
@@ -148,14 +148,14 @@ static status answer_feeds(site *s, const request *r, json_object *given, reply 
     return OK;
 }
 
-static status answer_metrics(site *s, const request *r, json_object *given, reply *out, error *err)
+static status answer_metrics(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     (void)r, (void)given, (void)err;
     metrics_write(s, reply_start(out, METRICS_TYPE));
     return OK;
 }
 
-static status answer_health(site *s, const request *r, json_object *given, reply *out, error *err)
+static status answer_health(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     (void)r, (void)given;
     if (*engine_failed(s->engine))
@@ -164,7 +164,7 @@ static status answer_health(site *s, const request *r, json_object *given, reply
     return OK;
 }
 
-static status answer_readiness(site *s, const request *r, json_object *given, reply *out, error *err)
+static status answer_readiness(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     if (health_check_ready(engine_health(s->engine), NULL) != OK)
         return fail(err, ERR_BUSY, "the engine is waiting out a failure; `sensewire status` names it");
@@ -181,22 +181,22 @@ static const asset *find_asset(const char *path)
 }
 
 /* The browser trades the link for a cookie, which keeps the token out of its address bar and from scripts. */
-static void sign_in(const guard *g, const request *r, reply *out)
+static void sign_in(const auth *a, const request *r, reply *out)
 {
     reply_start(out, "text/plain");
     out->code = MHD_HTTP_SEE_OTHER;
     reply_set_header(out, "Location", "./");
     buffer_printf(reply_add_header(out, "Set-Cookie"), "%s=%s; Max-Age=%d; HttpOnly; SameSite=Lax%s",
-                  g->cookie_name.data, g->cookie_value.data, COOKIE_LIFE_S,
+                  a->cookie_name.data, a->cookie_value.data, COOKIE_LIFE_S,
                   span_is(request_header(r, "X-Forwarded-Proto"), "https") ? "; Secure" : "");
 }
 
-static status answer_asset(site *s, const request *r, json_object *given, reply *out, error *err)
+static status answer_asset(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     (void)given, (void)err;
     const asset *a = find_asset(r->path);
     if (strcmp(r->path, "/") == 0 && request_argument(r, "token").size)
-        sign_in(&s->guard, r, out);
+        sign_in(&s->auth, r, out);
     else
         buffer_append(reply_start(out, a->type), a->bytes, a->size);
     return OK;
@@ -216,7 +216,7 @@ static const route routes[] = {
     {"/readyz", answer_readiness, true, BY_GET},
 };
 
-static status answer_index(site *s, const request *r, json_object *given, reply *out, error *err)
+static status answer_index(server_state *s, const request *r, json_object *given, reply *out, error *err)
 {
     (void)s, (void)r;
     TRY(params_end(&(params){.given = given}, err));
@@ -257,16 +257,16 @@ static route find_route(const char *path)
 
 /* A script sends the token as a bearer. A browser has it in a cookie, and a feed reader in the address or as
  * a password. */
-bool routes_has_token(const site *s, const request *r)
+bool routes_has_token(const server_state *s, const request *r)
 {
-    if (guard_accepts_token(&s->guard, request_argument(r, "token")) ||
-        guard_accepts_cookie(&s->guard, request_cookie(r, s->guard.cookie_name.data)))
+    if (auth_accepts_token(&s->auth, request_argument(r, "token")) ||
+        auth_accepts_cookie(&s->auth, request_cookie(r, s->auth.cookie_name.data)))
         return true;
     span header = request_header(r, "Authorization");
     if (span_starts(header, "bearer "))
-        return guard_accepts_token(&s->guard, span_trim(span_after(header, strlen("bearer "))));
+        return auth_accepts_token(&s->auth, span_trim(span_after(header, strlen("bearer "))));
     char *password = NULL, *user = MHD_basic_auth_get_username_password(r->connection, &password);
-    bool is_right = guard_accepts_token(&s->guard, span_of(password));
+    bool is_right = auth_accepts_token(&s->auth, span_of(password));
     MHD_free(user);
     MHD_free(password);
     return is_right;
@@ -280,11 +280,11 @@ static methods method_of(const request *r)
 }
 
 /* Gives the HTTP status that refuses the request, or 0. */
-static unsigned refusal_of(const site *s, const request *r, const route *to, reply *out, error *err)
+static unsigned refusal_of(const server_state *s, const request *r, const route *to, reply *out, error *err)
 {
     provenance from = {request_header(r, "Host"), request_header(r, "Origin"),
                        request_header(r, "Sec-Fetch-Site"), request_header(r, "Sec-Fetch-Mode")};
-    if (!to->is_probe && guard_check_provenance(&s->guard, &from, err) != OK)
+    if (!to->is_probe && auth_check_provenance(&s->auth, &from, err) != OK)
         return MHD_HTTP_FORBIDDEN;
     if (!to->is_probe && !routes_has_token(s, r)) {
         error_set(err, ERR_DENIED,
@@ -312,7 +312,7 @@ static unsigned refusal_of(const site *s, const request *r, const route *to, rep
     return 0;
 }
 
-void routes_answer(site *s, const request *r, reply *out)
+void routes_answer(server_state *s, const request *r, reply *out)
 {
     error err;
     route to = find_route(r->path);

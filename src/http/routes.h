@@ -2,9 +2,9 @@
 #pragma once
 
 #include "http/exchange.h"
-#include "http/site.h"
+#include "http/server_state.h"
 
 /* Checks who asks, and fills the reply in any case. Any thread may call it. */
-void routes_answer(site *s, const request *r, reply *out);
+void routes_answer(server_state *s, const request *r, reply *out);
 /* It needs only the head of the request. */
-bool routes_has_token(const site *s, const request *r);
+bool routes_has_token(const server_state *s, const request *r);

@@ -18,7 +18,7 @@ enum {
 };
 
 struct http_server {
-    site site;
+    server_state state;
     int socket; /* Until the daemon takes it over. */
     char *url;
     struct MHD_Daemon *daemon;
@@ -37,7 +37,7 @@ static void refuse_body(reply *out)
     reply_refusal(out, 413, &why, NULL);
 }
 
-static enum MHD_Result answer(site *s, request *r, const upload *body)
+static enum MHD_Result answer(server_state *s, request *r, const upload *body)
 {
     reply out = {0};
     r->body = buffer_span(&body->kept);
@@ -62,7 +62,7 @@ static connection_entry *entry_of(struct MHD_Connection *link)
 static void track_connection(void *context, struct MHD_Connection *link, void **entry,
                              enum MHD_ConnectionNotificationCode change)
 {
-    site *s = context;
+    server_state *s = context;
     if (change == MHD_CONNECTION_NOTIFY_STARTED)
         *entry = connection_table_add(s->connections, request_socket(&(request){.connection = link}));
     else
@@ -75,7 +75,7 @@ static enum MHD_Result take_request(void *context, struct MHD_Connection *link, 
                                     size_t *piece_size, void **state)
 {
     (void)version;
-    site *s = context;
+    server_state *s = context;
     request r = {link, method, path, {0}};
     upload *body = *state;
     if (!body) {
@@ -101,7 +101,7 @@ static void end_request(void *context, struct MHD_Connection *link, void **state
                         enum MHD_RequestTerminationCode reason)
 {
     (void)reason;
-    site *s = context;
+    server_state *s = context;
     connection_table_set_idle(s->connections, entry_of(link));
     upload *body = *state;
     if (body) {
@@ -117,9 +117,9 @@ static status set_up(http_server *h, const http_config *config, error *err)
     listen_address at;
     TRY(listen_address_parse(config->address, &at, err));
     for (size_t i = 0; i < config->host_name_count; i++)
-        TRY(guard_allow_host(&h->site.guard, config->host_names[i], err));
+        TRY(auth_allow_host(&h->state.auth, config->host_names[i], err));
     if (config->token_path)
-        TRY(guard_read_token(&h->site.guard, config->token_path, err));
+        TRY(auth_read_token(&h->state.auth, config->token_path, err));
     else if (!at.is_loopback || config->host_name_count)
         return fail(err, ERR_USAGE, "%s opens the server to other machines, so it needs --http-token FILE",
                     at.is_loopback ? "--http-host" : "this --http address");
@@ -131,8 +131,8 @@ static status set_up(http_server *h, const http_config *config, error *err)
 status http_server_open(const http_config *config, http_server **out, error *err)
 {
     http_server *h = NEW(http_server, 1);
-    h->site.dir = config->dir;
-    h->site.connections = connection_table_new();
+    h->state.dir = config->dir;
+    h->state.connections = connection_table_new();
     h->socket = -1;
     status st = set_up(h, config, err);
     if (st != OK)
@@ -143,10 +143,10 @@ status http_server_open(const http_config *config, http_server **out, error *err
 
 status http_server_start(http_server *h, engine *e, error *err)
 {
-    h->site.engine = e;
-    if (!h->site.guard.token.size) {
-        TRY(guard_keep_token(&h->site.guard, h->site.dir, err));
-        char *link = memory_printf("%s?token=%s", h->url, h->site.guard.token.data);
+    h->state.engine = e;
+    if (!h->state.auth.token.size) {
+        TRY(auth_keep_token(&h->state.auth, h->state.dir, err));
+        char *link = memory_printf("%s?token=%s", h->url, h->state.auth.token.data);
         free(h->url);
         h->url = link;
     }
@@ -159,9 +159,9 @@ status http_server_start(http_server *h, engine *e, error *err)
     };
     h->socket = -1;
     h->daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC,
-                                 0, NULL, NULL, take_request, &h->site, MHD_OPTION_ARRAY, options,
-                                 MHD_OPTION_NOTIFY_COMPLETED, end_request, &h->site,
-                                 MHD_OPTION_NOTIFY_CONNECTION, track_connection, &h->site, MHD_OPTION_END);
+                                 0, NULL, NULL, take_request, &h->state, MHD_OPTION_ARRAY, options,
+                                 MHD_OPTION_NOTIFY_COMPLETED, end_request, &h->state,
+                                 MHD_OPTION_NOTIFY_CONNECTION, track_connection, &h->state, MHD_OPTION_END);
     return h->daemon ? OK : fail_errno(err, "cannot start the HTTP server");
 }
 
@@ -169,13 +169,13 @@ void http_server_close(http_server *h)
 {
     if (!h)
         return;
-    h->site.stopping = true;
+    h->state.stopping = true;
     if (h->daemon)
         MHD_stop_daemon(h->daemon);
     if (h->socket >= 0)
         close(h->socket);
-    connection_table_free(h->site.connections);
-    guard_free(&h->site.guard);
+    connection_table_free(h->state.connections);
+    auth_free(&h->state.auth);
     free(h->url);
     free(h);
 }

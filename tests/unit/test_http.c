@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "http/atom_feed.h"
-#include "http/guard.h"
+#include "http/auth.h"
 #include "http/listener.h"
 #include "support/suite.h"
 
@@ -44,21 +44,21 @@ static void no_name_with_a_foreign_part_is_ours(void)
 {
     static const char *const pieces[] = {
         "localhost", "news.example", "127.0.0.1", "[::1]", ":80", ".", "@", " ", "[", "]", "other"};
-    guard g = {0};
-    REQUIRE(guard_allow_host(&g, "news.example", NULL) == OK);
+    auth g = {0};
+    REQUIRE(auth_allow_host(&g, "news.example", NULL) == OK);
     rng r = {1};
     unsigned accepted = 0;
     for (int i = 0; i < 20000; i++) {
         buffer host = {0};
         append_pieces(&host, pieces, COUNT_OF(pieces), &r);
-        if (guard_check_provenance(&g, &(provenance){.host = buffer_span(&host)}, NULL) == OK) {
+        if (auth_check_provenance(&g, &(provenance){.host = buffer_span(&host)}, NULL) == OK) {
             CU_ASSERT(!strstr(host.data, "other") && !strpbrk(host.data, "@ "));
             accepted++;
         }
         buffer_free(&host);
     }
     CU_ASSERT(accepted > 1000);
-    guard_free(&g);
+    auth_free(&g);
 }
 
 static void any_text_leaves_the_feed_well_formed(void)

@@ -10,10 +10,11 @@ typedef struct {
     /* Hears of each part in turn. `fault` is NULL for a sound one, and then `about` describes it. */
     void (*tell)(void *context, const char *part, const char *about, const error *fault);
     void *context;
-} inspector;
+} check_options;
 
 /* Reads every file and verifies it, changing nothing. ERR_CORRUPT if any part has a fault. */
-status upkeep_check(const char *dir, const inspector *by, error *err);
+status maintenance_check(const char *dir, const check_options *by, error *err);
 
 /* Makes `to`, which must be absent or empty, a data folder with all that was acknowledged before the call. */
-status upkeep_backup(const char *dir, const char *to, const database_schema *const *databases, error *err);
+status maintenance_backup(const char *dir, const char *to, const database_schema *const *databases,
+                          error *err);

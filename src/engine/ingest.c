@@ -1,4 +1,4 @@
-#include "engine/intake.h"
+#include "engine/ingest.h"
 
 #include "base/budget.h"
 #include "base/clock.h"
@@ -15,7 +15,7 @@
 #define TURN_AHEAD_BYTES (4 * MIB) /* The same for a large batch, so that the last is archived first. */
 #define CREDIT_BYTES MIB
 #define ACTIVE_S 5.0 /* A producer shares the credit for so long after its last batch. */
-#define TURN_S 10.0 /* A turn to send a large batch ends with the batch, or after this. */
+#define TURN_S 10.0  /* A turn to send a large batch ends with the batch, or after this. */
 #define GROUP_BYTES (2 * MIB)
 #define DISK_SPARE_BYTES (24 * MIB)
 #define DISK_BYTES_PER_TERM 2000 /* In a checkpoint and a snapshot. */
@@ -33,8 +33,8 @@ typedef struct {
     buffer ack;
 } waiting_batch;
 
-struct intake {
-    hub *hub;
+struct ingest {
+    shared_state *shared;
     journal *journal;
     sender senders[SENDERS_MAX];
     size_t next_sender;
@@ -49,30 +49,30 @@ struct intake {
     bool is_failing; /* The last commit failed. */
 };
 
-static void set_bookmark(intake *in, span bookmark)
+static void set_bookmark(ingest *in, span bookmark)
 {
     buffer_truncate(&in->bookmark, 0);
     buffer_append(&in->bookmark, bookmark.data, bookmark.size);
 }
 
-status intake_new(hub *h, intake **out, error *err)
+status ingest_new(shared_state *shared, ingest **out, error *err)
 {
-    learner_report known = hub_get_report(h);
-    intake *in = NEW(intake, 1);
-    in->hub = h;
-    status st =
-        journal_open(h->config.dir, MAX(known.archive.position, known.snapshot.position), &in->journal, err);
+    learner_report known = shared_get_report(shared);
+    ingest *in = NEW(ingest, 1);
+    in->shared = shared;
+    status st = journal_open(shared->config.dir, MAX(known.archive.position, known.snapshot.position),
+                             &in->journal, err);
     if (st == OK) {
-        h->journal_end = journal_end(in->journal);
+        shared->journal_end = journal_end(in->journal);
         set_bookmark(in, journal_bookmark(in->journal));
     } else {
-        intake_free(in);
+        ingest_free(in);
     }
     *out = st == OK ? in : NULL;
     return st;
 }
 
-void intake_free(intake *in)
+void ingest_free(ingest *in)
 {
     if (!in)
         return;
@@ -83,21 +83,22 @@ void intake_free(intake *in)
 }
 
 /* What was acknowledged must still fit: in the archive, in its index, and in the next checkpoint. */
-static uint64_t disk_bytes_needed(hub *h)
+static uint64_t disk_bytes_needed(shared_state *shared)
 {
-    learner_report r = hub_get_report(h);
-    uint64_t unlearned_bytes = h->journal_end - MIN(r.totals.position, (uint64_t)h->journal_end);
+    learner_report r = shared_get_report(shared);
+    uint64_t unlearned_bytes = shared->journal_end - MIN(r.totals.position, (uint64_t)shared->journal_end);
     return DISK_SPARE_BYTES + r.model.pair_bytes + (uint64_t)r.model.terms * DISK_BYTES_PER_TERM +
-           hub_pending_bytes(h) + unlearned_bytes / 2;
+           shared_pending_bytes(shared) + unlearned_bytes / 2;
 }
 
-void intake_watch_disk(intake *in)
+void ingest_watch_disk(ingest *in)
 {
-    const engine_config *config = &in->hub->config;
+    const engine_config *config = &in->shared->config;
     struct statvfs disk;
     if (statvfs(config->dir, &disk) != 0 || disk.f_blocks == 0)
         return;
-    uint64_t free_bytes = (uint64_t)disk.f_bavail * disk.f_frsize, needed_bytes = disk_bytes_needed(in->hub);
+    uint64_t free_bytes = (uint64_t)disk.f_bavail * disk.f_frsize,
+             needed_bytes = disk_bytes_needed(in->shared);
     in->disk_is_full = free_bytes < needed_bytes;
     if (in->disk_is_full)
         health_raise(config->health, HEALTH_JOURNAL, "space",
@@ -108,33 +109,35 @@ void intake_watch_disk(intake *in)
         health_clear(config->health, HEALTH_JOURNAL, "space");
 }
 
-uint64_t intake_credit(const intake *in)
+uint64_t ingest_credit(const ingest *in)
 {
-    if (in->disk_is_full || hub_pending_bytes(in->hub) >= AHEAD_BYTES)
+    if (in->disk_is_full || shared_pending_bytes(in->shared) >= AHEAD_BYTES)
         return 0;
     double now_s = clock_steady_s();
     size_t active = 1;
     for (const sender *s = in->senders; s < in->senders + SENDERS_MAX; s++)
         active += s->active_until_s > now_s;
-    return MIN(budget_bytes(in->hub->config.settings.memory_bytes, SHARE_QUEUES) / 4 / active, CREDIT_BYTES);
+    return MIN(budget_bytes(in->shared->config.settings.memory_bytes, SHARE_QUEUES) / 4 / active,
+               CREDIT_BYTES);
 }
 
-uint64_t intake_grant_turn(intake *in, uint64_t producer)
+uint64_t ingest_grant_turn(ingest *in, uint64_t producer)
 {
     double now_s = clock_steady_s();
-    if ((in->turn_holder != producer && now_s < in->turn_ends_s) || hub_pending_bytes(in->hub) >= TURN_AHEAD_BYTES)
+    if ((in->turn_holder != producer && now_s < in->turn_ends_s) ||
+        shared_pending_bytes(in->shared) >= TURN_AHEAD_BYTES)
         return 0;
     in->turn_holder = producer;
     in->turn_ends_s = now_s + TURN_S;
-    return intake_credit(in);
+    return ingest_credit(in);
 }
 
-span intake_bookmark(const intake *in)
+span ingest_bookmark(const ingest *in)
 {
     return journal_bookmark(in->journal);
 }
 
-static void close_entry(intake *in)
+static void close_entry(ingest *in)
 {
     in->open.documents = buffer_span(&in->documents);
     in->open.bookmark = buffer_span(&in->bookmark);
@@ -145,13 +148,13 @@ static void close_entry(intake *in)
         buffer_free(&in->documents);
 }
 
-static void add_document(intake *in, document *doc, int64_t now_s)
+static void add_document(ingest *in, document *doc, int64_t now_s)
 {
     if (in->documents.size >= ENTRY_BYTES_USUAL)
         close_entry(in);
     if (doc->time_s > now_s + DAY_S) {
         health_incident(
-            in->hub->config.health, HEALTH_INPUT, "future",
+            in->shared->config.health, HEALTH_INPUT, "future",
             "a document is dated %s, in the future, so it is kept undated; send it again with the "
             "right date to mend that",
             time_format_date(doc->time_s).text);
@@ -174,7 +177,7 @@ static void pack_refusal(buffer *list, uint32_t index, const error *why)
 }
 
 /* Writes the outcome into the acknowledgement, and returns how many were refused. */
-static uint32_t check_documents(intake *in, msgpack_object_array documents, bool to_keep, buffer *ack)
+static uint32_t check_documents(ingest *in, msgpack_object_array documents, bool to_keep, buffer *ack)
 {
     buffer refusals = {0};
     uint32_t refused = 0;
@@ -198,7 +201,7 @@ static uint32_t check_documents(intake *in, msgpack_object_array documents, bool
 }
 
 /* A producer that is forgotten only has to send again from its oldest batch. */
-static sender *sender_named(intake *in, uint64_t name)
+static sender *sender_named(ingest *in, uint64_t name)
 {
     for (sender *s = in->senders; s < in->senders + SENDERS_MAX; s++)
         if (s->name == name)
@@ -208,7 +211,7 @@ static sender *sender_named(intake *in, uint64_t name)
     return s;
 }
 
-static status check_turn(intake *in, message *m, bool *is_new, error *err)
+static status check_turn(ingest *in, message *m, bool *is_new, error *err)
 {
     uint64_t name = message_u64(m, "producer"), oldest = message_u64(m, "oldest");
     TRY(message_check(m, err));
@@ -224,7 +227,7 @@ static status check_turn(intake *in, message *m, bool *is_new, error *err)
         return OK;
     if (in->disk_is_full)
         return fail(err, ERR_BUSY, "the engine's disk is nearly full; wait for credit");
-    if (hub_pending_bytes(in->hub) >= 2 * AHEAD_BYTES)
+    if (shared_pending_bytes(in->shared) >= 2 * AHEAD_BYTES)
         return fail(err, ERR_BUSY, "the engine is behind with its learning; wait for credit");
     if (s && oldest && m->id != oldest && m->id != s->taken + 1)
         return fail(err, ERR_BUSY, "batch %" PRIu64 " is out of turn; send again from the oldest", m->id);
@@ -233,14 +236,14 @@ static status check_turn(intake *in, message *m, bool *is_new, error *err)
     return OK;
 }
 
-static status check_batch(intake *in, size_t document_count, size_t bookmark_bytes, error *err)
+static status check_batch(ingest *in, size_t document_count, size_t bookmark_bytes, error *err)
 {
-    if (in->hub->intake_closed)
+    if (in->shared->ingest_closed)
         return fail(err, ERR_BUSY, "the engine is stopping");
-    if (hub_get_report(in->hub).snapshot.kind == SNAPSHOT_IMPORTED)
+    if (shared_get_report(in->shared).snapshot.kind == SNAPSHOT_IMPORTED)
         return fail(err, ERR_USAGE,
                     "%s holds imported vectors, which cannot learn from text; use a new folder",
-                    in->hub->config.dir);
+                    in->shared->config.dir);
     if (document_count > BATCH_DOCUMENTS_MAX)
         return fail(err, ERR_TOO_LARGE, "the batch has %zu documents; the limit is %d", document_count,
                     BATCH_DOCUMENTS_MAX);
@@ -250,12 +253,12 @@ static status check_batch(intake *in, size_t document_count, size_t bookmark_byt
     return OK;
 }
 
-static void add_rejected(intake *in, uint64_t count)
+static void add_rejected(ingest *in, uint64_t count)
 {
     in->open.rejected += (uint32_t)MIN(count, UINT32_MAX - in->open.rejected);
 }
 
-status intake_take(intake *in, const peer *from, message *m, error *err)
+status ingest_take(ingest *in, const peer *from, message *m, error *err)
 {
     msgpack_object_array documents = message_array(m, "documents");
     span bookmark = message_span(m, "bookmark");
@@ -269,13 +272,15 @@ status intake_take(intake *in, const peer *from, message *m, error *err)
     message_start(&b->ack, "ack", m->id);
     uint32_t refused = check_documents(in, documents, is_new, &b->ack);
     if (!is_new) {
-        in->hub->counts[COUNT_BATCHES_RESENT]++;
+        in->shared->counts[COUNT_BATCHES_RESENT]++;
         return OK;
     }
     add_rejected(in, rejected);
     add_rejected(in, refused);
-    if (in->hub->config.serves && (rejected || refused))
-        health_incident(in->hub->config.health, HEALTH_INPUT, "rejected", "some of a producer's input was refused; the producer was told why, and `rejected` counts it");
+    if (in->shared->config.serves && (rejected || refused))
+        health_incident(
+            in->shared->config.health, HEALTH_INPUT, "rejected",
+            "some of a producer's input was refused; the producer was told why, and `rejected` counts it");
     if (map_find(&m->unpacked.data, "bookmark")) {
         set_bookmark(in, bookmark);
         close_entry(in);
@@ -283,36 +288,36 @@ status intake_take(intake *in, const peer *from, message *m, error *err)
     return OK;
 }
 
-void intake_count_rejected(intake *in)
+void ingest_count_rejected(ingest *in)
 {
-    if (!in->hub->intake_closed)
+    if (!in->shared->ingest_closed)
         add_rejected(in, 1);
 }
 
-bool intake_is_full(const intake *in)
+bool ingest_is_full(const ingest *in)
 {
     return in->waiting_count == GROUP_BATCHES ||
            journal_uncommitted_bytes(in->journal) + in->documents.size >= GROUP_BYTES;
 }
 
-static status commit_journal(intake *in, error *err)
+static status commit_journal(ingest *in, error *err)
 {
-    hub *h = in->hub;
+    shared_state *shared = in->shared;
     if (in->open.document_count || in->open.rejected)
         close_entry(in);
     if (journal_uncommitted_bytes(in->journal) == 0)
         return OK;
     status st = journal_commit(in->journal, err);
     if (st == OK) {
-        h->counts[COUNT_ACKNOWLEDGED] += in->waiting_documents;
-        h->journal_end = journal_end(in->journal);
-        bell_ring(h->learner_bell);
-        health_clear(h->config.health, HEALTH_JOURNAL, "write");
-    } else if (!h->config.serves) {
-        hub_fail(h, err);
+        shared->counts[COUNT_ACKNOWLEDGED] += in->waiting_documents;
+        shared->journal_end = journal_end(in->journal);
+        wakeup_signal(shared->learner_wakeup);
+        health_clear(shared->config.health, HEALTH_JOURNAL, "write");
+    } else if (!shared->config.serves) {
+        shared_fail(shared, err);
     } else {
-        h->counts[COUNT_JOURNAL_FAILURES]++;
-        health_raise(h->config.health, HEALTH_JOURNAL, "write", "%s; producers are told to try again",
+        shared->counts[COUNT_JOURNAL_FAILURES]++;
+        health_raise(shared->config.health, HEALTH_JOURNAL, "write", "%s; producers are told to try again",
                      err->message);
     }
     in->is_failing = st != OK;
@@ -321,18 +326,18 @@ static status commit_journal(intake *in, error *err)
     return st;
 }
 
-void intake_cut_journal(intake *in)
+void ingest_cut_journal(ingest *in)
 {
     error why;
     if (journal_cut(in->journal, &why) != OK)
-        health_incident(in->hub->config.health, HEALTH_STORAGE, "cut",
+        health_incident(in->shared->config.health, HEALTH_STORAGE, "cut",
                         "%s; the journal keeps its text for now", why.message);
-    in->hub->journal_end = journal_end(in->journal);
-    in->hub->wants_journal_cut = false;
-    bell_ring(in->hub->learner_bell);
+    in->shared->journal_end = journal_end(in->journal);
+    in->shared->wants_journal_cut = false;
+    wakeup_signal(in->shared->learner_wakeup);
 }
 
-void intake_probe_journal(intake *in)
+void ingest_probe_journal(ingest *in)
 {
     if (!in->is_failing)
         return;
@@ -340,7 +345,7 @@ void intake_probe_journal(intake *in)
     commit_journal(in, &(error){0});
 }
 
-void intake_commit(intake *in, void *socket)
+void ingest_commit(ingest *in, void *socket)
 {
     error why;
     status st = commit_journal(in, &why);
@@ -350,7 +355,7 @@ void intake_commit(intake *in, void *socket)
         s->taken = s->committed = st == OK ? s->taken : s->committed;
     for (waiting_batch *b = in->waiting; b < in->waiting + in->waiting_count; b++) {
         if (st == OK)
-            message_put_u64(&b->ack, "credit", intake_credit(in));
+            message_put_u64(&b->ack, "credit", ingest_credit(in));
         else
             message_start_error(&b->ack, b->id, &why, true);
         socket_send_to(socket, &b->peer, buffer_span(&b->ack));

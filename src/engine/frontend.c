@@ -1,10 +1,10 @@
-#include "engine/front.h"
+#include "engine/frontend.h"
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/record.h"
-#include "engine/gate.h"
-#include "engine/intake.h"
+#include "engine/acceptor.h"
+#include "engine/ingest.h"
 #include "engine/monitor.h"
 #include "wire/curve.h"
 
@@ -13,10 +13,10 @@
 #define MONITOR_EVERY_S 2.0
 enum { REQUESTS_PER_TURN = 64 };
 
-struct front {
-    hub *hub;
-    gate gate;
-    intake *intake;
+struct frontend {
+    shared_state *shared;
+    acceptor acceptor;
+    ingest *ingest;
     read_requests *reads;
     void *to_dispatcher;
 
@@ -30,9 +30,9 @@ struct front {
     double noticed_s, monitored_s;
 };
 
-static void put_news(front *f, const learner_report *r)
+static void put_news(frontend *f, const learner_report *r)
 {
-    message_put_u64(&f->reply, "run", run_log_current(&f->hub->runs));
+    message_put_u64(&f->reply, "run", run_log_current(&f->shared->runs));
     message_put_u64(&f->reply, "seq", f->notice_seq);
     message_put_u64(&f->reply, "event", r->chronicle.last_seq);
     message_put_u64(&f->reply, "snapshot", r->snapshot.number);
@@ -47,9 +47,9 @@ static void put_news(front *f, const learner_report *r)
 }
 
 /* Returns how long it is until the next notice may be due. */
-static double send_notice(front *f, double gap_s)
+static double send_notice(frontend *f, double gap_s)
 {
-    learner_report r = hub_get_report(f->hub);
+    learner_report r = shared_get_report(f->shared);
     bool is_news = r.snapshot.number != f->noticed_snapshot || r.chronicle.last_seq != f->noticed_event;
     double now_s = clock_steady_s(), due_s = f->noticed_s + (is_news ? gap_s : HEARTBEAT_S);
     if (now_s < due_s)
@@ -60,65 +60,65 @@ static double send_notice(front *f, double gap_s)
     f->noticed_s = now_s;
     message_start(&f->reply, "notice", 0);
     put_news(f, &r);
-    socket_send(f->gate.notices, buffer_span(&f->reply));
+    socket_send(f->acceptor.notices, buffer_span(&f->reply));
     return HEARTBEAT_S;
 }
 
-static status send_reply(front *f)
+static status send_reply(frontend *f)
 {
-    socket_send_to(f->gate.requests, &f->peer, buffer_span(&f->reply));
+    socket_send_to(f->acceptor.requests, &f->peer, buffer_span(&f->reply));
     return OK;
 }
 
-static status answer_hello(front *f, error *err)
+static status answer_hello(frontend *f, error *err)
 {
     uint64_t turn_for = message_u64(&f->request, "turn_for");
     TRY(message_check(&f->request, err));
     message_start(&f->reply, "hello", f->request.id);
     message_put_u64(&f->reply, "version", PROTOCOL_VERSION);
-    if (!(gate_rights(&f->frame) & RIGHT_SEND))
+    if (!(acceptor_rights(&f->frame) & RIGHT_SEND))
         return send_reply(f);
-    uint64_t credit = turn_for ? intake_grant_turn(f->intake, turn_for) : intake_credit(f->intake);
+    uint64_t credit = turn_for ? ingest_grant_turn(f->ingest, turn_for) : ingest_credit(f->ingest);
     message_put_u64(&f->reply, "credit", credit);
-    message_put_bytes(&f->reply, "bookmark", intake_bookmark(f->intake));
+    message_put_bytes(&f->reply, "bookmark", ingest_bookmark(f->ingest));
     error why;
-    if (credit == 0 && health_check_ready(f->hub->config.health, &why) != OK)
+    if (credit == 0 && health_check_ready(f->shared->config.health, &why) != OK)
         message_put_text(&f->reply, "trouble", span_of(why.message));
     return send_reply(f);
 }
 
-static status answer_news(front *f, error *err)
+static status answer_news(frontend *f, error *err)
 {
     (void)err;
-    learner_report r = hub_get_report(f->hub);
+    learner_report r = shared_get_report(f->shared);
     message_start(&f->reply, "notice", f->request.id);
     put_news(f, &r);
     return send_reply(f);
 }
 
-static status answer_status(front *f, error *err)
+static status answer_status(frontend *f, error *err)
 {
     (void)err;
-    json_object *counters = hub_status(f->hub);
+    json_object *counters = shared_status(f->shared);
     message_start(&f->reply, "result", f->request.id);
     message_put_text(&f->reply, "result", record_json(counters));
     json_object_put(counters);
     return send_reply(f);
 }
 
-static status answer_flush(front *f, error *err)
+static status answer_flush(frontend *f, error *err)
 {
-    hub *h = f->hub;
+    shared_state *shared = f->shared;
     uint64_t position = message_u64(&f->request, "position");
     TRY(message_check(&f->request, err));
-    intake_commit(f->intake, f->gate.requests); /* A flush covers what arrived just before it. */
-    if (position == 0 || position > h->journal_end)
-        position = h->journal_end;
-    if (position > h->flush_position) {
-        h->flush_position = position;
-        bell_ring(h->learner_bell);
+    ingest_commit(f->ingest, f->acceptor.requests); /* A flush covers what arrived just before it. */
+    if (position == 0 || position > shared->journal_end)
+        position = shared->journal_end;
+    if (position > shared->flush_position) {
+        shared->flush_position = position;
+        wakeup_signal(shared->learner_wakeup);
     }
-    learner_report r = hub_get_report(h);
+    learner_report r = shared_get_report(shared);
     bool is_done = r.flushed_position >= position;
     if (!is_done && r.trouble.code != OK)
         return fail(err, ERR_BUSY, "%s", r.trouble.message);
@@ -129,27 +129,27 @@ static status answer_flush(front *f, error *err)
     return send_reply(f);
 }
 
-static status take_batch(front *f, error *err)
+static status take_batch(frontend *f, error *err)
 {
-    return intake_take(f->intake, &f->peer, &f->request, err);
+    return ingest_take(f->ingest, &f->peer, &f->request, err);
 }
 
-static status pass_to_dispatcher(front *f, error *err)
+static status pass_to_dispatcher(frontend *f, error *err)
 {
     return socket_pass_to(f->to_dispatcher, &f->peer, &f->frame)
                ? OK
                : fail(err, ERR_BUSY, "too many workers are waiting");
 }
 
-static status take_read(front *f, error *err)
+static status take_read(frontend *f, error *err)
 {
-    return read_requests_take(f->reads, &f->peer, &f->frame, gate_rights(&f->frame), err);
+    return read_requests_take(f->reads, &f->peer, &f->frame, acceptor_rights(&f->frame), err);
 }
 
 static const struct {
     const char *type;
     unsigned rights; /* Any one of them will do. */
-    status (*answer)(front *f, error *err);
+    status (*answer)(frontend *f, error *err);
 } routes[] = {
     {"hello", RIGHTS_ALL, answer_hello},    {"send", RIGHT_SEND, take_batch},
     {"flush", RIGHT_SEND, answer_flush},    {"work", RIGHT_WORK, pass_to_dispatcher},
@@ -158,7 +158,7 @@ static const struct {
     {"query", RIGHT_SUBSCRIBE, take_read},
 };
 
-static status route(front *f, unsigned rights, error *err)
+static status route(frontend *f, unsigned rights, error *err)
 {
     TRY(message_parse(frame_span(&f->frame), &f->request, err));
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
@@ -172,9 +172,9 @@ static status route(front *f, unsigned rights, error *err)
                 f->request.type.data);
 }
 
-static void handle_request(front *f)
+static void handle_request(frontend *f)
 {
-    unsigned rights = gate_rights(&f->frame);
+    unsigned rights = acceptor_rights(&f->frame);
     error why;
     status st = route(f, rights, &why);
     if (st == OK)
@@ -182,91 +182,92 @@ static void handle_request(front *f)
     run_counter kind = st == ERR_BUSY     ? COUNT_REQUESTS_DEFERRED
                        : st == ERR_DENIED ? COUNT_REQUESTS_DENIED
                                           : COUNT_REQUESTS_BAD;
-    f->hub->counts[kind]++;
+    f->shared->counts[kind]++;
     if (kind == COUNT_REQUESTS_BAD && st != ERR_USAGE && rights & RIGHT_SEND)
-        intake_count_rejected(f->intake);
+        ingest_count_rejected(f->ingest);
     message_start_error(&f->reply, f->request.id, &why, st == ERR_BUSY);
     send_reply(f);
 }
 
-static void take_requests(front *f)
+static void take_requests(frontend *f)
 {
-    for (int i = 0; i < REQUESTS_PER_TURN && !intake_is_full(f->intake) &&
-                    socket_receive_from(f->gate.requests, &f->peer, &f->frame);
+    for (int i = 0; i < REQUESTS_PER_TURN && !ingest_is_full(f->ingest) &&
+                    socket_receive_from(f->acceptor.requests, &f->peer, &f->frame);
          i++)
         handle_request(f);
     message_free(&f->request);
     zmq_msg_close(&f->frame);
     zmq_msg_init(&f->frame);
-    intake_commit(f->intake, f->gate.requests);
+    ingest_commit(f->ingest, f->acceptor.requests);
 }
 
-static void forward_replies(front *f)
+static void forward_replies(frontend *f)
 {
     for (int i = 0; i < REQUESTS_PER_TURN && socket_receive_from(f->to_dispatcher, &f->peer, &f->frame); i++)
-        socket_pass_to(f->gate.requests, &f->peer, &f->frame);
-    read_requests_advance(f->reads, f->gate.requests);
+        socket_pass_to(f->acceptor.requests, &f->peer, &f->frame);
+    read_requests_advance(f->reads, f->acceptor.requests);
 }
 
-static void monitor_when_due(front *f)
+static void monitor_when_due(frontend *f)
 {
-    if (!f->hub->config.serves || f->hub->intake_closed ||
+    if (!f->shared->config.serves || f->shared->ingest_closed ||
         clock_steady_s() < f->monitored_s + MONITOR_EVERY_S)
         return;
     f->monitored_s = clock_steady_s();
-    monitor_engine(&f->hub->config);
-    intake_probe_journal(f->intake);
+    monitor_engine(&f->shared->config);
+    ingest_probe_journal(f->ingest);
 }
 
-void *front_run(void *argument)
+void *frontend_run(void *argument)
 {
-    front *f = argument;
-    hub *h = f->hub;
-    zmq_pollitem_t items[] = {{.socket = f->gate.requests},
-                              {.socket = f->gate.guard},
+    frontend *f = argument;
+    shared_state *shared = f->shared;
+    zmq_pollitem_t items[] = {{.socket = f->acceptor.requests},
+                              {.socket = f->acceptor.zap},
                               {.socket = f->to_dispatcher},
-                              {.fd = h->front_bell}};
-    while (!h->finished) {
-        bool closes = h->stopping && !h->intake_closed;
-        if (closes || (h->wants_journal_cut && !h->intake_closed))
-            intake_cut_journal(f->intake);
+                              {.fd = shared->frontend_wakeup}};
+    while (!shared->finished) {
+        bool closes = shared->stopping && !shared->ingest_closed;
+        if (closes || (shared->wants_journal_cut && !shared->ingest_closed))
+            ingest_cut_journal(f->ingest);
         if (closes) {
-            h->intake_closed = true;
-            bell_ring(h->learner_bell);
+            shared->ingest_closed = true;
+            wakeup_signal(shared->learner_wakeup);
         }
         monitor_when_due(f);
         socket_wait(items, COUNT_OF(items), send_notice(f, NOTICE_GAP_S));
-        bell_silence(h->front_bell);
-        intake_watch_disk(f->intake);
+        wakeup_clear(shared->frontend_wakeup);
+        ingest_watch_disk(f->ingest);
         take_requests(f);
-        gate_admit(&f->gate);
+        acceptor_admit(&f->acceptor);
         forward_replies(f);
     }
     send_notice(f, 0);
     return NULL;
 }
 
-status front_new(hub *h, read_requests *reads, void *to_dispatcher, front **out, error *err)
+status frontend_new(shared_state *shared, read_requests *reads, void *to_dispatcher, frontend **out,
+                    error *err)
 {
-    front *f = NEW(front, 1);
-    *f = (front){.hub = h, .reads = reads, .to_dispatcher = to_dispatcher};
+    frontend *f = NEW(frontend, 1);
+    *f = (frontend){.shared = shared, .reads = reads, .to_dispatcher = to_dispatcher};
     zmq_msg_init(&f->frame);
-    status st = intake_new(h, &f->intake, err);
+    status st = ingest_new(shared, &f->ingest, err);
     if (st == OK)
-        st = gate_open(&f->gate, h, err);
+        st = acceptor_open(&f->acceptor, shared, err);
     if (st != OK)
-        front_free(f);
+        frontend_free(f);
     *out = st == OK ? f : NULL;
     return st;
 }
 
-void front_free(front *f)
+void frontend_free(frontend *f)
 {
     if (!f)
         return;
     zmq_msg_close(&f->frame);
-    gate_close(&f->gate);
-    intake_free(f->intake);
+    acceptor_close(&f->acceptor);
+    ingest_free(f->ingest);
     buffer_free(&f->reply);
     free(f);
 }

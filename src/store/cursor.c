@@ -1,10 +1,10 @@
-#include "store/place.h"
+#include "store/cursor.h"
 
 #include "store/disk.h"
 
 #include <unistd.h>
 
-status place_load(const char *path, uint64_t *seq, error *err)
+status cursor_load(const char *path, uint64_t *seq, error *err)
 {
     int fd;
     uint64_t size;
@@ -14,7 +14,7 @@ status place_load(const char *path, uint64_t *seq, error *err)
     return st;
 }
 
-status place_save(const char *path, uint64_t seq, error *err)
+status cursor_save(const char *path, uint64_t seq, error *err)
 {
     return disk_replace_bytes(path, (span){(const char *)&seq, sizeof seq}, err);
 }

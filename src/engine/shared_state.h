@@ -14,36 +14,36 @@ typedef struct {
     run_log runs;
     job_queue *queries; /* The query server. */
     int64_t started_s;
-    int front_bell, learner_bell;
+    int frontend_wakeup, learner_wakeup;
 
-    /* Written by the front. */
+    /* Written by the frontend. */
     _Atomic uint64_t journal_end;
     _Atomic uint64_t flush_position; /* Somebody waits for a thorough snapshot that reaches this. */
-    atomic_bool intake_closed;       /* The journal will grow no further. */
+    atomic_bool ingest_closed;       /* The journal will grow no further. */
     _Atomic uint64_t counts[RUN_COUNTERS];
 
     /* Written by the learner. */
     _Atomic uint64_t archived_position;
-    atomic_bool wants_journal_cut; /* The front cuts it, and clears this. */
+    atomic_bool wants_journal_cut; /* The frontend cuts it, and clears this. */
 
-    atomic_bool stopping; /* The front is to close the intake. */
+    atomic_bool stopping; /* The frontend is to stop taking documents. */
     atomic_bool hurries;  /* The learner is to leave a long backlog to the next run. */
-    atomic_bool finished; /* The learner is done, so the front is to end. */
+    atomic_bool finished; /* The learner is done, so the frontend is to end. */
     atomic_bool failed;
 
     pthread_mutex_t lock; /* For the rest. */
     learner_report report;
     error failure;
-} hub;
+} shared_state;
 
-/* A bell wakes a thread that polls it. The thread silences it before looking for the cause. */
-void bell_ring(int bell);
-void bell_silence(int bell);
+/* A wakeup is an eventfd that a thread polls. The thread clears it before looking for the cause. */
+void wakeup_signal(int wakeup);
+void wakeup_clear(int wakeup);
 
-learner_report hub_get_report(hub *h);
-void hub_set_report(hub *h, const learner_report *report);
+learner_report shared_get_report(shared_state *shared);
+void shared_set_report(shared_state *shared, const learner_report *report);
 /* Acknowledged, and not yet in the archive. */
-uint64_t hub_pending_bytes(hub *h);
+uint64_t shared_pending_bytes(shared_state *shared);
 /* Ends the engine. The first failure is the one that is kept. */
-void hub_fail(hub *h, const error *why);
-json_object *hub_status(hub *h);
+void shared_fail(shared_state *shared, const error *why);
+json_object *shared_status(shared_state *shared);

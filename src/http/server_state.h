@@ -3,18 +3,18 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "http/auth.h"
 #include "http/connection_table.h"
-#include "http/guard.h"
 
 enum { HTTP_CODES = 600 };
 
 typedef struct {
     const char *dir;
-    guard guard;
+    auth auth;
     engine *engine;
     connection_table *connections;
     atomic_bool stopping;
     atomic_size_t body_bytes;             /* Of the requests in hand. */
     atomic_uint streams;                  /* Of events, now open. */
     _Atomic uint64_t replies[HTTP_CODES]; /* By HTTP status. */
-} site;
+} server_state;

@@ -1,5 +1,5 @@
 #include "base/scan.h"
-#include "http/guard.h"
+#include "http/auth.h"
 
 #include <assert.h>
 #include <stdint.h>
@@ -15,10 +15,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     from.origin = span_split(&rest, '\n');
     from.fetch_site = span_split(&rest, '\n');
     from.fetch_mode = rest;
-    guard g = {0};
-    guard_allow_host(&g, "news.example", NULL);
-    if (guard_check_provenance(&g, &from, NULL) == OK && from.origin.size)
+    auth g = {0};
+    auth_allow_host(&g, "news.example", NULL);
+    if (auth_check_provenance(&g, &from, NULL) == OK && from.origin.size)
         assert(span_equal(span_after(from.origin, from.origin.size - from.host.size), from.host));
-    guard_free(&g);
+    auth_free(&g);
     return 0;
 }

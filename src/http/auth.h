@@ -11,14 +11,14 @@ typedef struct {
     buffer token;
     buffer cookie_name, cookie_value; /* How a browser that has signed in shows the token. */
     buffer host_names;                /* Each followed by a space. */
-} guard;
+} auth;
 
-/* Start from {0}, and free the guard in any case. */
-status guard_read_token(guard *g, const char *path, error *err);
+/* Start from {0}, and free it in any case. */
+status auth_read_token(auth *a, const char *path, error *err);
 /* Uses the token that the data folder keeps, and makes one unless it has a private one. */
-status guard_keep_token(guard *g, const char *dir, error *err);
-status guard_allow_host(guard *g, const char *name, error *err);
-void guard_free(guard *g);
+status auth_keep_token(auth *a, const char *dir, error *err);
+status auth_allow_host(auth *a, const char *name, error *err);
+void auth_free(auth *a);
 
 /* A request's headers. One that is absent is empty. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 } provenance;
 
 /* ERR_DENIED for a request to a name that is not ours, or from another site's page. */
-status guard_check_provenance(const guard *g, const provenance *from, error *err);
+status auth_check_provenance(const auth *a, const provenance *from, error *err);
 /* These take as long for a near miss as for a wide one. */
-bool guard_accepts_token(const guard *g, span offered);
-bool guard_accepts_cookie(const guard *g, span offered);
+bool auth_accepts_token(const auth *a, span offered);
+bool auth_accepts_cookie(const auth *a, span offered);

@@ -1,18 +1,18 @@
-/* The guard speaks ZAP, ZeroMQ's RFC 27. It gives a connection its rights as its user id, which ZeroMQ then
+/* The ZAP handler (ZeroMQ RFC 27) gives a connection its rights as its user id, which ZeroMQ then
  * attaches to each message and a peer cannot set. */
-#include "engine/gate.h"
+#include "engine/acceptor.h"
 
 #include "base/memory.h"
 #include "wire/curve.h"
 
-#define GUARD "inproc://zeromq.zap.01"
+#define ZAP_ENDPOINT "inproc://zeromq.zap.01"
 #define DOMAIN_REQUESTS "requests"
 #define DOMAIN_NOTICES "notices"
 enum { REPLIES_QUEUED = 256, REQUESTS_QUEUED = 32, NOTICES_QUEUED = 8, NOTICE_LINGER_MS = 100 };
 enum { FRAME_BYTES_MAX = 64 << 20, SUBSCRIPTION_BYTES_MAX = 1024, CONNECTIONS_QUEUED = 1024, KEY_BYTES = 32 };
 enum { ZAP_VERSION, ZAP_ID, ZAP_DOMAIN, ZAP_ADDRESS, ZAP_IDENTITY, ZAP_MECHANISM, ZAP_KEY, ZAP_FRAMES };
 
-status gate_check(const engine_config *config, error *err)
+status acceptor_check(const engine_config *config, error *err)
 {
     if (!config->key_path != !config->allow_path || (config->key_path && !config->listen))
         return fail(err, ERR_USAGE, "--key and --allow go together, and with --listen");
@@ -43,18 +43,18 @@ status gate_check(const engine_config *config, error *err)
     return curve_read_rights(config->allow_path, NULL, &(unsigned){0}, err);
 }
 
-static status bind_both(gate *g, const endpoint *place, error *err)
+static status bind_both(acceptor *a, const endpoint *place, error *err)
 {
-    if (zmq_bind(g->requests, place->requests) != 0)
+    if (zmq_bind(a->requests, place->requests) != 0)
         return socket_fail(err, "listen on", place->requests);
-    return zmq_bind(g->notices, place->notices) == 0 ? OK : socket_fail(err, "listen on", place->notices);
+    return zmq_bind(a->notices, place->notices) == 0 ? OK : socket_fail(err, "listen on", place->notices);
 }
 
 /* A socket's options count as they are when it binds, so these hold for TCP alone. Even without keys there is
  * a domain, which makes ZeroMQ refuse its oldest protocol: a web page could speak that to a loopback port. */
-static status require_guard(gate *g, void *socket, const char *domain, const endpoint *place, error *err)
+static status require_zap(acceptor *a, void *socket, const char *domain, const endpoint *place, error *err)
 {
-    const char *key_path = g->hub->config.key_path;
+    const char *key_path = a->shared->config.key_path;
     socket_set(socket, ZMQ_IPV6, place->is_ipv6);
     if (zmq_setsockopt(socket, ZMQ_ZAP_DOMAIN, domain, strlen(domain)) != 0)
         return socket_fail(err, "guard", place->requests);
@@ -68,66 +68,66 @@ static status require_guard(gate *g, void *socket, const char *domain, const end
     return OK;
 }
 
-static status bind_named(gate *g, const char *name, error *err)
+static status bind_named(acceptor *a, const char *name, error *err)
 {
     endpoint place;
     status st = endpoint_parse(name, &place, err);
     if (st == OK && place.is_tcp)
-        st = require_guard(g, g->requests, DOMAIN_REQUESTS, &place, err);
+        st = require_zap(a, a->requests, DOMAIN_REQUESTS, &place, err);
     if (st == OK && place.is_tcp)
-        st = require_guard(g, g->notices, DOMAIN_NOTICES, &place, err);
+        st = require_zap(a, a->notices, DOMAIN_NOTICES, &place, err);
     if (st == OK)
-        st = bind_both(g, &place, err);
+        st = bind_both(a, &place, err);
     endpoint_close(&place);
     return st;
 }
 
-static status make_sockets(gate *g, error *err)
+static status make_sockets(acceptor *a, error *err)
 {
-    TRY(socket_new(g->hub->context, ZMQ_REP, &g->guard, err));
-    TRY(socket_new(g->hub->context, ZMQ_ROUTER, &g->requests, err));
-    TRY(socket_new(g->hub->context, ZMQ_PUB, &g->notices, err));
-    socket_set(g->requests, ZMQ_SNDHWM, REPLIES_QUEUED);
-    socket_set(g->requests, ZMQ_RCVHWM, REQUESTS_QUEUED);
-    socket_set(g->requests, ZMQ_BACKLOG, CONNECTIONS_QUEUED);
+    TRY(socket_new(a->shared->context, ZMQ_REP, &a->zap, err));
+    TRY(socket_new(a->shared->context, ZMQ_ROUTER, &a->requests, err));
+    TRY(socket_new(a->shared->context, ZMQ_PUB, &a->notices, err));
+    socket_set(a->requests, ZMQ_SNDHWM, REPLIES_QUEUED);
+    socket_set(a->requests, ZMQ_RCVHWM, REQUESTS_QUEUED);
+    socket_set(a->requests, ZMQ_BACKLOG, CONNECTIONS_QUEUED);
     /* ZeroMQ drops a larger frame without a word, so there is a margin in which the sender is told. */
-    zmq_setsockopt(g->requests, ZMQ_MAXMSGSIZE, &(int64_t){FRAME_BYTES_MAX}, sizeof(int64_t));
-    socket_set(g->notices, ZMQ_SNDHWM, NOTICES_QUEUED);
-    socket_set(g->notices, ZMQ_BACKLOG, CONNECTIONS_QUEUED);
-    socket_set(g->notices, ZMQ_LINGER, NOTICE_LINGER_MS);
-    zmq_setsockopt(g->notices, ZMQ_MAXMSGSIZE, &(int64_t){SUBSCRIPTION_BYTES_MAX}, sizeof(int64_t));
-    /* Without a guard ZeroMQ lets any key in, so it is bound first. */
-    return zmq_bind(g->guard, GUARD) == 0 ? OK : socket_fail(err, "start", "the guard");
+    zmq_setsockopt(a->requests, ZMQ_MAXMSGSIZE, &(int64_t){FRAME_BYTES_MAX}, sizeof(int64_t));
+    socket_set(a->notices, ZMQ_SNDHWM, NOTICES_QUEUED);
+    socket_set(a->notices, ZMQ_BACKLOG, CONNECTIONS_QUEUED);
+    socket_set(a->notices, ZMQ_LINGER, NOTICE_LINGER_MS);
+    zmq_setsockopt(a->notices, ZMQ_MAXMSGSIZE, &(int64_t){SUBSCRIPTION_BYTES_MAX}, sizeof(int64_t));
+    /* Without a handler ZeroMQ lets any key in, so it is bound first. */
+    return zmq_bind(a->zap, ZAP_ENDPOINT) == 0 ? OK : socket_fail(err, "start", "the ZAP handler");
 }
 
-status gate_open(gate *g, hub *h, error *err)
+status acceptor_open(acceptor *a, shared_state *shared, error *err)
 {
-    *g = (gate){.hub = h};
-    TRY(make_sockets(g, err));
-    TRY(bind_named(g, ENDPOINT_IN_PROCESS, err));
-    if (!h->config.serves)
+    *a = (acceptor){.shared = shared};
+    TRY(make_sockets(a, err));
+    TRY(bind_named(a, ENDPOINT_IN_PROCESS, err));
+    if (!shared->config.serves)
         return OK;
-    TRY(endpoint_of_folder(h->config.dir, &g->folder, err));
-    TRY(endpoint_check_unused(&g->folder, err));
-    g->folder_is_bound = true;
-    TRY(bind_both(g, &g->folder, err));
-    return h->config.listen ? bind_named(g, h->config.listen, err) : OK;
+    TRY(endpoint_of_folder(shared->config.dir, &a->folder, err));
+    TRY(endpoint_check_unused(&a->folder, err));
+    a->folder_is_bound = true;
+    TRY(bind_both(a, &a->folder, err));
+    return shared->config.listen ? bind_named(a, shared->config.listen, err) : OK;
 }
 
-void gate_close(gate *g)
+void acceptor_close(acceptor *a)
 {
-    socket_close(g->requests);
-    socket_close(g->notices);
-    if (g->folder_is_bound)
-        endpoint_remove_files(&g->folder);
-    endpoint_close(&g->folder);
-    socket_close(g->guard);
+    socket_close(a->requests);
+    socket_close(a->notices);
+    if (a->folder_is_bound)
+        endpoint_remove_files(&a->folder);
+    endpoint_close(&a->folder);
+    socket_close(a->zap);
 }
 
 /* The list is read for each connection, so an edit needs no restart. */
-static unsigned rights_of(gate *g, zmq_msg_t frames[ZAP_FRAMES])
+static unsigned rights_of(acceptor *a, zmq_msg_t frames[ZAP_FRAMES])
 {
-    if (!g->hub->config.allow_path)
+    if (!a->shared->config.allow_path)
         return RIGHTS_ALL;
     if (!span_equal(frame_span(&frames[ZAP_MECHANISM]), span_of("CURVE")) ||
         zmq_msg_size(&frames[ZAP_KEY]) != KEY_BYTES)
@@ -135,14 +135,15 @@ static unsigned rights_of(gate *g, zmq_msg_t frames[ZAP_FRAMES])
     curve_key key;
     zmq_z85_encode(key.text, zmq_msg_data(&frames[ZAP_KEY]), KEY_BYTES);
     unsigned rights;
-    curve_read_rights(g->hub->config.allow_path, &key, &rights, NULL); /* The monitor reports a bad list. */
+    curve_read_rights(a->shared->config.allow_path, &key, &rights,
+                      NULL); /* The monitor reports a bad list. */
     return span_equal(frame_span(&frames[ZAP_DOMAIN]), span_of(DOMAIN_NOTICES)) ? rights & RIGHT_SUBSCRIBE
                                                                                 : rights;
 }
 
-static void answer(gate *g, zmq_msg_t frames[ZAP_FRAMES])
+static void answer(acceptor *a, zmq_msg_t frames[ZAP_FRAMES])
 {
-    unsigned rights = rights_of(g, frames);
+    unsigned rights = rights_of(a, frames);
     char user[] = {(char)('0' + rights), '\0'};
     span reply[] = {span_of("1.0"),
                     frame_span(&frames[ZAP_ID]),
@@ -150,22 +151,22 @@ static void answer(gate *g, zmq_msg_t frames[ZAP_FRAMES])
                     {0},
                     span_of(user),
                     {0}};
-    g->hub->counts[COUNT_CONNECTIONS_DENIED] += rights == 0;
-    socket_send_frames(g->guard, reply, COUNT_OF(reply));
+    a->shared->counts[COUNT_CONNECTIONS_DENIED] += rights == 0;
+    socket_send_frames(a->zap, reply, COUNT_OF(reply));
 }
 
-void gate_admit(gate *g)
+void acceptor_admit(acceptor *a)
 {
     zmq_msg_t frames[ZAP_FRAMES];
     for (size_t i = 0; i < ZAP_FRAMES; i++)
         zmq_msg_init(&frames[i]);
-    if (socket_receive_frames(g->guard, frames, ZAP_FRAMES))
-        answer(g, frames);
+    if (socket_receive_frames(a->zap, frames, ZAP_FRAMES))
+        answer(a, frames);
     for (size_t i = 0; i < ZAP_FRAMES; i++)
         zmq_msg_close(&frames[i]);
 }
 
-unsigned gate_rights(const zmq_msg_t *request)
+unsigned acceptor_rights(const zmq_msg_t *request)
 {
     const char *user = zmq_msg_gets(request, "User-Id");
     return user ? (unsigned)(user[0] - '0') & RIGHTS_ALL : RIGHTS_ALL;

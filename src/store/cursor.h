@@ -5,9 +5,9 @@
 
 #include <stdint.h>
 
-#define WEBHOOK_PLACE_FILE "webhook.seq"
-#define BRIDGE_PLACE_FILE "nats.seq"
+#define WEBHOOK_CURSOR_FILE "webhook.seq"
+#define BRIDGE_CURSOR_FILE "nats.seq"
 
 /* A file that is not there is ERR_NOT_FOUND, and leaves *seq as it was. */
-status place_load(const char *path, uint64_t *seq, error *err);
-status place_save(const char *path, uint64_t seq, error *err);
+status cursor_load(const char *path, uint64_t *seq, error *err);
+status cursor_save(const char *path, uint64_t seq, error *err);

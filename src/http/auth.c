@@ -1,4 +1,4 @@
-#include "http/guard.h"
+#include "http/auth.h"
 
 #include "base/hash.h"
 #include "base/memory.h"
@@ -22,7 +22,7 @@ static void put_hex(buffer *out, span bytes)
         buffer_printf(out, "%02x", (unsigned char)bytes.data[i]);
 }
 
-static status take_token(guard *g, stream *text, error *err)
+static status take_token(auth *a, stream *text, error *err)
 {
     span token = span_trim(stream_need(text, STREAM_BLOCK_BYTES));
     TRY(stream_status(text, err));
@@ -33,14 +33,14 @@ static status take_token(guard *g, stream *text, error *err)
         return fail(err, ERR_USAGE,
                     "the token has %zu characters, and needs from %d to %d; `openssl rand -hex 32` makes one",
                     token.size, SECRET_BYTES_MIN, SECRET_BYTES_MAX);
-    buffer_append(&g->token, token.data, token.size);
+    buffer_append(&a->token, token.data, token.size);
     /* A browser shares cookies between the ports of a host, so each engine's has a name of its own. */
-    buffer_printf(&g->cookie_name, "sensewire-%04x", (unsigned)(hash_bytes(token) & 0xffff));
-    put_hex(&g->cookie_value, token);
+    buffer_printf(&a->cookie_name, "sensewire-%04x", (unsigned)(hash_bytes(token) & 0xffff));
+    put_hex(&a->cookie_value, token);
     return OK;
 }
 
-status guard_read_token(guard *g, const char *path, error *err)
+status auth_read_token(auth *a, const char *path, error *err)
 {
     FILE *file = fopen(path, "re");
     if (!file) /* The message leaves the path out, as it may be the token itself. */
@@ -49,7 +49,7 @@ status guard_read_token(guard *g, const char *path, error *err)
     text_stream text;
     status st = text_stream_open(&text, &raw.stream, span_of(""), err);
     if (st == OK)
-        st = take_token(g, &text.stream, err);
+        st = take_token(a, &text.stream, err);
     if (st != OK)
         error_place(err, "%s", path);
     text_stream_close(&text);
@@ -71,7 +71,7 @@ static status write_token(const char *path, error *err)
     return st;
 }
 
-status guard_keep_token(guard *g, const char *dir, error *err)
+status auth_keep_token(auth *a, const char *dir, error *err)
 {
     char *path = memory_printf("%s/" TOKEN_FILE, dir);
     struct stat about;
@@ -79,26 +79,26 @@ status guard_keep_token(guard *g, const char *dir, error *err)
         lstat(path, &about) == 0 && about.st_uid == geteuid() && !(about.st_mode & (S_IRWXG | S_IRWXO));
     status st = is_secret ? OK : write_token(path, err);
     if (st == OK)
-        st = guard_read_token(g, path, err);
+        st = auth_read_token(a, path, err);
     free(path);
     return st;
 }
 
-status guard_allow_host(guard *g, const char *name, error *err)
+status auth_allow_host(auth *a, const char *name, error *err)
 {
     if (!*name || name[strspn(name, NAME_BYTES)])
         return fail(err, ERR_USAGE, "--http-host is \"%s\"; it takes a name alone, such as news.example.org",
                     name);
-    buffer_printf(&g->host_names, "%s ", name);
+    buffer_printf(&a->host_names, "%s ", name);
     return OK;
 }
 
-void guard_free(guard *g)
+void auth_free(auth *a)
 {
-    buffer_free(&g->token);
-    buffer_free(&g->cookie_name);
-    buffer_free(&g->cookie_value);
-    buffer_free(&g->host_names);
+    buffer_free(&a->token);
+    buffer_free(&a->cookie_name);
+    buffer_free(&a->cookie_value);
+    buffer_free(&a->host_names);
 }
 
 static span without_port(span host)
@@ -119,9 +119,9 @@ static bool is_address(span name)
     return inet_pton(is_ipv6 ? AF_INET6 : AF_INET, text, &(struct in6_addr){0}) == 1;
 }
 
-static bool is_our_name(const guard *g, span name)
+static bool is_our_name(const auth *a, span name)
 {
-    for (span rest = buffer_span(&g->host_names); rest.size;) {
+    for (span rest = buffer_span(&a->host_names); rest.size;) {
         span allowed = span_split(&rest, ' ');
         if (allowed.size == name.size && strncasecmp(allowed.data, name.data, name.size) == 0)
             return true;
@@ -136,10 +136,10 @@ static bool is_origin_of(span origin, span host)
     return scheme && span_equal(span_after(origin, scheme), host);
 }
 
-status guard_check_provenance(const guard *g, const provenance *from, error *err)
+status auth_check_provenance(const auth *a, const provenance *from, error *err)
 {
     span name = without_port(from->host);
-    if (!is_our_name(g, name))
+    if (!is_our_name(a, name))
         return fail(err, ERR_DENIED, "this server does not answer to the name \"%.*s\" (--http-host)",
                     SPAN_ARGS(name));
     bool is_foreign = span_is(from->fetch_site, "cross-site") || span_is(from->fetch_site, "same-site");
@@ -157,12 +157,12 @@ static bool is_the_secret(span secret, span offered)
     return secret.size && !difference;
 }
 
-bool guard_accepts_token(const guard *g, span offered)
+bool auth_accepts_token(const auth *a, span offered)
 {
-    return is_the_secret(buffer_span(&g->token), offered);
+    return is_the_secret(buffer_span(&a->token), offered);
 }
 
-bool guard_accepts_cookie(const guard *g, span offered)
+bool auth_accepts_cookie(const auth *a, span offered)
 {
-    return is_the_secret(buffer_span(&g->cookie_value), offered);
+    return is_the_secret(buffer_span(&a->cookie_value), offered);
 }
