@@ -104,7 +104,7 @@ int main(int argc, char **argv)
     fputs(EACH_FEATURE(FEATURE_NAME) "\n", r.names);
     error err;
     input_handler handler = {.take = take, .refuse = refuse, .context = &r};
-    if (input_read((const char **)&argv[1], 1, &(input_config){.keep_order = true}, &handler, &err) != OK)
+    if (input_read((const char **)&argv[1], 1, &(input_config){0}, &handler, &err) != OK)
         give_up(argv[1], err.message);
     if (fclose(r.table) != 0 || fclose(r.names) != 0)
         give_up("output", "cannot write it");

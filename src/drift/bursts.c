@@ -98,14 +98,14 @@ static void count_story(bursts *b, const recent_story *story, candidates *out)
 {
     ngram_list *list = &b->scratch;
     ngram_list_story(list, &b->text, story);
-    count_min_add(&b->recent, story->source);
+    count_min_add(&b->recent, story->source, 1);
     for (size_t i = 0; i < list->count; i++) {
         const ngram *found = &list->items[i];
         if (i + LOOK_AHEAD < list->count) {
             count_min_prefetch(&b->recent, found[LOOK_AHEAD].key);
             count_min_prefetch(&b->past, found[LOOK_AHEAD].key);
         }
-        uint32_t recent = count_min_add(&b->recent, found->key);
+        uint32_t recent = count_min_add(&b->recent, found->key, 1);
         if (out && is_candidate(b, found, recent))
             candidates_add(out, &b->text, found->at, found->length);
     }
@@ -115,9 +115,9 @@ static void count_story(bursts *b, const recent_story *story, candidates *out)
  * the window has another use. */
 static void move_to_past(bursts *b, const ngram *leaving)
 {
-    bool is_passed_over = leaving->length > 2 && count_min_get(&b->recent, leaving->key) <= 1 &&
-                          b->raises > count_min_counters(&b->past) / CROWDED_PART;
-    count_min_remove(&b->recent, leaving->key);
+    uint32_t others = count_min_add(&b->recent, leaving->key, -1);
+    bool is_passed_over =
+        (leaving->length > 2) & (others == 0) & (b->raises > count_min_counters(&b->past) / CROWDED_PART);
     if (leaving->is_mark) {
         count_min_raise(&b->past_marks, leaving->key);
     } else if (!is_passed_over) {

@@ -2,19 +2,7 @@
 
 #include "base/memory.h"
 
-enum {
-    LINE_COUNTERS = 32,
-    LINE_BYTES = LINE_COUNTERS * sizeof(uint16_t),
-    PROBES = 2, /* One in each half of the line. */
-    PART_COUNTERS = LINE_COUNTERS / PROBES,
-};
-
-/* The line is chosen by the key's low bits, so a sketch folds onto one of half its size. */
-static uint16_t *counter_of(const count_min *c, uint64_t key, size_t probe)
-{
-    uint16_t *line = c->counters + (key & (c->line_count - 1)) * LINE_COUNTERS;
-    return line + probe * PART_COUNTERS + (key >> (56 - 8 * probe)) % PART_COUNTERS;
-}
+enum { LINE_COUNTERS = COUNT_MIN_LINE, LINE_BYTES = LINE_COUNTERS * sizeof(uint16_t) };
 
 count_min count_min_new(size_t memory_bytes)
 {
@@ -30,46 +18,6 @@ void count_min_free(count_min *c)
 {
     free(c->counters);
     *c = (count_min){0};
-}
-
-size_t count_min_counters(const count_min *c)
-{
-    return c->line_count * LINE_COUNTERS;
-}
-
-uint32_t count_min_get(const count_min *c, uint64_t key)
-{
-    uint16_t least = UINT16_MAX;
-    for (size_t probe = 0; probe < PROBES; probe++)
-        least = MIN(least, *counter_of(c, key, probe));
-    return least;
-}
-
-void count_min_prefetch(const count_min *c, uint64_t key)
-{
-    __builtin_prefetch(counter_of(c, key, 0));
-}
-
-uint32_t count_min_add(count_min *c, uint64_t key)
-{
-    for (size_t probe = 0; probe < PROBES; probe++)
-        ++*counter_of(c, key, probe);
-    return count_min_get(c, key);
-}
-
-void count_min_remove(count_min *c, uint64_t key)
-{
-    for (size_t probe = 0; probe < PROBES; probe++)
-        --*counter_of(c, key, probe);
-}
-
-void count_min_raise(count_min *c, uint64_t key)
-{
-    uint16_t raised = (uint16_t)MIN(count_min_get(c, key) + 1, UINT16_MAX);
-    for (size_t probe = 0; probe < PROBES; probe++) {
-        uint16_t *counter = counter_of(c, key, probe);
-        *counter = MAX(*counter, raised);
-    }
 }
 
 void count_min_halve(count_min *c)

@@ -42,7 +42,7 @@ void features_set_counts(features *f, story_counts counts)
     f->past_stories = log1pf((float)counts.past);
     f->burst = logf((float)CLAMP(burst_ratio(counts), 1, 300));
     f->history = logf((float)CLAMP(counts.past_tokens / counts.recent_tokens, 1, HISTORY_WINDOWS));
-    f->coined_word_surge = f->coined_word * MAX(f->stories - SURGE_LOG, 0) * MAX(f->burst - SURGE_LOG, 0);
+    f->word_surge = f->plain_word * MAX(f->stories - SURGE_LOG, 0) * MAX(f->burst - SURGE_LOG, 0);
 }
 
 /* WORD_NAMING, WORD_CALLING or 0, for a cue that only function words part from the place. */
@@ -166,8 +166,11 @@ static void measure_capitals(const subject *s, features *f)
     f->beside_name = cased ? beside_name / cased : 0;
     f->partly_capitalised = cased ? some / cased : 0;
     f->beside_capital = cased ? beside / cased : 0;
-    f->coinage = f->unlisted * MAX(1 - f->capitalised - f->partly_capitalised, 0);
-    f->coined_word = s->c->length == 1 ? f->coinage : 0;
+    float lower_case = MAX(1 - f->capitalised - f->partly_capitalised, 0);
+    f->coinage = f->unlisted * lower_case;
+    f->quoted_title = f->capitalised * f->quoted;
+    f->common_word = f->ordinary_word * MIN(f->rarest_word, 1);
+    f->plain_word = s->c->length == 1 ? lower_case : 0;
     f->taken_over = f->ordinary_word * MAX(f->capitalised - f->known_name, 0);
 }
 

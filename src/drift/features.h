@@ -3,7 +3,8 @@
 
 #include "drift/bursts.h"
 
-/* To add one: name it here, set it in features.c, and run bench/drift/fit.py. */
+/* To add one: name it here, set it in features.c, and run bench/drift/fit.py. To remove one, take it out of
+ * scorer_weights.h first. */
 /* clang-format off */
 #define EACH_FEATURE(X) \
     /* How much, and how new. Counts are logs. */ \
@@ -33,6 +34,7 @@
     X(capitalised) \
     X(partly_capitalised) \
     X(acronym)              /* Or iPad. */ \
+    X(quoted_title)         /* Capitalised and quoted. */ \
     X(known_name)           /* A word of it used to have a capital. */ \
     X(beside_capital) \
     X(beside_name) \
@@ -60,9 +62,10 @@
     X(inner_function_word) \
     X(calendar)             /* A month, a holiday or a number. */ \
     X(unlisted)             /* A word that the word list lacks, */ \
-    X(coinage)              /* in lower case, */ \
-    X(coined_word)          /* by itself, */ \
-    X(coined_word_surge)    /* and suddenly everywhere. */ \
+    X(coinage)              /* in lower case. */ \
+    X(common_word)          /* One listed word that the stream has used. */ \
+    X(plain_word)           /* One word in lower case, */ \
+    X(word_surge)           /* suddenly everywhere. */ \
     X(rarest_word)          /* Their earlier rates. */ \
     X(commonest_word) \
     X(calmest_word)         /* The least burst among its words. */ \

@@ -4,13 +4,20 @@
 #include "base/scan.h"
 
 enum { STORY_TOKENS_MAX = 20000 }; /* Of a longer story only the start counts, which bounds the list. */
+enum { SLOTS_AN_ITEM = 8 };
+
+/* The words' hashes are well mixed already, so a polynomial hash of them will do. */
+static inline uint64_t extend(uint64_t key, uint64_t word_hash)
+{
+    return key * 0x9e3779b97f4a7c15U + word_hash;
+}
 
 uint64_t ngram_key(const recent_text *t, uint32_t at, uint32_t length)
 {
     uint64_t key = 0;
     for (; length > 1; length--)
-        key = hash_pair(key, recent_word(t, at++)->hash);
-    return hash_pair(key, recent_word(t, at)->singular_hash);
+        key = extend(key, recent_word(t, at++)->hash);
+    return extend(key, recent_word(t, at)->singular_hash);
 }
 
 uint64_t ngram_key_of_spelling(span spelling)
@@ -18,9 +25,9 @@ uint64_t ngram_key_of_spelling(span spelling)
     uint64_t key = 0;
     span word = span_split(&spelling, '_');
     for (; spelling.size; word = span_split(&spelling, '_'))
-        key = hash_pair(key, hash_bytes(word));
+        key = extend(key, hash_bytes(word));
     word_form singular = word_singular(word);
-    return hash_pair(key, hash_bytes(word_form_span(&singular)));
+    return extend(key, hash_bytes(word_form_span(&singular)));
 }
 
 uint64_t ngram_family(span spelling)
@@ -55,17 +62,16 @@ static bool is_hyphenated(const recent_text *t, uint32_t at)
 }
 
 /* A hyphen makes a function word part of a compound, as in no-knock and bail-in. */
-static bool may_start(const recent_text *t, uint32_t at)
+static inline bool may_start(const recent_text *t, uint32_t at)
 {
-    return !(t->flags[at] & TOKEN_NUMBER) && (recent_is_content(t, at) || is_hyphenated(t, at + 1));
+    return ((t->flags[at] & TOKEN_NUMBER) == 0) & (recent_is_content(t, at) | is_hyphenated(t, at + 1));
 }
 
 /* A number may follow one word, as in Section 230. */
-static bool may_end(const recent_text *t, uint32_t at, uint32_t length)
+static inline bool may_end(const recent_text *t, uint32_t at, uint32_t length)
 {
-    if (t->flags[at] & TOKEN_NUMBER)
-        return length == 2;
-    return recent_is_content(t, at) || (length > 1 && is_hyphenated(t, at) && recent_is_content(t, at - 1));
+    bool is_word = recent_is_content(t, at) | (length > 1 && is_hyphenated(t, at));
+    return is_word & (length == 2 || !(t->flags[at] & TOKEN_NUMBER));
 }
 
 bool ngram_is_counted(const recent_text *t, uint32_t at, uint32_t length)
@@ -93,59 +99,68 @@ bool ngram_is_marked(const recent_text *t, uint32_t at, uint32_t length)
     return recent_is_joined(t, at) && t->flags[at - 1] & TOKEN_OPENS_QUOTE && is_article(t, at - 1);
 }
 
-static void add_once(ngram_list *list, size_t slot_count, ngram found)
+/* The outcomes below are too erratic for branches, so an item is written in any case and kept by counting it.
+ */
+static size_t add_runs(ngram *out, const recent_text *t, uint32_t first, uint32_t end)
 {
-    size_t slot = found.key & (slot_count - 1);
-    for (; list->slots[slot]; slot = (slot + 1) & (slot_count - 1))
-        if (list->items[list->slots[slot] - 1].key == found.key)
-            return;
-    list->items[list->count++] = found;
-    list->slots[slot] = (uint32_t)list->count;
-}
-
-static void add_runs(ngram_list *list, size_t slot_count, const recent_text *t, uint32_t at)
-{
-    uint64_t opening = 0;
-    for (uint8_t length = 1; length <= NGRAM_WORDS_MAX; length++) {
-        uint32_t last = at + length - 1;
-        const word_entry *word = recent_word(t, last);
-        if (may_end(t, last, length))
-            add_once(list, slot_count, (ngram){hash_pair(opening, word->singular_hash), at, length, false});
-        if (!recent_is_joined(t, last + 1))
-            return;
-        opening = hash_pair(opening, word->hash);
+    uint64_t openings[NGRAM_WORDS_MAX] = {0}; /* The key of the last so many words, */
+    unsigned starts = 0;                      /* and a bit for each that may start a run that ends here. */
+    size_t count = 0;
+    for (uint32_t at = first; at < end; at++) {
+        const word_entry *word = recent_word(t, at);
+        starts = (starts << 1) * recent_is_joined(t, at) | may_start(t, at);
+        for (uint8_t more = NGRAM_WORDS_MAX; more-- > 0;) {
+            out[count] = (ngram){extend(openings[more], word->singular_hash), at - more, more + 1, false};
+            count += (starts >> more & 1) & may_end(t, at, more + 1);
+            if (more > 0)
+                openings[more] = extend(openings[more - 1], word->hash);
+        }
     }
+    return count;
 }
 
-static void add_mark(ngram_list *list, size_t slot_count, const recent_text *t, uint32_t first, uint32_t last)
+static size_t add_mark(ngram *out, const recent_text *t, uint32_t first, uint32_t last)
 {
     bool has_content = false;
     for (uint8_t length = 1; length <= MIN(NGRAM_WORDS_MAX, last + 1 - first); length++) {
         uint32_t at = last + 1 - length;
         has_content |= may_end(t, at, 1);
         if (has_content && ngram_is_marked(t, at, length)) {
-            add_once(list, slot_count, (ngram){mark_key(ngram_key(t, at, length)), at, length, true});
-            return;
+            *out = (ngram){mark_key(ngram_key(t, at, length)), at, length, true};
+            return 1;
         }
     }
+    return 0;
+}
+
+/* A key is a repeat if its slot still holds it. With this many slots, one repeat in some thirty slips
+ * through. */
+static void drop_repeats(ngram_list *list)
+{
+    size_t slot_count = 1, kept = 0;
+    while (slot_count < SLOTS_AN_ITEM * list->count)
+        slot_count *= 2;
+    RESERVE(list->slots, list->slot_capacity, slot_count);
+    memset(list->slots, 0, slot_count * sizeof *list->slots);
+    for (size_t i = 0; i < list->count; i++) {
+        ngram item = list->items[i];
+        uint16_t *slot = &list->slots[item.key >> 16 & (slot_count - 1)], tag = (uint16_t)item.key | 1;
+        list->items[kept] = item;
+        kept += *slot != tag;
+        *slot = tag;
+    }
+    list->count = kept;
 }
 
 void ngram_list_story(ngram_list *list, const recent_text *t, const recent_story *story)
 {
     uint32_t end = MIN(story->end, story->first + STORY_TOKENS_MAX);
-    size_t most = (size_t)(end - story->first) * (NGRAM_WORDS_MAX + 1), slot_count = 1;
-    while (slot_count <= most)
-        slot_count *= 2;
-    RESERVE(list->items, list->capacity, most);
-    RESERVE(list->slots, list->slot_capacity, slot_count);
-    memset(list->slots, 0, slot_count * sizeof *list->slots);
-    list->count = 0;
-    for (uint32_t at = story->first; at < end; at++) {
-        if (may_start(t, at))
-            add_runs(list, slot_count, t, at);
+    RESERVE(list->items, list->capacity, (size_t)(end - story->first) * (NGRAM_WORDS_MAX + 1) + 1);
+    list->count = add_runs(list->items, t, story->first, end);
+    for (uint32_t at = story->first; at < end; at++)
         if (t->flags[at] & TOKEN_CLOSES_QUOTE)
-            add_mark(list, slot_count, t, story->first, at);
-    }
+            list->count += add_mark(list->items + list->count, t, story->first, at);
+    drop_repeats(list);
 }
 
 void ngram_list_free(ngram_list *list)

@@ -17,12 +17,12 @@ typedef struct {
 typedef struct {
     ngram *items;
     size_t count, capacity;
-    uint32_t *slots; /* Scratch. */
+    uint16_t *slots; /* Scratch. */
     size_t slot_capacity;
 } ngram_list;
 
-/* Refills the list with each distinct run of 1 to 4 words that has no function word at either end, and each
- * that is marked, whatever its ends. */
+/* Refills the list with each run of 1 to 4 words that has no function word at either end, and each
+ * that is marked, whatever its ends. Nearly all are listed once, and a story always gives the same list. */
 void ngram_list_story(ngram_list *list, const recent_text *t, const recent_story *story);
 void ngram_list_free(ngram_list *list);
 

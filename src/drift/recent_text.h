@@ -58,7 +58,7 @@ static inline bool recent_case_tells(const recent_text *t, uint32_t at)
 /* Whether there is a token here, with no punctuation between it and the one before. */
 static inline bool recent_is_joined(const recent_text *t, uint32_t at)
 {
-    return at < t->token_count && t->flags[at] & TOKEN_JOINED;
+    return at < t->token_count && (t->flags[at] & TOKEN_JOINED) != 0;
 }
 
 static inline bool recent_is_content(const recent_text *t, uint32_t at)
