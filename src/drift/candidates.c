@@ -79,10 +79,10 @@ static void note_use(candidate *found, const recent_text *t, window_use use)
 {
     if (found->stories == 0 || found->last_story != use.story) {
         int32_t day = t->stories[use.story].day;
-        if (found->stories++ == 0 || day < found->first_day) {
-            found->days++;
-            found->first_day = day;
-        }
+        uint64_t day_bit = UINT64_C(1) << ((uint32_t)day % 64); /* The window is shorter than that. */
+        found->days += !(found->day_bits & day_bit);
+        found->day_bits |= day_bit;
+        found->first_day = found->stories++ ? MIN(found->first_day, day) : day;
         found->last_story = use.story;
         found->uses_in_story = 0;
     }

@@ -20,7 +20,10 @@ typedef struct {
     int32_t first_day;
     uint32_t use_count; /* The first few of each story, latest story first. */
     window_use uses[CANDIDATE_USES_MAX];
-    uint32_t last_story, uses_in_story; /* Scratch. */
+
+    /* Scratch. */
+    uint32_t last_story, uses_in_story;
+    uint64_t day_bits;
 } candidate;
 
 typedef struct {
