@@ -9,12 +9,12 @@ enum {
     YEAR_DAYS = 365,
     SEASON_MARGIN_DAYS = 14,
     SEASON_STORIES_MIN = 3,
+    NEW_SOURCE_STORIES = 4,
     OLD_WORD_STORIES = 8, /* With so many before, a listed word that is marked has a new sense. */
 };
 #define OLD_WORD_QUOTED_MAX 0.2
 #define NAME_SCORE_MIN 0.3F
 #define NEW_SOURCE_RATIO 15
-#define NEW_SOURCE_EVIDENCE 10
 #define NEW_SOURCE_SHARE 0.8F
 
 static void score(assessment *a)
@@ -91,8 +91,7 @@ static bool comes_from_new_sources(const candidate *c, const bursts *b)
     uint32_t uses = 0;
     for (const window_use *use = c->uses; use != c->uses + c->use_count; use++) {
         story_counts of_source = bursts_mark_counts(b, b->text.stories[use->story].source);
-        uses +=
-            burst_ratio(of_source) >= NEW_SOURCE_RATIO && burst_evidence(of_source) >= NEW_SOURCE_EVIDENCE;
+        uses += burst_ratio(of_source) >= NEW_SOURCE_RATIO && of_source.recent >= NEW_SOURCE_STORIES;
     }
     return (float)uses >= NEW_SOURCE_SHARE * (float)c->use_count;
 }

@@ -7,12 +7,12 @@ from conftest import Slice
 
 Json = dict[str, Any]
 
-# Not the detector's own list: words that were once alerted, and others of their kind.
-FUNCTION_WORDS = """
+# Function words and people. This is not the detector's own list.
+UNWANTED = """
     the a an of in on at by for from with to and or but not it he she they this that is was be through towards
     probably nine five himself may could would about between however also found kept said
-""".split()
-PEOPLE = "trump biden comey mueller flynn scaramucci spicer moore weinstein floyd fauci pelosi".split()
+    trump biden comey mueller flynn scaramucci spicer moore weinstein floyd fauci pelosi
+"""
 
 
 def expressions(records: list[Json]) -> set[str]:
@@ -43,7 +43,7 @@ def test_there_is_an_alert_a_month_and_none_for_a_function_word_or_a_person(
     alerts = news.sw.json("alerts")
     months = len(news.sw.json("frequency", "the", "--period", "month"))
     assert months <= len(alerts) <= 6 * months
-    assert not {word for alert in alerts for word in alert["words"]} & {*FUNCTION_WORDS, *PEOPLE}
+    assert not {word for alert in alerts for word in alert["words"]} & set(UNWANTED.split())
     assert sum(alert["cause"] == "new_name" for alert in alerts) <= len(alerts) / 4
 
 

@@ -197,7 +197,7 @@ static void what_came_at_this_time_last_year_is_a_season(void)
 {
     stream *s = stream_new(8 * MIB);
     for (int year = 0; year < 2; year++) {
-        tell(s, "the lantern parade", 60);
+        tell(s, "the lantern parade", 30 + 30 * year);
         pass_weeks(s, 52);
     }
     expect(s, "event season", 1);
