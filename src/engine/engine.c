@@ -8,6 +8,7 @@
 #include "engine/publisher.h"
 #include "engine/query_server.h"
 #include "engine/webhook.h"
+#include "inventory/inventory.h"
 #include "store/folder.h"
 #include "store/journal.h"
 #include "store/notes.h"
@@ -68,6 +69,7 @@ static status claim_folder(engine_config *config, int *lock, error *err)
         TRY(folder_check_format(config->dir, err));
     TRY(take_up_settings(config, &stored, err));
     TRY(database_keep(config->dir, &notes_schema, config->skips_damage, err));
+    TRY(database_keep(config->dir, &inventory_schema, config->skips_damage, err));
     snprintf(wanted->icu_version, sizeof wanted->icu_version, "%s", tokenizer_icu_version());
     if (stored.icu_version[0] && strcmp(stored.icu_version, wanted->icu_version) != 0 && config->warn)
         config->warn("ICU was %s and is now %s, so a few words may be cut differently", stored.icu_version,

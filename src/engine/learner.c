@@ -38,6 +38,8 @@ struct learner {
     double recovery_s, checkpoint_s;
     double retry_s, retry_at_s;
     double requests_due_s;
+    uint64_t failed_story; /* Where a store failed, until learning has got past that. */
+    bool has_failed;
 };
 
 static uint64_t stories_learned(const learner *l)
@@ -67,9 +69,9 @@ static void share_report(learner *l)
     shared_set_report(l->shared, r);
 }
 
-static void note_trouble(learner *l, const error *why)
+static void note_trouble(learner *l, const char *key, const error *why)
 {
-    health_raise(l->shared->config.health, HEALTH_LEARNER, "write", "%s; trying again until it works",
+    health_raise(l->shared->config.health, HEALTH_LEARNER, key, "%s; trying again until it works",
                  why->message);
     l->report.trouble = *why;
     l->report.disk_failures++;
@@ -102,7 +104,7 @@ static status after_writing(learner *l, status st, error *err)
     }
     if (st == OK || !outlasts_failures(l))
         return st;
-    note_trouble(l, err);
+    note_trouble(l, "write", err);
     return OK;
 }
 
@@ -318,6 +320,19 @@ static status tend_archive(learner *l, error *err)
     return l->archived->is_replaying ? save_report(l, err) : OK; /* For those that wait in another process. */
 }
 
+/* Recovery itself may succeed while the fault lasts, so only getting further shows that it is over. */
+static status confirm_recovery(learner *l, error *err)
+{
+    const state_totals *totals = &l->state.totals;
+    bool has_learned_all = totals->story == l->archived->queued && totals->position == l->shared->journal_end;
+    if (!l->has_failed || (totals->story <= l->failed_story && !has_learned_all))
+        return OK;
+    TRY(archiver_commit(l->archiver, err));
+    l->has_failed = false;
+    health_clear(l->shared->config.health, HEALTH_LEARNER, "store");
+    return OK;
+}
+
 /* Runs between two stories. */
 static status do_chores(learner *l, error *err)
 {
@@ -325,6 +340,7 @@ static status do_chores(learner *l, error *err)
     TRY(take_requests(l, err));
     TRY(tend_archive(l, err));
     share_report(l);
+    TRY(confirm_recovery(l, err));
     if (may_publish(l) && wanted > l->report.flushed_position && wanted <= l->state.totals.position)
         TRY(flush(l, err));
     if (may_publish(l) && clock_steady_s() >= preview_due_s(l))
@@ -406,7 +422,9 @@ static status recover(learner *l, error *err)
 /* A store that has failed may be out of step with the model, so the way on is the one after a crash. */
 static status start_over(learner *l, error *err)
 {
-    note_trouble(l, err);
+    note_trouble(l, "store", err);
+    l->failed_story = l->has_failed ? MAX(l->failed_story, l->state.totals.story) : l->state.totals.story;
+    l->has_failed = true;
     close_stores(l);
     while (outlasts_failures(l) && clock_steady_s() < l->retry_at_s) {
         socket_wait(&(zmq_pollitem_t){.fd = l->shared->learner_wakeup}, 1, l->retry_at_s - clock_steady_s());

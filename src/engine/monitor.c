@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "engine/webhook.h"
+#include "inventory/inventory.h"
 #include "store/notes.h"
 #include "wire/curve.h"
 
@@ -28,13 +29,13 @@ uint64_t monitor_resident_bytes(void)
     return strtoull(second, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
-static void check_notes(const char *dir, health_registry *health)
+static void check_kept(const char *dir, const database_schema *schema, health_registry *health)
 {
     error why;
-    if (database_check_kept(dir, &notes_schema, &why) == OK)
-        health_clear(health, HEALTH_STORAGE, "notes");
+    if (database_check_kept(dir, schema, &why) == OK)
+        health_clear(health, HEALTH_STORAGE, schema->file);
     else
-        health_raise(health, HEALTH_STORAGE, "notes", "%s", why.message);
+        health_raise(health, HEALTH_STORAGE, schema->file, "%s", why.message);
 }
 
 static void check_refused_alerts(const char *dir, health_registry *health)
@@ -53,7 +54,8 @@ static void check_refused_alerts(const char *dir, health_registry *health)
 
 void monitor_folder(const char *dir, health_registry *health)
 {
-    check_notes(dir, health);
+    check_kept(dir, &notes_schema, health);
+    check_kept(dir, &inventory_schema, health);
     check_refused_alerts(dir, health);
 }
 

@@ -111,7 +111,7 @@ static status answer_atom_feed(server_state *s, const request *r, json_object *g
 /* A hash of when the files that users change were last written. */
 static uint64_t notes_revision(const char *dir)
 {
-    static const char *const files[] = {"notes.db", "senses.db", "senses.db-wal"};
+    static const char *const files[] = {"notes.db", "senses.db"};
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         char *path = memory_printf("%s/%s", dir, files[i]);

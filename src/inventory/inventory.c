@@ -6,7 +6,8 @@
 enum { ROUNDS_KEPT = 4096 };
 
 const database_schema inventory_schema = {
-    "senses.db", 1,
+    "senses.db",
+    1,
     "CREATE TABLE lexemes (word TEXT PRIMARY KEY, revision INTEGER, is_pinned INTEGER, has_news INTEGER,"
     " reviewed_stories INTEGER, reviewed_uses INTEGER, examined_stories INTEGER, examined INTEGER) WITHOUT "
     "ROWID;"
@@ -14,7 +15,9 @@ const database_schema inventory_schema = {
     "CREATE TABLE legacy_ids (id TEXT PRIMARY KEY, words TEXT) WITHOUT ROWID;"
     "CREATE TABLE rounds (generation INTEGER, story INTEGER, changes BLOB, UNIQUE (generation, story));"
     "CREATE TABLE progress (story INTEGER); INSERT INTO progress VALUES (0)",
-    .page_bytes = 4096, .many_writers = true};
+    .page_bytes = 4096,
+    .many_writers = true,
+    .is_precious = true};
 
 struct inventory {
     sqlite3 *db;

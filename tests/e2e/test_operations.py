@@ -143,6 +143,18 @@ def test_send_gives_up_and_names_the_cause_when_a_store_cannot_be_written(sw: An
     assert "archive.db" in sw.run("send", "--timeout", 0.5, "news.jsonl", expect=1, timeout=30).stderr
 
 
+def test_a_store_that_fails_is_one_trouble_from_start_to_end(sw: Any) -> None:
+    full = sw.cwd / "full"
+    engines.serve(sw, env=sw.env | faulty_disk(sw.dir, match=f"* {sw.dir}/archive.db*", **{"while": full}))
+    full.touch()
+    sw.run("send", "-", stdin="A story.\n")
+    engines.wait_for(lambda: engines.status(sw)["recoveries"] >= 2)
+    assert "resolved" not in engines.log_of(sw)
+    full.unlink()
+    engines.wait_for(lambda: not trouble(sw))
+    assert engines.status(sw)["faults"]["learner"] == 1
+
+
 def test_large_batches_take_turns(sw: Any) -> None:
     engines.serve(sw)
     with engines.Client(sw.dir) as client:
