@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "broker/retention.h"
 #include "broker/server_list.h"
-#include "formats/charset.h"
+#include "formats/streams/charset.h"
 
 #include <inttypes.h>
 #include <nats/nats.h>

@@ -1,8 +1,8 @@
 #include "broker/payload.h"
 
 #include "base/memory.h"
-#include "formats/charset.h"
-#include "formats/readers.h"
+#include "formats/readers/readers.h"
+#include "formats/streams/charset.h"
 #include "wire/batch.h"
 
 void payload_pack(buffer *out, span documents, uint32_t count, uint32_t rejected)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "formats/feed.h"
+#include "formats/readers/feed.h"
 
 /* Replaces what `out` holds. `documents` are as batch_pack_document wrote them. */
 void payload_pack(buffer *out, span documents, uint32_t count, uint32_t rejected);

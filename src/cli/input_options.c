@@ -1,8 +1,8 @@
 #include "cli/input_options.h"
 
 #include "cli/terminal.h"
-#include "formats/charset.h"
-#include "formats/fields.h"
+#include "formats/records/fields.h"
+#include "formats/streams/charset.h"
 
 const option options_input[] = {
     {"format", OPTION_CHOICE, "auto|json|csv|text|lines|html|feed|xml|vertical", "auto",

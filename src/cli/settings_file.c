@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "formats/charset.h"
-#include "formats/file_stream.h"
+#include "formats/streams/charset.h"
+#include "formats/streams/file_stream.h"
 
 #include <ctype.h>
 #include <fcntl.h>

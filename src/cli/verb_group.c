@@ -3,8 +3,8 @@
 #include "cli/ask.h"
 #include "cli/page.h"
 #include "cli/terminal.h"
-#include "formats/charset.h"
-#include "formats/file_stream.h"
+#include "formats/streams/charset.h"
+#include "formats/streams/file_stream.h"
 #include "store/groups.h"
 
 #include <fcntl.h>

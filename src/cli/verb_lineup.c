@@ -4,8 +4,8 @@
 #include "cli/game.h"
 #include "cli/page.h"
 #include "cli/terminal.h"
-#include "formats/charset.h"
-#include "formats/file_stream.h"
+#include "formats/streams/charset.h"
+#include "formats/streams/file_stream.h"
 #include "query/contest.h"
 
 #include <fcntl.h>

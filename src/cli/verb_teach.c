@@ -1,8 +1,8 @@
 #include "base/record.h"
 #include "cli/ask.h"
 #include "cli/page.h"
-#include "formats/charset.h"
-#include "formats/file_stream.h"
+#include "formats/streams/charset.h"
+#include "formats/streams/file_stream.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -8,7 +8,7 @@
 #include "engine/archive_past.h"
 #include "engine/backfill.h"
 #include "engine/event_writer.h"
-#include "formats/date.h"
+#include "formats/dates/date.h"
 #include "query/watching.h"
 
 struct chronicle {

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/record.h"
-#include "formats/date.h"
+#include "formats/dates/date.h"
 #include "inventory/inventory.h"
 #include "store/events.h"
 #include "wire/socket.h"

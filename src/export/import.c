@@ -2,8 +2,8 @@
 
 #include "base/budget.h"
 #include "export/vector_reader.h"
-#include "formats/file_stream.h"
-#include "formats/unpack.h"
+#include "formats/streams/file_stream.h"
+#include "formats/streams/unpack.h"
 #include "model/foreign.h"
 #include "store/snapshot.h"
 #include "text/tokenizer.h"

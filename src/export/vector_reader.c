@@ -1,7 +1,7 @@
 #include "export/vector_reader.h"
 
 #include "base/memory.h"
-#include "formats/charset.h"
+#include "formats/streams/charset.h"
 #include "model/lexicon.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "formats/stream.h"
+#include "formats/streams/stream.h"
 
 /* Both are borrowed. Every vector is finite, and all have the same size. A failure ends the reading. */
 typedef status vector_fn(void *context, span word, const float *vector, uint32_t dimensions, error *err);

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "feeds/robots.h"
-#include "formats/html.h"
+#include "formats/markup/html.h"
 
 #include <time.h>
 

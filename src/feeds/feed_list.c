@@ -1,9 +1,9 @@
 #include "feeds/feed_list.h"
 
 #include "base/memory.h"
-#include "formats/charset.h"
-#include "formats/csv.h"
-#include "formats/feed.h"
+#include "formats/readers/csv_parser.h"
+#include "formats/readers/feed.h"
+#include "formats/streams/charset.h"
 
 #include <stdio.h>
 

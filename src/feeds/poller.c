@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/thread.h"
 #include "feeds/crawler.h"
-#include "formats/feed.h"
+#include "formats/readers/feed.h"
 
 #include <math.h>
 

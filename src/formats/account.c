@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scan.h"
-#include "formats/field_names.h"
+#include "formats/records/field_names.h"
 
 #include <inttypes.h>
 #include <unicode/utf8.h>

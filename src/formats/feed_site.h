@@ -1,7 +1,7 @@
 /* What an item takes from the feed that holds it, whether that is RSS, Atom or JSON Feed. */
 #pragma once
 
-#include "formats/fields.h"
+#include "formats/records/fields.h"
 
 /* What a feed says of itself. Any of these may be empty. */
 typedef struct {

@@ -1,10 +1,10 @@
 #include "formats/input.h"
 
 #include "formats/account.h"
-#include "formats/file_list.h"
-#include "formats/file_stream.h"
-#include "formats/unpack.h"
-#include "formats/unwrap.h"
+#include "formats/dispatch.h"
+#include "formats/streams/file_list.h"
+#include "formats/streams/file_stream.h"
+#include "formats/streams/unpack.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +15,7 @@ typedef struct {
     const input_config *config;
     const input_handler *handler;
     input_account *account;
-    unwrapper file;
+    file_dispatch file;
     input_progress progress;
     size_t file_count;
     bool has_pipe, in_pipe;
@@ -74,10 +74,10 @@ static status read_descriptor(reading_run *run, int descriptor, const listed_fil
 {
     struct stat about;
     run->in_pipe = fstat(descriptor, &about) == 0 && !S_ISREG(about.st_mode);
-    run->file = (unwrapper){
+    run->file = (file_dispatch){
         run->config, {take_document, refuse, run}, notice, run->account, .in_folder = file->in_folder};
     file_stream bytes = file_stream_of(descriptor, (file_watcher){advance, idle, run});
-    status st = unwrap(&run->file, &bytes.stream, file->path, err);
+    status st = dispatch_file(&run->file, &bytes.stream, file->path, err);
     stream_close(&bytes.stream);
     run->in_pipe = false;
     return st;

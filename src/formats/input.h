@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/document.h"
-#include "formats/date.h"
+#include "formats/dates/date.h"
 
 typedef enum { FIELD_TEXT, FIELD_TITLE, FIELD_TIME, FIELD_ID, FIELD_SOURCE, FIELD_URL, FIELD_COUNT } field;
 

@@ -1,8 +1,8 @@
 #include "formats/sniff.h"
 
-#include "formats/markup.h"
-#include "formats/readers.h"
-#include "formats/xml.h"
+#include "formats/markup/markup.h"
+#include "formats/markup/xml.h"
+#include "formats/readers/readers.h"
 
 enum { LINES_TRIED = 5, BINARY_BYTES_TRIED = 512 };
 

@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "formats/charset.h"
-#include "formats/file_stream.h"
+#include "formats/streams/charset.h"
+#include "formats/streams/file_stream.h"
 #include "store/disk.h"
 
 #include <arpa/inet.h>

@@ -4,7 +4,7 @@
 #include "base/record.h"
 #include "base/scan.h"
 #include "feeds/feed_report.h"
-#include "formats/date.h"
+#include "formats/dates/date.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* A testbed's line-ups, on the model of a data folder. */
 #pragma once
 
-#include "formats/testbed.h"
+#include "formats/readers/testbed.h"
 #include "query/query.h"
 #include "senses/lineup.h"
 

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/record.h"
-#include "formats/charset.h"
-#include "formats/csv.h"
+#include "formats/readers/csv_parser.h"
+#include "formats/streams/charset.h"
 #include "query/filter.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "base/record.h"
 #include "base/scan.h"
 #include "base/utf8.h"
-#include "formats/date.h"
+#include "formats/dates/date.h"
 
 #include <assert.h>
 #include <errno.h>

@@ -4,7 +4,7 @@
 #include "base/record.h"
 #include "base/scan.h"
 #include "drift/ngram.h"
-#include "formats/date.h"
+#include "formats/dates/date.h"
 #include "query/attestation.h"
 #include "query/pager.h"
 #include "query/watching.h"

@@ -12,7 +12,7 @@ def test_includes_point_one_way():
     upward = [
         f"{path.relative_to(ROOT)} includes {folder}/"
         for rank, layer in enumerate(LAYERS)
-        for path in (ROOT / "src" / layer).glob("*.[ch]")
+        for path in (ROOT / "src" / layer).rglob("*.[ch]")
         for folder in re.findall(r'#include "([a-z]+)/', path.read_text())
         if folder in LAYERS[rank + 1 :]
     ]

@@ -1,5 +1,5 @@
-#include "formats/date.h"
-#include "formats/date_search.h"
+#include "formats/dates/date.h"
+#include "formats/dates/date_search.h"
 
 #include <assert.h>
 

@@ -1,4 +1,4 @@
-#include "formats/feed.h"
+#include "formats/readers/feed.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

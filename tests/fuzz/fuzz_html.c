@@ -1,6 +1,6 @@
 #include "base/utf8.h"
-#include "formats/html.h"
-#include "formats/prose.h"
+#include "formats/markup/html.h"
+#include "formats/markup/prose.h"
 
 #include <assert.h>
 

@@ -1,6 +1,6 @@
 /* Every reader of files: those that a file's first bytes choose, and packing and encodings. */
 #include "formats/account.h"
-#include "formats/unwrap.h"
+#include "formats/dispatch.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -21,8 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     memory_stream in = stream_of((span){(const char *)data, size});
     input_account account = {0};
-    unwrapper u = {&(input_config){0}, .handler.take = check_document, .notice = ignore, .account = &account};
-    unwrap(&u, &in.stream, size % 8 ? "fuzz" : size % 16 ? "fuzz.csv" : "fuzz.json", NULL);
+    file_dispatch u = {&(input_config){0}, .handler.take = check_document, .notice = ignore,
+                       .account = &account};
+    dispatch_file(&u, &in.stream, size % 8 ? "fuzz" : size % 16 ? "fuzz.csv" : "fuzz.json", NULL);
     stream_close(&in.stream);
     return 0;
 }

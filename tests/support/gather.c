@@ -1,6 +1,6 @@
 #include "support/gather.h"
 
-#include "formats/unwrap.h"
+#include "formats/dispatch.h"
 
 #include <assert.h>
 
@@ -57,9 +57,9 @@ gathered gather(const char *name, span bytes, size_t block_bytes, const input_co
     buffer_append(&g.notices, "", 0);
     buffer_append(&g.labels, "", 0);
     block_stream in = {{.fill = fill_block}, bytes, block_bytes};
-    unwrapper u = {config ? config : &(input_config){0}, .handler = {note_document, note_refusal, &g},
-                   .notice = note_notice, .account = &g.account};
-    unwrap(&u, &in.stream, name, NULL);
+    file_dispatch u = {config ? config : &(input_config){0}, .handler = {note_document, note_refusal, &g},
+                       .notice = note_notice, .account = &g.account};
+    dispatch_file(&u, &in.stream, name, NULL);
     stream_close(&in.stream);
     return g;
 }

@@ -1,7 +1,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "formats/date.h"
-#include "formats/date_search.h"
+#include "formats/dates/date.h"
+#include "formats/dates/date_search.h"
 #include "support/suite.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Feeds, OPML and pages as the poller reads them. */
 #include "base/memory.h"
-#include "formats/feed.h"
-#include "formats/html.h"
+#include "formats/markup/html.h"
+#include "formats/readers/feed.h"
 #include "support/suite.h"
 
 static status note_item(void *context, const document *item, error *err)
