@@ -10,6 +10,7 @@
 /* Scores are chances, so these bars are choices between precision and recall, not fitted numbers. */
 #define BAR_MAX 0.7F
 #define BAR_MIN 0.3F
+#define WIDESPREAD_BAR_SHARE 0.8F /* To miss what is in WIDESPREAD_STORIES costs more. */
 #define NAME_BAR 0.4F
 #define TREND_STEP 1.1F /* A trend is listed again when its odds have grown so much. */
 
@@ -18,6 +19,7 @@ enum {
     MEMORY_DAYS = 3650, /* An expression has one alert in this time, */
     TREND_DAYS = 365,   /* must beat its best score of this time to be listed again, */
     REPEAT_DAYS = 90,   /* and has one event in this time. */
+    WIDESPREAD_STORIES = 30,
     HEAD_START_DAYS = 7,
     NAME_COST = 3, /* So names are at most a quarter of the alerts, */
     NAME_CREDIT_FIRST = 2 * NAME_COST,
@@ -134,7 +136,7 @@ static bool beats_its_best(const alert_policy *p, const said *before, float scor
 bool alert_policy_is_news(const alert_policy *p, uint64_t family, float score)
 {
     said before = recall(p, family);
-    return score >= MIN(p->bar, NAME_BAR) || beats_its_best(p, &before, score);
+    return score >= MIN(WIDESPREAD_BAR_SHARE * p->bar, NAME_BAR) || beats_its_best(p, &before, score);
 }
 
 /* The budget is released day by day, so that a month's first days cannot spend it all. */
@@ -151,7 +153,8 @@ static bool spend(alert_policy *p, uint32_t per_month)
 static bool earns_alert(alert_policy *p, const watchlist *asked, const finding *f)
 {
     bool is_name = f->cause == CAUSE_NEW_NAME;
-    bool is_sure = is_name ? f->score >= NAME_BAR && p->name_credit >= NAME_COST : f->score >= p->bar;
+    float bar = f->stories >= WIDESPREAD_STORIES ? WIDESPREAD_BAR_SHARE * p->bar : p->bar;
+    bool is_sure = is_name ? f->score >= NAME_BAR && p->name_credit >= NAME_COST : f->score >= bar;
     if (!is_sure || !spend(p, asked->alerts_per_month))
         return false;
     p->name_credit = MIN(p->name_credit + (is_name ? -NAME_COST : 1), NAME_CREDIT_MAX);
@@ -167,37 +170,37 @@ static void cover_variants(alert_policy *p, const finding *f)
     }
 }
 
-/* A change in the news does not stand in the way of one in the language. */
-static bool is_due_for_watcher(const alert_policy *p, said *s, cause why)
-{
-    int32_t *day = cause_is_language(why) ? &s->watched_language_day : &s->watched_news_day;
-    if (is_within(p, MAX(MAX(s->alert_day, s->watched_language_day), *day), REPEAT_DAYS))
-        return false;
-    *day = p->today;
-    return true;
-}
-
 void alert_policy_decide(alert_policy *p, const watchlist *asked, finding *f)
 {
     said s = recall(p, f->family);
-    span term = buffer_span(&f->term);
-    bool is_muted = term_set_has(&asked->muted_words, term), is_language = cause_is_language(f->cause);
-    if (!f->is_only_watched && is_language && !is_within(p, s.alert_day, MEMORY_DAYS)) {
-        f->is_alert = !is_muted && earns_alert(p, asked, f);
-        f->is_trend = f->is_alert || beats_its_best(p, &s, f->score);
+    if (!cause_is_language(f->cause)) {
+        f->is_event = !is_within(p, s.event_day, REPEAT_DAYS);
+    } else if (!is_within(p, s.alert_day, MEMORY_DAYS)) {
+        f->is_alert = !term_set_has(&asked->muted_words, buffer_span(&f->term)) && earns_alert(p, asked, f);
+        f->is_trend = f->is_alert || (f->score >= TREND_SCORE_MIN && beats_its_best(p, &s, f->score));
     }
-    f->is_event = !f->is_only_watched && !is_language && !is_within(p, s.event_day, REPEAT_DAYS);
     s.event_day = f->is_event ? p->today : s.event_day;
     s.trend_day = f->is_trend ? p->today : s.trend_day;
     s.trend_score = f->is_trend ? f->score : s.trend_score;
     if (f->is_alert) {
         s.alert_day = p->today;
         cover_variants(p, f);
-    } else if (f->is_only_watched && !is_muted) {
-        f->is_alert = is_due_for_watcher(p, &s, f->cause);
     }
-    if (f->is_trend || f->is_alert || f->is_event)
+    if (f->is_trend || f->is_event)
         remember(p, s);
+}
+
+/* A change in the news does not stand in the way of one in the language. */
+void alert_policy_decide_watched(alert_policy *p, const watchlist *asked, finding *f)
+{
+    said s = recall(p, f->family);
+    int32_t *day = cause_is_language(f->cause) ? &s.watched_language_day : &s.watched_news_day;
+    if (term_set_has(&asked->muted_words, buffer_span(&f->term)) ||
+        is_within(p, MAX(MAX(s.alert_day, s.watched_language_day), *day), REPEAT_DAYS))
+        return;
+    *day = p->today;
+    f->is_alert = f->is_only_watched = true;
+    remember(p, s);
 }
 
 void alert_policy_save(const alert_policy *p, sink *s)

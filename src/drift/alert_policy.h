@@ -4,6 +4,8 @@
 #include "drift/finding.h"
 #include "drift/watchlist.h"
 
+#define TREND_SCORE_MIN 0.02F
+
 /* What was last said of a family of expressions. A day is DAY_FIRST for never. */
 typedef struct {
     uint64_t family;
@@ -28,9 +30,10 @@ void alert_policy_free(alert_policy *p);
 
 /* Starts a round. */
 void alert_policy_advance(alert_policy *p, int32_t today);
-/* Sets the finding's is_trend, is_alert and is_event. Give a round's findings best first. Watching changes
- * nothing but is_alert, and that only from false to true. */
+/* Sets the finding's is_trend, is_alert and is_event. Give a round's findings best first. */
 void alert_policy_decide(alert_policy *p, const watchlist *asked, finding *f);
+/* For one that holds a watched word and is no alert. It may become one, which changes no other decision. */
+void alert_policy_decide_watched(alert_policy *p, const watchlist *asked, finding *f);
 
 bool alert_policy_has_alerted(const alert_policy *p, uint64_t family);
 bool alert_policy_has_reported(const alert_policy *p, uint64_t family);

@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "base/scan.h"
 
-enum { USES_A_STORY = 3, ENDS_SHIFT = CANDIDATE_WORDS_MAX };
+enum { USES_A_STORY = 3, ENDS_SHIFT = 8 };
+_Static_assert(CANDIDATE_WORDS_MAX <= 8, "a word's lengths fit a byte");
 
 candidates candidates_new(size_t memory_bytes)
 {
@@ -101,19 +102,24 @@ static bool holds_together(const recent_text *t, uint32_t at, uint32_t length)
     return true;
 }
 
+/* Bit-parallel, as in shift-and matching. Byte n of `history` has the lengths that the word n places back
+ * starts, so bit n of it says that a candidate from there could end here. */
 static void locate_in_story(candidates *c, const recent_text *t, uint32_t story)
 {
     const uint16_t *roles = c->roles;
     const uint32_t *words = t->words;
-    for (uint32_t at = t->stories[story].first, end = t->stories[story].end; at < end; at++)
-        for (uint32_t starts = roles[words[at]] & ((1U << ENDS_SHIFT) - 1); starts; starts &= starts - 1) {
-            uint32_t more = (uint32_t)__builtin_ctz(starts);
-            if (at + more >= end || !(roles[words[at + more]] >> (ENDS_SHIFT + more) & 1))
-                continue;
-            uint32_t found = vocabulary_find(&c->keys, ngram_key(t, at, more + 1));
-            if (found != TERM_NONE && holds_together(t, at, more + 1))
-                note_use(&c->items[found], t, (window_use){at, story});
+    uint64_t history = 0;
+    for (uint32_t at = t->stories[story].first, end = t->stories[story].end; at < end; at++) {
+        uint16_t role = roles[words[at]];
+        history = history << 8 | (uint8_t)role;
+        uint64_t reaching = (history & 0x8040201008040201U) * 0x0101010101010101U >> 56;
+        for (uint64_t hits = reaching & role >> ENDS_SHIFT; hits; hits &= hits - 1) {
+            uint32_t more = (uint32_t)__builtin_ctzll(hits);
+            uint32_t found = vocabulary_find(&c->keys, ngram_key(t, at - more, more + 1));
+            if (found != TERM_NONE && holds_together(t, at - more, more + 1))
+                note_use(&c->items[found], t, (window_use){at - more, story});
         }
+    }
 }
 
 void candidates_locate(candidates *c, const recent_text *t)

@@ -4,10 +4,12 @@
 
 enum { LINE_COUNTERS = COUNT_MIN_LINE, LINE_BYTES = LINE_COUNTERS * sizeof(uint16_t) };
 
+#define BYTES_MAX (1024 * MIB)
+
 count_min count_min_new(size_t memory_bytes)
 {
     count_min c = {.line_count = 1};
-    while (2 * c.line_count * LINE_BYTES <= memory_bytes)
+    while (2 * c.line_count * LINE_BYTES <= MIN(memory_bytes, BYTES_MAX))
         c.line_count *= 2;
     c.counters = memory_for_random_reads(c.line_count, LINE_BYTES);
     memset(c.counters, 0, c.line_count * LINE_BYTES);
@@ -26,56 +28,50 @@ void count_min_halve(count_min *c)
         c->counters[i] /= 2;
 }
 
-/* Most counters are 0 or small. A line is saved as a mask of those that are not 0, a mask of those over a
- * byte, and then their bytes. Empty lines are left out. */
-static void put_line(sink *s, uint32_t number, const uint16_t *line)
-{
-    uint32_t head[3] = {number, 0, 0};
-    uint8_t bytes[sizeof head + LINE_BYTES];
-    size_t size = sizeof head;
-    for (uint32_t i = 0; i < LINE_COUNTERS; i++) {
-        head[1] |= (uint32_t)(line[i] > 0) << i;
-        head[2] |= (uint32_t)(line[i] > UINT8_MAX) << i;
-        memcpy(bytes + size, &line[i], sizeof *line);
-        size += (size_t)(line[i] > 0) + (line[i] > UINT8_MAX);
-    }
-    memcpy(bytes, head, sizeof head);
-    put_bytes(s, bytes, size);
-}
+/* Nearly all counters fit a byte. Each line that is not empty is saved as its number, with WIDE set if it
+ * needs more; its low bytes; and then, if it is wide, its high bytes. */
+#define WIDE 0x80000000U
 
 void count_min_save(const count_min *c, sink *s)
 {
-    static const uint16_t empty[LINE_COUNTERS];
+    uint8_t batch[1 << 14];
+    size_t size = 0;
     put_u32(s, (uint32_t)c->line_count);
-    for (size_t n = 0; n < c->line_count; n++)
-        if (memcmp(c->counters + n * LINE_COUNTERS, empty, LINE_BYTES) != 0)
-            put_line(s, (uint32_t)n, c->counters + n * LINE_COUNTERS);
-    put_u32(s, (uint32_t)c->line_count);
-}
-
-static void get_line(source *s, uint16_t *line)
-{
-    uint32_t used = get_u32(s), wide = get_u32(s) & used;
-    uint8_t bytes[LINE_BYTES], *next = bytes;
-    get_bytes(s, bytes, (size_t)__builtin_popcount(used) + (size_t)__builtin_popcount(wide));
-    for (uint32_t i = 0; i < LINE_COUNTERS; i++) {
-        line[i] = used >> i & 1 ? *next++ : 0;
-        line[i] |= wide >> i & 1 ? (uint16_t)(*next++ << 8) : 0;
+    for (size_t n = 0; n < c->line_count; n++) {
+        const uint16_t *line = c->counters + n * LINE_COUNTERS;
+        uint8_t *bytes = batch + size + sizeof(uint32_t);
+        uint16_t all = 0;
+        for (size_t i = 0; i < LINE_COUNTERS; i++) {
+            all |= line[i];
+            bytes[i] = (uint8_t)line[i];
+            bytes[LINE_COUNTERS + i] = (uint8_t)(line[i] >> 8);
+        }
+        uint32_t head = (uint32_t)n | (all > UINT8_MAX ? WIDE : 0);
+        memcpy(batch + size, &head, sizeof head);
+        size += all == 0 ? 0 : sizeof head + (head & WIDE ? LINE_BYTES : LINE_COUNTERS);
+        if (size + sizeof head + LINE_BYTES > sizeof batch || n + 1 == c->line_count) {
+            put_bytes(s, batch, size);
+            size = 0;
+        }
     }
+    put_u32(s, (uint32_t)c->line_count);
 }
 
 void count_min_load(count_min *c, source *s)
 {
-    uint32_t saved_lines = get_u32(s);
+    uint32_t saved_lines = get_u32(s), least = 0;
     source_require(s, __builtin_popcount(saved_lines) == 1);
-    for (uint32_t n, least = 0; (n = get_u32(s)) < saved_lines && source_require(s, n >= least);
-         least = n + 1) {
-        uint16_t line[LINE_COUNTERS];
-        get_line(s, line);
+    for (uint32_t head = get_u32(s); head != saved_lines; head = get_u32(s)) {
+        uint32_t n = head & ~WIDE;
+        if (!source_require(s, n >= least && n < saved_lines))
+            return;
+        least = n + 1;
+        uint8_t bytes[LINE_BYTES] = {0};
+        get_bytes(s, bytes, head & WIDE ? LINE_BYTES : LINE_COUNTERS);
         for (size_t into = n & (c->line_count - 1); into < c->line_count; into += saved_lines)
             for (size_t i = 0; i < LINE_COUNTERS; i++) {
                 uint16_t *counter = &c->counters[into * LINE_COUNTERS + i];
-                *counter = MAX(*counter, line[i]);
+                *counter = MAX(*counter, (uint16_t)(bytes[i] | bytes[LINE_COUNTERS + i] << 8));
             }
     }
 }

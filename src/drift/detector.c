@@ -68,16 +68,20 @@ status detector_round(detector *d, const round_view *round, const watchlist *ask
     size_t first = out->count;
     status st = shortlist(&(shortlist_input){&d->bursts, &found, &d->policy, asked, past}, out, err);
     for (size_t i = first; i < out->count; i++)
-        detector_decide(d, asked, &out->items[i]);
+        (out->items[i].is_only_watched ? alert_policy_decide_watched : alert_policy_decide)(&d->policy, asked,
+                                                                                            &out->items[i]);
     d->candidates_refused += found.refused;
     candidates_free(&found);
     bursts_fit(&d->bursts);
     return st;
 }
 
-void detector_decide(detector *d, const watchlist *asked, finding *f)
+void detector_add_sense(detector *d, const watchlist *asked, sense_growth *growth, findings *out)
 {
+    finding *f = sense_finding_add(out, &d->bursts, growth);
     alert_policy_decide(&d->policy, asked, f);
+    if (!f->is_alert && term_set_has(&asked->watched, growth->word))
+        alert_policy_decide_watched(&d->policy, asked, f);
 }
 
 detector_stats detector_get_stats(const detector *d)

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "drift/assessment.h"
-#include "drift/finding.h"
+#include "drift/sense_finding.h"
 #include "drift/watchlist.h"
 
 typedef struct detector detector;
@@ -25,8 +25,8 @@ void detector_free(detector *d); /* NULL is fine. */
  * of `past`, only detector_free may be called. */
 status detector_round(detector *d, const round_view *round, const watchlist *asked, const exact_past *past,
                       findings *out, error *err);
-/* Decides on a finding of that round from elsewhere, as on its own. */
-void detector_decide(detector *d, const watchlist *asked, finding *f);
+/* After a round, adds the finding of a sense that appeared or grew in it. */
+void detector_add_sense(detector *d, const watchlist *asked, sense_growth *growth, findings *out);
 detector_stats detector_get_stats(const detector *d);
 
 /* Equal states give equal bytes. */

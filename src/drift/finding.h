@@ -14,7 +14,8 @@ typedef struct {
     uint64_t family; /* See ngram_family. */
     cause cause;
     float score;       /* The chance that it is a change in the language. */
-    int32_t since_day; /* Of its first use in the window. */
+    int32_t since_day; /* Of its first use in the window, */
+    uint32_t stories;  /* and how many there have it. */
 
     bool is_only_watched; /* It would not have been found if it were not watched. */
     bool is_trend, is_alert, is_event;

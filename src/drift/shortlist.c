@@ -4,11 +4,10 @@
 #include "base/ranking.h"
 
 enum {
-    CHECKS_MAX = 16, /* A round's, for changes in the language, */
+    CHECKS_MAX = 12, /* A round's, for changes in the language, */
     NEWS_MAX = 3,    /* and in the news. */
     NEWS_STORIES_MIN = 10,
 };
-#define TREND_SCORE_MIN 0.02F
 #define WATCHED_SCORE_MIN 0.15F /* Below it, a watched word's change is put down to the news. */
 #define WATCHED_RATIO_MIN 2.5
 #define WATCHED_EVIDENCE_MIN 6
@@ -143,6 +142,7 @@ static finding *add_finding(job *j, const entry *e, float bar)
     finding *f = findings_add(j->out, spell(j, whole));
     f->cause = why == CAUSE_NEW_SENSE && whole != e ? CAUSE_NEW_TERM : why;
     f->score = assessment_score(&e->assessed);
+    f->stories = whole->assessed.candidate->stories;
     f->since_day = whole->assessed.candidate->first_day;
     add_variant(f, spell(j, e));
     return f;

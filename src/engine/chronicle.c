@@ -107,10 +107,10 @@ static void weigh_change(chronicle *c, round_job *job, size_t index)
     json_object *event = change->event;
     int64_t since_s = date_parse(record_text(event, "since"));
     job->change_findings[index] = SIZE_MAX;
-    if (change->kind > SENSE_ROSE || since_s == TIME_NONE)
+    if ((change->kind != SENSE_BORN && change->kind != SENSE_ROSE) || since_s == TIME_NONE)
         return;
     sense_growth growth = {.word = record_value_text(record_item(event, "words", 0)),
-                           .is_new = change->kind != SENSE_ROSE,
+                           .is_new = change->kind == SENSE_BORN,
                            .since_day = day_of(since_s),
                            .share_before = (float)record_number(event, "share_before"),
                            .share_after = (float)record_number(event, "share_after"),
@@ -118,9 +118,13 @@ static void weigh_change(chronicle *c, round_job *job, size_t index)
                            .days = (float)record_integer(event, "days"),
                            .similarity = (float)record_number(event, "similarity"),
                            .capitals = (float)record_number(event, "capitals"),
-                           .is_phrase = record_text(event, "phrase").size > 0};
+                           .cue_count = MIN(record_count(event, "cues"), GROWTH_CUES_MAX)};
+    for (size_t i = 0; i < growth.cue_count; i++)
+        growth.cues[i] = record_value_text(record_item(event, "cues", i));
     job->change_findings[index] = c->found.count;
-    detector_decide(c->detector, &job->asked, sense_finding_add(&c->found, &growth));
+    detector_add_sense(c->detector, &job->asked, &growth, &c->found);
+    record_set_number(event, "word_burst", growth.word_burst);
+    record_set_number(event, "cue_burst", growth.cue_burst);
 }
 
 static status detect(chronicle *c, round_job *job, error *err)
