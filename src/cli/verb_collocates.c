@@ -20,6 +20,8 @@ static const option options[] = {
 static void show(json_object *answer)
 {
     page_text(STYLE_BOLD, record_text(answer, "query"));
+    if (record_text(answer, "sense").size)
+        page_printf(STYLE_PLAIN, " in the sense %s", record_text(answer, "sense").data);
     page_counts(answer);
     if (!record_count(answer, "collocates")) {
         puts(record_integer(answer, "uses") ? "\nNo word is beside it often enough; see --min-count."

@@ -20,14 +20,17 @@ typedef enum {
     ATOMS_CSV,
     ATOMS_JSONL,
     SENSES_CSV,
-    SENSES_JSONL
+    SENSES_JSONL,
+    SENSES_WORD2VEC,
+    SENSES_NPY
 } export_format;
 enum { BATCH_WORDS = 128 };
 
 static const option options[] = {
     {"format", OPTION_CHOICE,
-     "word2vec|word2vec-binary|npy|words|atoms-npy|atoms-csv|atoms-jsonl|senses-csv|senses-jsonl", "word2vec",
-     .help = "what to write"},
+     "word2vec|word2vec-binary|npy|words|atoms-npy|atoms-csv|atoms-jsonl|senses-csv|senses-jsonl|"
+     "senses-word2vec|senses-npy",
+     "word2vec", .help = "what to write"},
     {"limit", OPTION_INTEGER, "N", NULL, "only the N most frequent words", .min = 1, .max = UINT32_MAX},
     {0}};
 
@@ -66,8 +69,9 @@ static void write_sense_row(sink *out, json_object *answer, json_object *sense)
 /* Words are answered side by side, and written in order. */
 typedef struct {
     const term_list *rows;
-    bool as_csv;
-    query **queries; /* One for each thread. */
+    export_format format;
+    named_vectors vectors; /* Their files begin with a count, so they are written at the end. */
+    query **queries;       /* One for each thread. */
     uint32_t first_row;
     json_object *answers[BATCH_WORDS];
     error faults[BATCH_WORDS];
@@ -78,10 +82,19 @@ static void answer_word(void *context, size_t index, unsigned thread)
     batch *b = context;
     json_object *params = json_object_new_object();
     record_set_text(params, "word", lexicon_spelling(b->rows->lex, b->rows->terms[b->first_row + index].id));
-    record_set_integer(params, "examples", b->as_csv ? 1 : 3);
+    record_set_integer(params, "examples", b->format == SENSES_JSONL ? 3 : b->format == SENSES_CSV);
+    record_set_flag(params, "vectors", b->format >= SENSES_WORD2VEC);
     error *fault = &b->faults[index];
     fault->code = query_run(b->queries[thread], "senses", params, &b->answers[index], fault);
     json_object_put(params);
+}
+
+static void keep_vector(named_vectors *vectors, json_object *sense)
+{
+    float vector[DIMENSIONS_MAX];
+    for (uint32_t i = 0; i < vectors->dimensions; i++)
+        vector[i] = (float)json_object_get_double(record_item(sense, "vector", i));
+    named_vectors_add(vectors, record_text(sense, "id"), vector);
 }
 
 static status write_batch(batch *b, size_t count, sink *out, error *err)
@@ -93,22 +106,26 @@ static status write_batch(batch *b, size_t count, sink *out, error *err)
         /* A running engine may have dropped a word meanwhile. */
         if (st == OK && fault->code != OK && fault->code != ERR_NOT_FOUND)
             st = fail(err, fault->code, "%s", fault->message);
-        if (fault->code == OK && !b->as_csv)
+        if (fault->code == OK && b->format == SENSES_JSONL)
             print_json(answer);
-        for (size_t i = 0; b->as_csv && i < record_count(answer, "senses"); i++)
-            write_sense_row(out, answer, record_item(answer, "senses", i));
+        for (size_t i = 0; i < record_count(answer, "senses"); i++)
+            if (b->format == SENSES_CSV)
+                write_sense_row(out, answer, record_item(answer, "senses", i));
+            else if (b->format >= SENSES_WORD2VEC)
+                keep_vector(&b->vectors, record_item(answer, "senses", i));
         json_object_put(answer);
     }
     return st;
 }
 
-static status export_senses(const args *a, sink *out, const term_list *rows, bool as_csv, error *err)
+static status export_senses(const args *a, sink *out, const term_list *rows, export_format format, error *err)
 {
     pool *threads = pool_new(workers_of(a));
-    batch b = {rows, as_csv, .queries = NEW(query *, pool_size(threads))};
+    batch b = {
+        rows, format, {.dimensions = rows->lex->dimensions}, .queries = NEW(query *, pool_size(threads))};
     for (unsigned i = 0; i < pool_size(threads); i++)
         b.queries[i] = query_open(args_text(a, "dir"));
-    if (as_csv)
+    if (format == SENSES_CSV)
         csv_write_head(out, sense_columns);
 
     bool watched = isatty(STDERR_FILENO) && !isatty(STDOUT_FILENO);
@@ -122,6 +139,9 @@ static status export_senses(const args *a, sink *out, const term_list *rows, boo
     }
     if (watched)
         fputs("\r\033[K", stderr);
+    if (st == OK && format >= SENSES_WORD2VEC)
+        named_vectors_write(out, &b.vectors, format == SENSES_NPY ? write_vectors_npy : write_word2vec_text);
+    named_vectors_free(&b.vectors);
 
     for (unsigned i = 0; i < pool_size(threads); i++)
         query_close(b.queries[i]);
@@ -136,7 +156,7 @@ static status export(const args *a, query *q, export_format format, const term_l
                                                                  write_vectors_npy, write_spellings};
     sink out = sink_to_stdout();
     if (format >= SENSES_CSV)
-        return export_senses(a, &out, rows, format == SENSES_CSV, err);
+        return export_senses(a, &out, rows, format, err);
     if (format >= ATOMS_CSV)
         return export_atoms(q, &out, format == ATOMS_CSV, err);
     if (format == ATOMS_NPY)
@@ -149,7 +169,8 @@ static status export(const args *a, query *q, export_format format, const term_l
 static status run(const args *a, error *err)
 {
     export_format format = (export_format)args_choice(a, "format");
-    if ((format == WORD2VEC_BINARY || format == NPY || format == ATOMS_NPY) && isatty(STDOUT_FILENO))
+    if ((format == WORD2VEC_BINARY || format == NPY || format == ATOMS_NPY || format == SENSES_NPY) &&
+        isatty(STDOUT_FILENO))
         return fail(err, ERR_USAGE, "this format is binary; send it to a file with > FILE");
     if (format >= ATOMS_NPY && format <= ATOMS_JSONL && args_given(a, "limit"))
         return fail(err, ERR_USAGE, "--limit counts words, so it does not go with a format for atoms");
@@ -170,7 +191,8 @@ const verb verb_export = {
     .group = GROUP_ASK,
     .operands = "",
     .summary = "Write vectors, atoms or senses to stdout, for other programs",
-    .details = "Words come most frequent first. The format `words` labels the rows of `npy`.",
+    .details = "Words come most frequent first. The format `words` labels the rows of `npy`,\n"
+               "and `senses-csv` those of `senses-npy`.",
     .example = "sensewire export --format word2vec > vectors.txt",
     .options = {options, options_workers, options_dir},
     .run = run,

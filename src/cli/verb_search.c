@@ -39,6 +39,7 @@ static status show_line(void *context, json_object *use, error *err)
     int used = page_printf(STYLE_DIM, "%*" PRId64 "  ", l->number_columns, ++l->number);
     if (l->as_sentences) {
         page_text(STYLE_BOLD, record_text(use, "title"));
+        page_printf(STYLE_DIM, "  %s", record_text(use, "sense").data);
         putchar('\n');
         page_example(use, used);
         return OK;
@@ -101,6 +102,7 @@ static status run(const args *a, error *err)
         "search",        {"query"},   options,       show_summary,          "uses",
         .filters = true, .csv = true, .paged = true, .show_row = show_line, .row_context = &lines};
     json_object *params = ask_params(a, &asked);
+    record_set_flag(params, "untagged", ask_is_for_people(a, &asked) && !lines.as_sentences);
     if (args_given(a, "story"))
         return open_story(a, &asked, params, err);
     if (!args_flag(a, "all"))

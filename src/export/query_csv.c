@@ -73,7 +73,7 @@ static const csv_table tables[] = {
      write_comparison},
     {"search", "uses",
      COLUMNS("time", "source", "title", "url", "left", "match", "right", "text", "start", "end", "sense",
-             "label", "repeat", "story"),
+             "label", "name", "repeat", "story"),
      write_use},
     {"frequency", "rows",
      .columns = COLUMNS("query", "time", "source", "group", "uses", "stories", "tokens", "all_stories",

@@ -13,6 +13,38 @@ term_list terms_by_frequency(const lexicon *lex, uint32_t limit)
     return (term_list){lex, terms, MIN(limit, lex->term_count)};
 }
 
+void named_vectors_add(named_vectors *v, span name, const float *vector)
+{
+    half row[DIMENSIONS_MAX];
+    vector_to_half(row, vector, v->dimensions);
+    buffer_append(&v->halves, row, v->dimensions * sizeof *row);
+    if (!v->count++)
+        buffer_append(&v->name_offsets, &(uint32_t){0}, sizeof(uint32_t));
+    buffer_append(&v->names, name.data, name.size);
+    buffer_append(&v->name_offsets, &(uint32_t){(uint32_t)v->names.size}, sizeof(uint32_t));
+}
+
+void named_vectors_write(sink *s, const named_vectors *v, void (*write)(sink *, const term_list *))
+{
+    lexicon view = {.dimensions = v->dimensions,
+                    .term_count = v->count,
+                    .spellings = v->names.data,
+                    .spelling_at = (const void *)v->name_offsets.data,
+                    .vectors = (const void *)v->halves.data};
+    term_list rows = {&view, NEW(ranked, v->count), v->count};
+    for (uint32_t i = 0; i < v->count; i++)
+        rows.terms[i].id = i;
+    write(s, &rows);
+    free(rows.terms);
+}
+
+void named_vectors_free(named_vectors *v)
+{
+    buffer_free(&v->names);
+    buffer_free(&v->name_offsets);
+    buffer_free(&v->halves);
+}
+
 static void write_word2vec_head(sink *s, const term_list *rows)
 {
     char head[32];

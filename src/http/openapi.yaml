@@ -37,6 +37,7 @@ paths:
         - &sources {$ref: "#/components/parameters/sources"}
         - &groups {$ref: "#/components/parameters/groups"}
         - &originals {$ref: "#/components/parameters/originals"}
+        - {name: vectors, in: query, description: Add each sense's `vector`., schema: {type: boolean}, example: true}
         - &examples {name: examples, in: query, description: Sentences for each sense., schema: {type: integer, minimum: 0, maximum: 50}, example: 1}
       responses:
         "200":
@@ -281,6 +282,7 @@ paths:
         - &left {name: left, in: query, description: The window's words before the match., schema: &reach {type: integer, minimum: 0, maximum: 10, default: 4}, example: 1}
         - &right {name: right, in: query, description: Its words after the match., schema: *reach, example: 1}
         - {name: undated, in: query, description: Only stories with no date., schema: {type: boolean}, example: true}
+        - {name: untagged, in: query, description: "Leave each `sense` null, which is quicker.", schema: {type: boolean}, example: true}
         - {name: sort, in: query, schema: {type: string, enum: [date, newest, left, right, random], default: date}, example: left}
         - {name: seed, in: query, description: Chooses the random order., schema: {type: integer, minimum: 0}, example: 7}
         - *offset

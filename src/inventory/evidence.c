@@ -1,11 +1,10 @@
 #include "inventory/evidence.h"
 
 #include "base/memory.h"
+#include "base/statistics.h"
 #include "senses/examples.h"
 
 #include <math.h>
-
-#define NORMAL_95 1.959964
 
 /* A chart has many short rows, and few long ones. */
 enum { WEEK_USES = 100, MONTH_USES = 200, LONGER_USES = 400 };

@@ -122,9 +122,6 @@ bool alacarte_induce(const alacarte *a, const context_sum *contexts, float *out)
     vector_add(out, -1, a->mean, n);
     cblas_strsv(CblasRowMajor, CblasUpper, CblasTrans, CblasNonUnit, (int)n, a->factor, (int)n, out, 1);
     cblas_strsv(CblasRowMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)n, a->factor, (int)n, out, 1);
-    /* That is its offset from the typical word. It is given the length that such an offset has. */
-    vector_normalise(out, n);
-    vector_scale(out, sqrtf(fmaxf(1 - vector_dot(a->lex->centre, a->lex->centre, n), 0)), n);
-    vector_add(out, 1, a->lex->centre, n);
-    return vector_normalise(out, n) > 0;
+    lexicon_undo_centring(a->lex, out);
+    return true;
 }

@@ -4,6 +4,7 @@
 #include "sketch/vocabulary.h"
 
 #include <assert.h>
+#include <math.h>
 
 enum { ALIGNMENT = 8, HEAD_BYTES = 512, HEAD_USED_BYTES = 40 };
 
@@ -28,6 +29,15 @@ void lexicon_direction(const lexicon *lex, uint32_t term, float *out)
     lexicon_unit_vector(lex, term, out);
     vector_add(out, -1, lex->centre, lex->dimensions);
     vector_normalise(out, lex->dimensions);
+}
+
+void lexicon_undo_centring(const lexicon *lex, float *vector)
+{
+    size_t n = lex->dimensions;
+    vector_normalise(vector, n);
+    vector_scale(vector, sqrtf(fmaxf(1 - vector_dot(lex->centre, lex->centre, n), 0)), n);
+    vector_add(vector, 1, lex->centre, n);
+    vector_normalise(vector, n);
 }
 
 /* The arrays in their stored order, each padded to ALIGNMENT. Vectors come first, after a head as long as

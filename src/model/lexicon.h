@@ -65,6 +65,8 @@ static inline const float *lexicon_atom(const lexicon *lex, uint32_t atom)
 void lexicon_unit_vector(const lexicon *lex, uint32_t term, float *out);
 /* The term's unit vector, less the centre, and normalised again: what its code approximates. */
 void lexicon_direction(const lexicon *lex, uint32_t term, float *out);
+/* About the reverse: turns a direction of any length into a unit vector among those of the terms. */
+void lexicon_undo_centring(const lexicon *lex, float *vector);
 
 /* The body of a snapshot. */
 void lexicon_put(sink *s, const lexicon *lex);

@@ -4,6 +4,7 @@
 #include "drift/cause.h"
 #include "drift/ngram.h"
 #include "query/pager.h"
+#include "query/profile.h"
 #include "query/watching.h"
 
 #include <inttypes.h>
@@ -54,6 +55,19 @@ static status add_to_page(void *user, uint64_t seq, span json, error *err)
     return pager_add(&l->page, event, err);
 }
 
+/* Fails, with suggestions, unless the id is that of a sense. */
+static status check_sense(query *q, span id, json_object *result, error *err)
+{
+    profile word = {0};
+    status st = query_check(q, err);
+    if (st == OK)
+        st = profile_read(q, id, result, &word, err);
+    if (st == OK && word.asked == SENSE_NONE)
+        st = profile_find_sense(q, &word, id, result, &word.asked, err);
+    profile_free(&word);
+    return st;
+}
+
 status query_events(query *q, params *p, json_object *result, error *err)
 {
     event_filter filter = filter_of(p);
@@ -66,6 +80,8 @@ status query_events(query *q, params *p, json_object *result, error *err)
     pager_start(&l.page, result, "events");
     status st = read_events(q, filter, add_to_page, &l, err);
     pager_finish(&l.page, result, l.met);
+    if (st == OK && !l.met && filter.sense.size)
+        return check_sense(q, filter.sense, result, err);
     return st == ERR_STOPPED ? OK : st;
 }
 

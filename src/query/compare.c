@@ -118,6 +118,8 @@ static status compare(query *q, comparison *c, span typed, size_t examples, json
     TRY(find_sides(q, c, result, err));
     TRY(contrast_senses(q, typed, c->sides, examples, result, err));
     span term = record_text(result, "word");
+    if (examples && !record_count(result, "senses"))
+        examples = MAX(examples, (size_t)STORIES_ENOUGH); /* A rare term has only its uses to show. */
     for (size_t i = 0; i < SIDES; i++)
         TRY(describe_side(q, term, &c->sides[i], examples, err));
     TRY(contrast_rates(q, term, c->sides, result, err));

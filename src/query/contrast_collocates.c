@@ -3,9 +3,9 @@
  * also be beside a much greater share of that side's uses. */
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/statistics.h"
 #include "query/contrast.h"
 #include "query/cooccurrence.h"
-#include "query/statistics.h"
 
 #include <math.h>
 

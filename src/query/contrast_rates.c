@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/statistics.h"
 #include "query/contrast.h"
-#include "query/statistics.h"
 
 #define MILLION 1e6
 

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/statistics.h"
 #include "query/contrast.h"
 #include "query/profile.h"
 
@@ -12,22 +13,42 @@ static json_object *add_side(json_object *record, size_t place)
     return added;
 }
 
-/* Whether the 95% interval of the difference leaves out zero (Newcombe, 1998, method 10). */
-static bool differ_clearly(estimate a, estimate b)
+/* Adds each sampled story's votes for the sense, and returns how many stories there are. */
+static size_t add_votes(const evidence *seen, int index, observation *stories)
 {
-    estimate less = a.share < b.share ? a : b, more = a.share < b.share ? b : a;
-    return more.share - less.share > hypot(less.high - less.share, more.share - more.low);
+    size_t count = 0;
+    for (const exhibit *x = seen->items; x < seen->items + seen->count; x++) {
+        count += x == seen->items || x->drawn.use.story.number != x[-1].drawn.use.story.number;
+        stories[count - 1].hits += x->tag.index == index ? x->vote : 0;
+        stories[count - 1].size += x->vote;
+    }
+    return count;
 }
 
+static double test_shares(const evidence *seen, int index)
+{
+    observation *stories = NEW(observation, seen[0].count + seen[1].count);
+    size_t before = add_votes(&seen[0], index, stories), after = add_votes(&seen[1], index, stories + before);
+    double p = permutation_test(stories, before + after, before, 0);
+    free(stories);
+    return p;
+}
+
+/* The interval of the change is Newcombe's (1998, method 10). */
 static status describe_change(query *q, const profile *word, const evidence *seen, int index, size_t examples,
                               json_object *record, error *err)
 {
     estimate before = tally_estimate(&seen[0].tally, index), after = tally_estimate(&seen[1].tally, index);
+    double change = after.share - before.share, p = test_shares(seen, index);
+    double low = change - hypot(after.share - after.low, before.high - before.share);
+    double high = change + hypot(after.high - after.share, before.share - before.low);
+    bool is_thin = tally_is_thin(&seen[0].tally) || tally_is_thin(&seen[1].tally);
     profile_describe(word, index, record);
-    record_set_number(record, "change", after.share - before.share);
-    record_set_flag(record, "clear",
-                    differ_clearly(before, after) && !tally_is_thin(&seen[0].tally) &&
-                        !tally_is_thin(&seen[1].tally));
+    record_set_number(record, "change", change);
+    record_set_number(record, "low", low);
+    record_set_number(record, "high", high);
+    record_set_number(record, "p", p);
+    record_set_flag(record, "clear", !is_thin && p <= SIGNIFICANCE && (low > 0 || high < 0));
     for (size_t i = 0; i < SIDES; i++) {
         json_object *then = add_side(record, i);
         tally_add_share(&seen[i].tally, index, then);

@@ -25,7 +25,7 @@ typedef struct {
     selection chosen;
     sort_order order;
     uint64_t seed;
-    bool only_undated, has_collocate;
+    bool only_undated, has_collocate, is_untagged;
     uint64_t collocate; /* Its hash. */
 
     line *lines; /* Room for twice the wanted, and cut back to them when full. */
@@ -150,8 +150,7 @@ static status add_line(query *q, const concordance *c, const occurrence *hit, pa
     TRY(corpus_cite(q->corpus, buffer_span(&c->chosen.term), hit, &cited, err));
     json_object *row = json_object_new_object();
     status st = citation_describe(q->corpus, hit, &cited, row, err);
-    record_set_text(row, "sense", (span){0});
-    record_set_text(row, "label", (span){0});
+    selection_add_sense(&c->chosen, &cited, row);
     if (st == OK)
         return pager_add(page, row, err);
     json_object_put(row);
@@ -163,6 +162,8 @@ static status add_lines(query *q, concordance *c, pager *page, error *err)
     uint64_t passed = 0;
     do {
         TRY(find_next_lines(q, c, MIN(page->offset + page->limit - passed, WALK_LINES_MAX), err));
+        if (c->count && !c->is_untagged)
+            TRY(selection_find_senses(q, &c->chosen, err));
         for (size_t i = 0; i < c->count && !pager_is_full(page); i++)
             if (passed++ >= page->offset)
                 TRY(add_line(q, c, &c->lines[i].hit, page, err));
@@ -187,6 +188,7 @@ status query_search(query *q, params *p, json_object *result, error *err)
     selection_read(p, &c.chosen);
     c.seed = (uint64_t)params_integer(p, "seed", 0, 0, INT64_MAX);
     c.only_undated = params_flag(p, "undated");
+    c.is_untagged = params_flag(p, "untagged");
     span collocate = params_text(p, "collocate", PARAM_WORD_BYTES_MAX);
     pager page = pager_read(q, p, LINES_USUAL, LINES_MAX);
     TRY(session_begin_archive(q, p, result, err));

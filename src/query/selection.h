@@ -3,6 +3,7 @@
 #pragma once
 
 #include "query/filter.h"
+#include "query/profile.h"
 
 enum { WINDOW_USUAL = 4, WINDOW_MAX = 10 };
 
@@ -24,12 +25,18 @@ typedef struct {
     filter filter;
     window reach;
     buffer term;
+    profile senses; /* Its `tagger` is NULL until it is read. */
+    int sense;      /* The index that `sense_id` leads to, or SENSE_NONE for `none`. */
 } selection;
 
-/* Reads `query`, the filter, `sense`, `left` and `right`. */
+/* Reads `query`, which may be a sense's id, the filter, `sense`, `left` and `right`. */
 void selection_read(params *p, selection *out);
 /* Once the session has begun. Sets the result's `query`. Free the selection in either case. */
 status selection_resolve(query *q, selection *s, json_object *result, error *err);
+/* Makes the term's senses known, unless it is a prefix or there is no model yet. */
+status selection_find_senses(query *q, selection *s, error *err);
+/* Adds the `sense` of a cited use, with its `label` and `name`, which are null if it has none. */
+void selection_add_sense(const selection *s, const citation *cited, json_object *record);
 void selection_free(selection *s);
 
 /* Uses in one story: one with its sentence, or if no sentence had to be read, all of them with NULL. A

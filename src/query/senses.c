@@ -8,8 +8,22 @@ static bool is_limited(time_range within)
     return within.first_s != TIME_NONE || within.last_s != TIME_MAX;
 }
 
+/* Midway between the term and the sense's contexts, in the space of the words' own unit vectors. */
+static void add_vector(const profile *word, size_t index, json_object *record)
+{
+    const encoder *term = tagger_encoder(word->tagger);
+    float vector[DIMENSIONS_MAX];
+    memcpy(vector, tagger_direction(word->tagger, index), term->lex->dimensions * sizeof *vector);
+    vector_add(vector, 1, term->direction, term->lex->dimensions);
+    lexicon_undo_centring(term->lex, vector);
+    json_object *list = record_add_list(record, "vector");
+    for (uint32_t i = 0; i < term->lex->dimensions; i++)
+        json_object_array_add(list, record_new_number(vector[i]));
+}
+
 static status describe_senses(query *q, const profile *word, const story_filter *stories,
-                              const evidence *seen, size_t examples, json_object *result, error *err)
+                              const evidence *seen, size_t examples, bool with_vectors, json_object *result,
+                              error *err)
 {
     profile_add_standing(word, result);
     TRY(profile_add_summary(q, word, stories, seen, result, err));
@@ -23,6 +37,8 @@ static status describe_senses(query *q, const profile *word, const story_filter 
         json_object *record = record_append(is_limited(stories->within) && r->score == 0 ? absent : present);
         profile_describe(word, (int)r->id, record);
         tally_add_share(&seen->tally, (int)r->id, record);
+        if (with_vectors)
+            add_vector(word, r->id, record);
         TRY(profile_add_examples(q, word, seen, (int)r->id, examples, record, err));
     }
     json_object *unassigned = json_object_new_object();
@@ -37,6 +53,7 @@ status query_senses(query *q, params *p, json_object *result, error *err)
     span typed = params_required_text(p, "word", PARAM_WORD_BYTES_MAX);
     time_range at = params_time(p, "at");
     size_t examples = (size_t)params_integer(p, "examples", 3, 0, EXAMPLES_MAX);
+    bool with_vectors = params_flag(p, "vectors");
     filter chosen;
     filter_read(p, &chosen);
     TRY(session_begin(q, p, result, err));
@@ -53,7 +70,7 @@ status query_senses(query *q, params *p, json_object *result, error *err)
     if (st == OK)
         st = profile_evidence(q, &word, &chosen.stories, &seen, err);
     if (st == OK)
-        st = describe_senses(q, &word, &chosen.stories, &seen, examples, result, err);
+        st = describe_senses(q, &word, &chosen.stories, &seen, examples, with_vectors, result, err);
     evidence_free(&seen);
     profile_free(&word);
     filter_free(&chosen);

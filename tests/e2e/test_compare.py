@@ -67,6 +67,37 @@ def test_a_collocate_of_one_side_is_found_and_leads_to_its_sentences(model):
     assert [float(rows[n]["before"]) for n in (0, -1)] == [answer["before"]["per_million"], len(behind)]
 
 
+def test_a_sense_of_one_side_is_a_clear_difference_and_a_shared_one_is_not(model):
+    senses = {corpus.topic_of(sense["words"]): sense for sense in between_groups(model, "crane")["senses"]}
+    machine = senses["building"]
+    assert (
+        machine["clear"]
+        and machine["p"] == 0.001
+        and machine["low"] < machine["change"] < machine["high"] < -0.2
+    )
+    assert machine["before"]["examples"][0]["source"] in NORTH and machine["after"]["share"] < 0.05
+    assert [sense["clear"] for sense in between_groups(model, "pitch")["senses"]] == [False, False]
+
+
+def test_uses_and_collocates_can_be_those_of_one_sense(model):
+    uses = model.json("search", "pitch", "--all")
+    senses = model.json("senses", "pitch")[0]["senses"]
+    for sense in senses:
+        own, topic = [use for use in uses if use["sense"] == sense["id"]], corpus.topic_of(sense["words"])
+        assert own == model.json("search", "pitch", "--sense", sense["id"], "--all")
+        assert len(own) > len(uses) / 3 and {use["url"].split("/")[3] for use in own} == {topic}
+        beside = model.json("collocates", sense["id"], "--limit", 5)
+        assert {row["word"] for row in beside} <= set(corpus.TOPICS[topic])
+        assert beside[0]["count"] == len(
+            model.json("search", sense["id"], "--collocate", beside[0]["word"], "--all")
+        )
+    assert model.json("search", "pitch", "--sense", "none", "--all") == [
+        use for use in uses if not use["sense"]
+    ]
+    for verb in (["search", "pitch"], ["collocates", "pitch"], ["events"]):
+        assert senses[0]["id"] in model.run(*verb, "--sense", "pitch#t9", expect=1).stderr
+
+
 def test_two_dates_are_those_dates_and_no_others_however_few_their_stories(model, documents):
     (answer,) = model.json("compare", "bank", "2021", "2020-01-15", "--source", "post")
     for side, date in ((answer["before"], "2020-01-15"), (answer["after"], "2021")):
@@ -97,3 +128,13 @@ def test_a_phrase_outside_the_vocabulary_has_neighbours_from_ten_stories_up(mode
     assert set(near) <= {*corpus.TOPICS["music"], "pitch", "wall", "sound"} and len(near) == 10
     shown = model.run("similar", "sackbut").stdout
     assert "Only 3 stories" in shown and shown.lower().count("sackbut") == 3
+
+
+def test_such_a_phrase_has_senses_a_history_and_tags_and_a_rarer_one_shows_its_uses(model):
+    (answer,) = model.json("senses", "wall of sound")
+    assert (answer["stories"], corpus.topic_of(answer["senses"][0]["words"])) == (12, "music")
+    assert model.json("history", "wall of sound", "--period", "all")[0]["word_uses"] == 12
+    assert any(use["sense"] for use in model.json("search", "wall of sound"))
+    rare = between_groups(model, "sackbut")
+    assert "Only 3 stories" in rare["before"]["note"] and rare["senses"] == []
+    assert len(rare["before"]["examples"] + rare["after"]["examples"]) == 3

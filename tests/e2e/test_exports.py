@@ -64,6 +64,17 @@ def test_atom_tables_label_the_rows_of_the_array(model, vectors):
     assert corpus.topic_of([word for word, _ in vectors.similar_by_vector(atoms[music["row"]])]) == "music"
 
 
+def test_a_sense_vector_lies_among_the_words_of_its_sense(model, vectors):
+    senses = KeyedVectors.load_word2vec_format(export(model, "senses-word2vec", "--limit", "30"))
+    rows = list(csv.DictReader(io.StringIO(export(model, "senses-csv", "--limit", "30").read_text("utf-8"))))
+    assert senses.index_to_key == [row["id"] for row in rows]
+    assert np.allclose(np.load(export(model, "senses-npy", "--limit", "30")), senses.vectors, atol=1e-4)
+    bank = model.json("senses", "bank")[0]["senses"]
+    near = [[word for word, _ in vectors.similar_by_vector(senses[sense["id"]])] for sense in bank]
+    assert [corpus.topic_of(words) for words in near] == [corpus.topic_of(sense["words"]) for sense in bank]
+    assert sorted(map(corpus.topic_of, near)) == ["money", "river"]
+
+
 def test_exported_senses_are_those_that_the_verb_shows(model):
     lines = export(model, "senses-jsonl", "--limit", "60").read_text("utf-8").split("\n")[:-1]
     answers = {answer["word"]: answer for answer in map(json.loads, lines)}

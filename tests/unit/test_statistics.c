@@ -1,6 +1,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "query/statistics.h"
+#include "base/statistics.h"
 #include "support/suite.h"
 
 #include <math.h>

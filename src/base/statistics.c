@@ -1,11 +1,11 @@
-#include "query/statistics.h"
+#include "base/statistics.h"
 
 #include "base/hash.h"
 #include "base/memory.h"
 
 #include <math.h>
 
-#define NORMAL_95 1.959964
+enum { SHUFFLES = 1999 };
 #define POISSON_95_OF_NONE 3.689 /* The upper end of the interval for a count of 0. */
 #define NEGLIGIBLE 1e-9
 
@@ -62,7 +62,7 @@ double permutation_test(const observation *stories, size_t count, size_t count_a
     }
     rng random = {seed};
     size_t as_high = 0, as_low = 0;
-    for (int round = 0; round < 2 * PERMUTATIONS + 1; round++) {
+    for (int round = 0; round < SHUFFLES; round++) {
         double sum = 0;
         for (size_t i = 0; i < drawn; i++) {
             size_t other = i + rng_below(&random, (uint32_t)(count - i));
@@ -74,7 +74,7 @@ double permutation_test(const observation *stories, size_t count, size_t count_a
         as_low += sum <= observed + NEGLIGIBLE * hits;
     }
     free(residuals);
-    return fmin((double)(MIN(as_high, as_low) + 1) / (PERMUTATIONS + 1), 1);
+    return fmin(2.0 * (double)(MIN(as_high, as_low) + 1) / (SHUFFLES + 1), 1);
 }
 
 static double log_choose(double n, double k)

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PERMUTATIONS = 999 };
+#define NORMAL_95 1.959964
 
 /* A story's part of a rate: its uses and its tokens, or its votes for one sense and for all. */
 typedef struct {
@@ -24,7 +24,7 @@ rate rate_of(const observation *stories, size_t count);
 rate rate_ratio(rate a, rate b);
 
 /* The two-sided p of a permutation test that the first `count_a` stories have the same rate as the rest. It
- * is at least 1 / (PERMUTATIONS + 1), and NAN if a side is empty. */
+ * is at least 0.001, and NAN if a side is empty. */
 double permutation_test(const observation *stories, size_t count, size_t count_a, uint64_t seed);
 
 /* The one-sided p of Fisher's exact test that a's stories have something more often than b's. It is the
