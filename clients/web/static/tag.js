@@ -125,7 +125,7 @@ function tagging(text, word) {
   const key =
     "A solid underline is a sure tag, and a dotted one is not. The arrow keys move from word to word.";
   return [
-    noteOn(answer.note),
+    answer.note && noteOn("the words least likely to be ambiguous were not tagged; choose one to tag it"),
     h(
       "div",
       "columns even",

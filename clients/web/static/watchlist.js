@@ -48,7 +48,7 @@ function watched() {
 }
 
 function senses() {
-  const { names } = ask("names");
+  const { names } = ask("names", { all: true });
   if (!names.length) return muted("No sense is named, taught or followed. You can do each on a word's page.");
   /** @param {Answers["names"]["names"][0]} sense */
   const tools = (sense) => [
