@@ -68,7 +68,7 @@ def alerts(site):
     return site.get("alerts", order="newest")["alerts"]
 
 
-def table_of(site, query, **params):
+def table_of(site, query, /, **params):
     with site.open(f"/api/v1/{query}.csv", params) as response:
         return list(csv.DictReader(response.read().decode().splitlines()))
 
@@ -325,7 +325,7 @@ def test_the_inbox_is_worked_from_the_keyboard(page, site, alerts):
 def test_a_filter_of_the_inbox_holds_for_its_feed_and_its_open_alert(page, site):
     page.visit("alerts")
     page.type("#Filter-by-word", "glass ledger", Keys.ENTER)
-    assert page.each(".row b") == page.each(".reader h2") == ["glass ledger"]
+    assert page.each(".row b") == page.each(".reader .headline h2") == ["glass ledger"]
     with site.open(page.each(".tally a", "href")[0].removeprefix(site.url[:-1])) as feed:
         assert feed.read().count(b"<entry>") == 1
     page.click(".filters summary")

@@ -6,7 +6,7 @@ import { date } from "./format.js";
 import { layOut, plot, swatch } from "./plot.js";
 
 const [WIDTH, PLOT_HEIGHT, PADDING, LINE_HEIGHT] = [900, 340, 24, 20];
-const LINE_LENGTH = 115;
+const [LINE_LENGTH, TITLE_LENGTH] = [115, 75];
 const PNG_SCALE = 2;
 const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
@@ -30,7 +30,7 @@ function page(chart) {
 
   const credit = `Sensewire, from the news up to ${date(engine.status?.time ?? null)}.`;
   const content = [
-    paragraph(chart.title, LINE_LENGTH * 0.65, { "font-size": 18, "font-weight": 600 }),
+    paragraph(chart.title, TITLE_LENGTH, { "font-size": 18, "font-weight": 600 }),
     below(PLOT_HEIGHT + PADDING / 2, plot(chart, layOut(chart, WIDTH - 2 * PADDING, PLOT_HEIGHT), false)),
     chart.series.map(({ name }, i) => paragraph(name, LINE_LENGTH, { x: 30 }, swatch(chart, i))),
     below(PADDING / 4),
