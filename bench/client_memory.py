@@ -39,10 +39,7 @@ def ordinary_text(engine: Engine) -> None:
 
 def large_documents(engine: Engine) -> None:
     """40 producers with 15 MiB each. They send the same story, so that it is learned only once."""
-    text = ""
-    for document in documents_in(engine.text):
-        if len(text := text + document["text"] + "\n") > 15 << 20:
-            break
+    text = "\n".join(document["text"] for document in documents_in(engine.text))
     path = engine.text.with_name("large.jsonl")
     path.write_text(json.dumps({"text": text.encode()[: 15 << 20].decode(errors="ignore")}) + "\n")
     producers = [start("send", "--dir", engine.folder, "--flush", path) for _ in range(40)]

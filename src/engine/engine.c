@@ -160,7 +160,7 @@ static void release(engine *e)
     shared_state *shared = &e->shared;
     frontend_free(e->frontend);
     read_requests_stop(e->reads);
-    job_queue_free(shared->queries);
+    query_server_free(shared->queries);
     learner_free(e->learner);
     void *sockets[] = {e->frontend_to_dispatcher, e->dispatcher_to_frontend};
     for (size_t i = 0; i < COUNT_OF(sockets); i++)
@@ -223,8 +223,8 @@ health_registry *engine_health(engine *e)
 
 void engine_run_query(engine *e, query_job *q, client_socket client, const atomic_bool *stop)
 {
-    query_server_submit(e->shared.queries, q);
-    while (!job_queue_wait(e->shared.queries, &q->job, HANG_UP_CHECK_S))
+    job_queue *queue = query_server_submit(e->shared.queries, q);
+    while (!job_queue_wait(queue, &q->job, HANG_UP_CHECK_S))
         if ((*stop || client_socket_has_ended(client)) && !atomic_exchange(&q->job.is_cancelled, true))
             e->shared.counts[COUNT_QUERIES_CANCELLED]++;
 }

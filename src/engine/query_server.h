@@ -17,7 +17,11 @@ typedef struct query_job {
     void (*respond)(struct query_job *q, json_object *result, const error *failure);
 } query_job;
 
-/* `dir` is borrowed. `done_fd` is as in job_queue_config. */
-status query_server_new(const char *dir, int done_fd, job_queue **out, error *err);
-/* Wait for it with job_queue_wait. Cancelling it also ends a query that is running. */
-void query_server_submit(job_queue *server, query_job *q);
+typedef struct query_server query_server;
+
+/* `dir` is borrowed. `done_fd` is as in job_queue_config. On failure *out is NULL. */
+status query_server_new(const char *dir, int done_fd, query_server **out, error *err);
+void query_server_free(query_server *s); /* NULL is fine. */
+
+/* Gives the queue on which to wait for it. Cancelling it also ends a query that is running. */
+job_queue *query_server_submit(query_server *s, query_job *q);

@@ -231,12 +231,13 @@ static void send_reply(read_requests *all, read_request *r, void *socket)
 static void submit(read_requests *all, read_request *r)
 {
     r->client->is_served = true;
-    r->queue = r->work.name ? all->shared->queries : all->readers;
-    r->work.job.run = read_store;
-    if (r->work.name)
-        query_server_submit(r->queue, &r->work);
-    else
+    if (r->work.name) {
+        r->queue = query_server_submit(all->shared->queries, &r->work);
+    } else {
+        r->queue = all->readers;
+        r->work.job.run = read_store;
         job_queue_submit(r->queue, &r->work.job);
+    }
 }
 
 void read_requests_advance(read_requests *all, void *socket)

@@ -1,7 +1,6 @@
 /* All that the engine's threads share. Each field has one writer, or is fixed before they start. */
 #pragma once
 
-#include "base/job_queue.h"
 #include "engine/engine.h"
 #include "engine/report.h"
 #include "store/run_log.h"
@@ -12,7 +11,7 @@ typedef struct {
     engine_config config;
     void *context; /* ZeroMQ's. */
     run_log runs;
-    job_queue *queries; /* The query server. */
+    query_server *queries;
     int64_t started_s;
     int frontend_wakeup, learner_wakeup;
 

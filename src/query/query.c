@@ -55,8 +55,14 @@ query *query_open(const char *dir)
 {
     query *q = NEW(query, 1);
     q->dir = memory_printf("%s", dir);
+    q->snapshots = q->own_snapshots = snapshot_cache_new(q->dir);
     q->tokenizer = tokenizer_new();
     return q;
+}
+
+void query_share_snapshots(query *q, snapshot_cache *shared)
+{
+    q->snapshots = shared;
 }
 
 void query_close(query *q)
@@ -67,6 +73,7 @@ void query_close(query *q)
     corpus_close(q->corpus);
     reading_free(&q->reading);
     tokenizer_free(q->tokenizer);
+    snapshot_cache_free(q->own_snapshots);
     free(q->dir);
     free(q);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "store/snapshot_cache.h"
 
 #include <json.h>
 #include <stdatomic.h>
@@ -14,6 +15,8 @@ typedef struct query query;
  * One thread at a time. */
 query *query_open(const char *dir);
 void query_close(query *q); /* NULL is fine. */
+/* Before the first query. The cache is borrowed. */
+void query_share_snapshots(query *q, snapshot_cache *shared);
 
 /* `given`, the parameters, stays the caller's, and may be NULL. A number or a flag may be given as text, as
  * in a URL. The caller releases *result with json_object_put. After a failure it is NULL, or an object with

@@ -10,14 +10,14 @@ void session_end(query *q)
     alacarte_free(q->induction);
     q->induction = NULL;
     inventory_close(q->inventory);
-    snapshot_close(q->snapshot);
+    snapshot_cache_release(q->snapshots, q->snapshot);
     q->inventory = NULL;
     q->snapshot = NULL;
 }
 
 static status open_files(query *q, error *err)
 {
-    TRY(snapshot_open(q->dir, &q->snapshot, err));
+    TRY(snapshot_cache_acquire(q->snapshots, &q->snapshot, err));
     q->lex = snapshot_lexicon(q->snapshot);
     q->period = snapshot_get_info(q->snapshot)->period;
     return OK;

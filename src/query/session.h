@@ -7,11 +7,12 @@
 #include "query/params.h"
 #include "query/query.h"
 #include "store/events.h"
-#include "store/snapshot.h"
+#include "store/snapshot_cache.h"
 #include "text/tokenizer.h"
 
 struct query {
     char *dir;
+    snapshot_cache *snapshots, *own_snapshots;
     tokenizer *tokenizer;
     reading reading; /* Scratch. */
     const atomic_bool *cancelled;
