@@ -109,28 +109,23 @@ static status after_writing(learner *l, status st, error *err)
 }
 
 /* The archive commits first, so that a snapshot never speaks of stories that cannot be found. */
-static status publish(learner *l, const lexicon *lex, snapshot_kind kind, double began_s, error *err)
+static status publish(learner *l, preview_effort effort, error *err)
 {
     const settings *set = &l->shared->config.settings;
     snapshot_info info = {.documents = stories_learned(l),
                           .position = l->state.totals.position,
                           .seed = set->seed,
                           .period = set->period,
-                          .kind = kind};
+                          .kind = effort == PREVIEW_QUICK ? SNAPSHOT_QUICK : SNAPSHOT_THOROUGH};
+    double began_s = clock_steady_s();
+    const lexicon *lex;
     TRY(archiver_commit(l->archiver, err));
+    TRY(state_preview(&l->state, effort, &lex, err));
     status st = publisher_write(&l->publisher, &info, lex, began_s, err);
     if (st == OK)
         report_set_snapshot(&l->report, &info, lex);
     model_end_preview(l->state.model);
     return after_writing(l, st, err);
-}
-
-static status publish_preview(learner *l, preview_effort effort, error *err)
-{
-    double began_s = clock_steady_s();
-    const lexicon *lex;
-    TRY(state_preview(&l->state, effort, &lex, err));
-    return publish(l, lex, effort == PREVIEW_QUICK ? SNAPSHOT_QUICK : SNAPSHOT_THOROUGH, began_s, err);
 }
 
 static bool is_flushed(const learner *l)
@@ -146,7 +141,7 @@ static status flush(learner *l, error *err)
         TRY(state_sync(&l->state, err));
         TRY(after_writing(l, OK, err));
     } else {
-        TRY(publish_preview(l, PREVIEW_THOROUGH, err));
+        TRY(publish(l, PREVIEW_THOROUGH, err));
     }
     if (is_flushed(l))
         l->report.flushed_position = l->state.totals.position;
@@ -186,7 +181,7 @@ static status learn_round(learner *l, error *err)
     bool is_wanted = now_s >= publisher_due_s(&l->publisher, false) ||
                      (l->shared->config.serves && publisher_is_outgrown(&l->publisher, lex));
     bool is_due = is_wanted && may_publish(l) && stories_learned(l) > l->report.snapshot.documents;
-    return is_due ? publish(l, lex, SNAPSHOT_QUICK, now_s, err) : OK;
+    return is_due ? publish(l, PREVIEW_QUICK, err) : OK;
 }
 
 static status learn_passage(learner *l, const passage *p, task_item *item, error *err)
@@ -283,7 +278,7 @@ static status end_replay(learner *l, error *err)
 {
     TRY(write_checkpoint(l, err));
     publisher_note_break(&l->publisher);
-    TRY(publish_preview(l, PREVIEW_THOROUGH, err));
+    TRY(publish(l, PREVIEW_THOROUGH, err));
     if (l->report.trouble.code != OK)
         return OK;
     TRY(archive_end_replay(l->archive, err));
@@ -344,7 +339,7 @@ static status do_chores(learner *l, error *err)
     if (may_publish(l) && wanted > l->report.flushed_position && wanted <= l->state.totals.position)
         TRY(flush(l, err));
     if (may_publish(l) && clock_steady_s() >= preview_due_s(l))
-        TRY(publish_preview(l, PREVIEW_QUICK, err));
+        TRY(publish(l, PREVIEW_QUICK, err));
     if (checkpoint_is_due(l))
         TRY(write_checkpoint(l, err));
     bool has_retried = l->report.trouble.code != OK && (!l->publisher.is_stale || is_catching_up(l)) &&

@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "base/memory.h"
+#include "embed/retrofit.h"
 #include "model/knowledge.h"
 #include "sketch/admission.h"
 #include "sketch/backlog.h"
@@ -321,6 +322,7 @@ round_view model_preview(model *m, preview_effort effort)
     bool has_atoms = k->discourse.dictionary.count > 0;
     if (effort == PREVIEW_QUICK && has_atoms) {
         step_due(&t);
+        retrofit(k->embedding.vectors, &k->terms, k->discourse.centre, m->threads);
         discourse_recode(&k->discourse, input_of(&t), t.due, t.due_count);
         return end_turn(&t);
     }
@@ -332,6 +334,7 @@ round_view model_preview(model *m, preview_effort effort)
     }
     /* A small model can afford more. */
     step_range(&t, 0, k->terms.count, CLAMP(40000 / (k->terms.count + 1), 1, 3));
+    retrofit(k->embedding.vectors, &k->terms, k->discourse.centre, m->threads);
     discourse_polish(&k->discourse, input_of(&t));
     return end_turn(&t);
 }

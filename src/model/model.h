@@ -49,7 +49,7 @@ typedef enum {
     PREVIEW_THOROUGH, /* Moves every term and atom. For a flush or an exit. */
 } preview_effort;
 
-/* Brings a copy up to date with the open round, and leaves the model as it was. */
+/* Brings a copy up to date with the open round, retrofits its vectors, and leaves the model as it was. */
 round_view model_preview(model *m, preview_effort effort);
 /* Gives back the copy's memory. Adding or learning does so too. */
 void model_end_preview(model *m);
