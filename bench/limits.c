@@ -161,6 +161,7 @@ static void count_round(pass *p)
     windows w = windows_new(&text, (past_uses){0}, &p->terms, p->tokens, p->stories);
     pairs_add(p->counts, &w, added, NULL);
     pairs_settle(p->counts, SIZE_MAX, NULL);
+    pairs_await(p->counts, NULL);
     p->pair_updates += 2.0 * WINDOW * w.starts[w.term_count];
     windows_free(&w);
     free(added);

@@ -3,45 +3,44 @@
 #include "base/memory.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 
 struct pool {
     pthread_mutex_t lock;
     pthread_cond_t work, done;
     pthread_t *threads;
-    unsigned size, named, busy;
+    unsigned size, named;
     bool stopping;
-    /* The loop in hand. It changes only while no helper is busy. */
-    pool_task *task;
-    void *context;
-    size_t count;
-    atomic_size_t next;
+    pool_loop *newest;
 };
 
-static void take_tasks(pool *p, unsigned thread)
+/* Runs one task of the newest loop that has one left, looking no further back than `oldest`. The lock is held
+ * on both sides of it. */
+static bool run_a_task(pool *p, const pool_loop *oldest, unsigned thread)
 {
-    for (size_t i; (i = atomic_fetch_add(&p->next, 1)) < p->count;)
-        p->task(p->context, i, thread);
+    pool_loop *loop = p->newest;
+    while (loop && loop->taken == loop->count)
+        loop = loop == oldest ? NULL : loop->older;
+    if (!loop)
+        return false;
+    size_t index = loop->taken++;
+    pthread_mutex_unlock(&p->lock);
+    loop->task(loop->context, index, thread);
+    pthread_mutex_lock(&p->lock);
+    if (++loop->done == loop->count)
+        pthread_cond_signal(&p->done);
+    return true;
 }
 
 static void *help(void *argument)
 {
     pool *p = argument;
+    pthread_setname_np(pthread_self(), "pool");
     pthread_mutex_lock(&p->lock);
     unsigned thread = ++p->named;
-    while (!p->stopping) {
-        if (atomic_load(&p->next) >= p->count) {
+    while (!p->stopping)
+        if (!run_a_task(p, NULL, thread))
             pthread_cond_wait(&p->work, &p->lock);
-            continue;
-        }
-        p->busy++;
-        pthread_mutex_unlock(&p->lock);
-        take_tasks(p, thread);
-        pthread_mutex_lock(&p->lock);
-        if (--p->busy == 0)
-            pthread_cond_signal(&p->done);
-    }
     pthread_mutex_unlock(&p->lock);
     return NULL;
 }
@@ -81,25 +80,40 @@ unsigned pool_size(const pool *p)
     return p ? p->size : 1;
 }
 
-void pool_run(pool *p, size_t count, pool_task *task, void *context)
+void pool_start(pool *p, pool_loop *loop, size_t count, pool_task *task, void *context)
 {
-    if (pool_size(p) == 1 || count == 1) {
+    *loop = (pool_loop){0};
+    if (pool_size(p) == 1) {
         for (size_t i = 0; i < count; i++)
             task(context, i, 0);
         return;
     }
     pthread_mutex_lock(&p->lock);
-    p->task = task;
-    p->context = context;
-    p->count = count;
-    atomic_store(&p->next, 0);
+    *loop = (pool_loop){task, context, count, .older = p->newest};
+    p->newest = loop;
     pthread_cond_broadcast(&p->work);
     pthread_mutex_unlock(&p->lock);
+}
 
-    take_tasks(p, 0);
-
+void pool_await(pool *p, pool_loop *loop)
+{
+    if (!loop->task)
+        return;
     pthread_mutex_lock(&p->lock);
-    while (p->busy)
-        pthread_cond_wait(&p->done, &p->lock);
+    while (loop->done < loop->count)
+        if (!run_a_task(p, loop, 0))
+            pthread_cond_wait(&p->done, &p->lock);
+    pool_loop **link = &p->newest;
+    while (*link != loop)
+        link = &(*link)->older;
+    *link = loop->older;
     pthread_mutex_unlock(&p->lock);
+    loop->task = NULL;
+}
+
+void pool_run(pool *p, size_t count, pool_task *task, void *context)
+{
+    pool_loop loop;
+    pool_start(count > 1 ? p : NULL, &loop, count, task, context);
+    pool_await(p, &loop);
 }

@@ -6,8 +6,6 @@
 #include "inventory/inventory.h"
 #include "store/events.h"
 #include "store/notes.h"
-#include "store/uses.h"
 
-const database_schema *const folder_databases[] = {
-    &archive_schema,    &uses_schema, &events_schema, &notes_schema, &inventory_schema,
-    &feed_store_schema, NULL};
+const database_schema *const folder_databases[] = {&archive_schema,   &events_schema,     &notes_schema,
+                                                   &inventory_schema, &feed_store_schema, NULL};

@@ -98,14 +98,14 @@ static void retrofit_part(void *context, size_t part, unsigned thread)
 {
     (void)thread;
     const job *j = context;
-    member window[NEIGHBOURS + 1];
+    member ring[NEIGHBOURS + 1];
     size_t first = j->starts[part], end = j->starts[part + 1];
     for (size_t i = first; i < end + NEIGHBOURS; i++) {
-        member *newest = &window[i % COUNT_OF(window)];
+        member *newest = &ring[i % COUNT_OF(ring)];
         if (i < end)
             take_up(j, &j->words[i], newest);
         for (size_t k = MAX(i, first + NEIGHBOURS) - NEIGHBOURS; i < end && k < i; k++) {
-            member *other = &window[k % COUNT_OF(window)];
+            member *other = &ring[k % COUNT_OF(ring)];
             if (share_a_stem(&j->words[i], &j->words[k]) &&
                 vector_dot(newest->direction, other->direction, DIMENSIONS) > COSINE_MIN) {
                 relate(newest, other);
@@ -113,7 +113,7 @@ static void retrofit_part(void *context, size_t part, unsigned thread)
             }
         }
         if (i >= first + NEIGHBOURS)
-            put_down(j, &j->words[i - NEIGHBOURS], &window[(i - NEIGHBOURS) % COUNT_OF(window)]);
+            put_down(j, &j->words[i - NEIGHBOURS], &ring[(i - NEIGHBOURS) % COUNT_OF(ring)]);
     }
 }
 

@@ -20,5 +20,5 @@ status checkpoint_check_stores(const char *dir, error *err);
 status checkpoint_recover(state *s, const engine_config *config, archive *a, pool *threads,
                           uint64_t *damaged_count, error *err);
 
-/* Commit the archive and call state_sync first. A failure harms neither the state nor the last checkpoint. */
+/* Commit the archive first. A failure harms neither the state nor the last checkpoint. */
 status checkpoint_write(const state *s, const char *dir, uint64_t *digest, error *err);

@@ -11,12 +11,23 @@
 #include "formats/dates/date.h"
 #include "query/watching.h"
 
+/* One round on its way to the store. */
+typedef struct {
+    const round_view *round;
+    const sense_changes *changes;
+    bool is_replay, was_stored;
+    watchlist asked;
+    buffer asked_bytes;
+    size_t *change_findings; /* For each change, its place among the findings, or SIZE_MAX. */
+} round_job;
+
 struct chronicle {
     chronicle_config config;
     char *dir;
     detector *detector;
     events *store;
     findings found;
+    round_job job;
     uint64_t inherited, last_seq, alerts;
 };
 
@@ -42,6 +53,14 @@ status chronicle_open(const chronicle_config *config, chronicle **out, error *er
     return st;
 }
 
+static void end_job(round_job *job)
+{
+    watchlist_free(&job->asked);
+    buffer_free(&job->asked_bytes);
+    free(job->change_findings);
+    *job = (round_job){0};
+}
+
 void chronicle_close(chronicle *c)
 {
     if (!c)
@@ -49,6 +68,7 @@ void chronicle_close(chronicle *c)
     events_close(c->store);
     detector_free(c->detector);
     findings_free(&c->found);
+    end_job(&c->job);
     free(c->dir);
     free(c);
 }
@@ -67,16 +87,6 @@ static status read_muted_sources(const chronicle *c, watchlist *out, error *err)
     note_list_free(&notes);
     return st;
 }
-
-/* One round on its way to the store. */
-typedef struct {
-    const round_view *round;
-    const sense_changes *changes;
-    bool is_replay, was_stored;
-    watchlist asked;
-    buffer asked_bytes;
-    size_t *change_findings; /* For each change, its place among the findings, or SIZE_MAX. */
-} round_job;
 
 static status read_watchlist(const chronicle *c, round_job *job, error *err)
 {
@@ -125,16 +135,6 @@ static void weigh_change(chronicle *c, round_job *job, size_t index)
     detector_add_sense(c->detector, &job->asked, &growth, &c->found);
     record_set_number(event, "word_burst", growth.word_burst);
     record_set_number(event, "cue_burst", growth.cue_burst);
-}
-
-static status detect(chronicle *c, round_job *job, error *err)
-{
-    archive_past archive = {c->config.corpus, last_story(job->round)};
-    TRY(detector_round(c->detector, job->round, &job->asked, &(exact_past){archive_past_walk, &archive},
-                       &c->found, err));
-    for (size_t i = 0; i < job->changes->count; i++)
-        weigh_change(c, job, i);
-    return OK;
 }
 
 static bool is_watched(const round_job *job, const finding *f)
@@ -203,23 +203,32 @@ static status store_round(chronicle *c, const round_job *job, error *err)
     return st == OK ? count_events(c, err) : st;
 }
 
-status chronicle_round(chronicle *c, const round_view *round, const sense_changes *changes, bool is_replay,
-                       error *err)
+status chronicle_detect(chronicle *c, const round_view *round, error *err)
 {
     findings_free(&c->found);
+    end_job(&c->job);
     if (round->lexicon->time_s == TIME_NONE)
         return OK;
-    round_job job = {round, changes, is_replay, .asked = watchlist_new(c->config.alerts.alerts_per_month),
-                     .change_findings = NEW(size_t, changes->count)};
-    status st = read_watchlist(c, &job, err);
-    if (st == OK)
-        st = detect(c, &job, err);
-    if (st == OK && !job.was_stored)
-        st = store_round(c, &job, err);
-    watchlist_free(&job.asked);
-    buffer_free(&job.asked_bytes);
-    free(job.change_findings);
-    return st;
+    c->job = (round_job){round, .asked = watchlist_new(c->config.alerts.alerts_per_month)};
+    TRY(read_watchlist(c, &c->job, err));
+    archive_past archive = {c->config.corpus, last_story(round)};
+    return detector_round(c->detector, round, &c->job.asked, &(exact_past){archive_past_walk, &archive},
+                          &c->found, err);
+}
+
+status chronicle_record(chronicle *c, const round_view *round, const sense_changes *changes, bool is_replay,
+                        error *err)
+{
+    round_job *job = &c->job;
+    if (!job->round)
+        return OK;
+    job->round = round;
+    job->changes = changes;
+    job->is_replay = is_replay;
+    job->change_findings = NEW(size_t, changes->count);
+    for (size_t i = 0; i < changes->count; i++)
+        weigh_change(c, job, i);
+    return job->was_stored ? OK : store_round(c, job, err);
 }
 
 const findings *chronicle_findings(const chronicle *c)

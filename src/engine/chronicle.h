@@ -32,12 +32,14 @@ typedef struct {
 status chronicle_open(const chronicle_config *config, chronicle **out, error *err);
 void chronicle_close(chronicle *c); /* NULL is fine. */
 
-/* Takes each round from model_learn, never a preview, once the corpus has its stories. Its events are durable
- * on return. A round that is given again after a crash stores nothing again, and runs under the watchlist,
- * mutes and budget that it first had. An event that an earlier generation stored is not stored again, and the
- * others of a replay are marked `backfilled`. After a failure, only chronicle_close may be called. */
-status chronicle_round(chronicle *c, const round_view *round, const sense_changes *changes, bool is_replay,
-                       error *err);
+/* These two take each round in turn, never a preview. The first needs only its text and terms, and the corpus
+ * to have its stories. The round's events are durable when the second returns. A round that is given again
+ * after a crash stores nothing again, and runs under the watchlist, mutes and budget that it first had. An
+ * event that an earlier generation stored is not stored again, and the others of a replay are marked
+ * `backfilled`. After a failure, only chronicle_close may be called. */
+status chronicle_detect(chronicle *c, const round_view *round, error *err);
+status chronicle_record(chronicle *c, const round_view *round, const sense_changes *changes, bool is_replay,
+                        error *err);
 /* What that round found, lent until the next. */
 const findings *chronicle_findings(const chronicle *c);
 

@@ -118,9 +118,8 @@ static status publish(learner *l, preview_effort effort, error *err)
                           .period = set->period,
                           .kind = effort == PREVIEW_QUICK ? SNAPSHOT_QUICK : SNAPSHOT_THOROUGH};
     double began_s = clock_steady_s();
-    const lexicon *lex;
     TRY(archiver_commit(l->archiver, err));
-    TRY(state_preview(&l->state, effort, &lex, err));
+    const lexicon *lex = model_preview(l->state.model, effort).lexicon;
     status st = publisher_write(&l->publisher, &info, lex, began_s, err);
     if (st == OK)
         report_set_snapshot(&l->report, &info, lex);
@@ -138,7 +137,6 @@ static status flush(learner *l, error *err)
 {
     if (is_flushed(l)) {
         TRY(archiver_commit(l->archiver, err)); /* Repeats bring no snapshot, but can be found. */
-        TRY(state_sync(&l->state, err));
         TRY(after_writing(l, OK, err));
     } else {
         TRY(publish(l, PREVIEW_THOROUGH, err));
@@ -154,7 +152,6 @@ static status write_checkpoint(learner *l, error *err)
 {
     double began_s = clock_steady_s();
     TRY(archiver_commit(l->archiver, err));
-    TRY(state_sync(&l->state, err));
     status st = checkpoint_write(&l->state, l->shared->config.dir, &l->report.digest, err);
     if (st == OK) {
         l->digested_changes = l->state.changes;

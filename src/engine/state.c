@@ -57,28 +57,24 @@ static status load(state *s, const model_config *config, pool *threads, source *
                                                    : fail(err, ERR_CORRUPT, "its contents make no sense");
 }
 
-static void *store_uses(void *argument)
+static status index_and_detect(state *s, error *err)
 {
-    state *s = argument;
-    s->sampling.outcome.code = uses_add_round(s->uses, &s->sampling.round, &s->sampling.outcome);
-    return NULL;
+    TRY(indexer_flush(s->indexer, err));
+    return chronicle_detect(s->chronicle, &s->side.round, err);
 }
 
-static void begin_sampling(void *context, round_view counted)
+static void do_side_work(void *context, size_t index, unsigned thread)
+{
+    (void)index, (void)thread;
+    state *s = context;
+    s->side.outcome.code = index_and_detect(s, &s->side.outcome);
+}
+
+static void begin_side_work(void *context, round_view counted)
 {
     state *s = context;
-    s->sampling.round = counted;
-    if (s->sampling.has_thread)
-        (void)thread_start(&s->sampling.thread, "sampler", store_uses, s, &s->sampling.outcome);
-    else
-        store_uses(s);
-}
-
-static status end_sampling(state *s, error *err)
-{
-    thread_join(&s->sampling.thread);
-    const error *outcome = &s->sampling.outcome;
-    return outcome->code == OK ? OK : fail(err, outcome->code, "%s", outcome->message);
+    s->side.round = counted;
+    pool_start(s->threads, &s->side.loop, 1, do_side_work, s);
 }
 
 status state_open(state *s, const engine_config *config, archive *a, pool *threads, source *saved, error *err)
@@ -93,10 +89,6 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
                  .archived = archive_get_totals(a),
                  .indexer = archive_indexer(a),
                  .corpus = indexer_corpus(archive_indexer(a))};
-    TRY(uses_open(config->dir, &(uses_config){.period = set->period, .disk_bytes = (size_t)8 << 30}, &s->uses,
-                  err));
-    TRY(tracker_open(config->dir, s->corpus, budget_bytes(set->memory_bytes, SHARE_SENSES), &s->tracker,
-                     err));
     chronicle_config for_chronicle = {.dir = config->dir,
                                       .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT),
                                       .corpus = s->corpus,
@@ -107,8 +99,8 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
         TRY(load(s, &for_model, threads, saved, err));
     else
         s->model = model_new(&for_model, threads);
-    s->sampling.has_thread = pool_size(threads) > 1;
-    model_listen(s->model, begin_sampling, s);
+    s->threads = threads;
+    model_listen(s->model, begin_side_work, s);
     return indexer_seek(s->indexer, s->totals.generation, s->totals.story, err);
 }
 
@@ -116,7 +108,6 @@ void state_close(state *s)
 {
     chronicle_close(s->chronicle);
     tracker_close(s->tracker);
-    uses_close(s->uses);
     repeats_free(s->repeats);
     model_free(s->model);
     *s = (state){0};
@@ -124,8 +115,7 @@ void state_close(state *s)
 
 /* Sets *copied to the story that the passage repeats, if it does. A long story is never judged by one part.
  */
-static status learn_passage(state *s, const passage *p, task_item *item, uint64_t *copied, bool *round_due,
-                            error *err)
+static void learn_passage(state *s, const passage *p, task_item *item, uint64_t *copied, bool *round_due)
 {
     *copied = p->copied;
     s->totals.reprints += p->copied && p->ends_story;
@@ -134,12 +124,8 @@ static status learn_passage(state *s, const passage *p, task_item *item, uint64_
         *copied = verdict.kind == REPEAT_COPY ? verdict.story : 0;
     }
     s->changes += !p->copied;
-    if (*copied)
-        return uses_add_copy(s->uses, *copied, item->doc.source, err);
-    if (!s->is_within_story)
-        TRY(uses_add_story(s->uses, p->story.number, &item->doc, err));
-    *round_due = model_add(s->model, p->story.number, p->story.time_s, p->story.source, &item->words);
-    return OK;
+    if (!*copied)
+        *round_due = model_add(s->model, p->story.number, p->story.time_s, p->story.source, &item->words);
 }
 
 status state_take(state *s, const passage *p, task_item *item, bool *round_due, error *err)
@@ -152,7 +138,7 @@ status state_take(state *s, const passage *p, task_item *item, bool *round_due, 
         s->totals.other_language++;
         story.id = 0;
     } else if (story.id && item->kept) {
-        TRY(learn_passage(s, p, item, &copied, round_due, err));
+        learn_passage(s, p, item, &copied, round_due);
         TRY(indexer_add_text(s->indexer, &item->words, p->title_at, p->text_at, err));
     }
     s->is_within_story = !p->ends_story;
@@ -174,22 +160,12 @@ status state_learn(state *s, const lexicon **out, error *err)
 {
     round_view round = model_learn(s->model);
     *out = round.lexicon;
-    TRY(end_sampling(s, err));
-    TRY(indexer_flush(s->indexer, err));
+    pool_await(s->threads, &s->side.loop);
+    if (s->side.outcome.code != OK)
+        return fail(err, s->side.outcome.code, "%s", s->side.outcome.message);
     const sense_changes *changes;
     TRY(tracker_round(s->tracker, &round, &changes, err));
-    TRY(chronicle_round(s->chronicle, &round, changes, s->archived->is_replaying, err));
+    TRY(chronicle_record(s->chronicle, &round, changes, s->archived->is_replaying, err));
     admit_new_terms(s);
     return OK;
-}
-
-status state_preview(state *s, preview_effort effort, const lexicon **out, error *err)
-{
-    *out = model_preview(s->model, effort).lexicon;
-    return end_sampling(s, err);
-}
-
-status state_sync(state *s, error *err)
-{
-    return uses_sync(s->uses, err);
 }

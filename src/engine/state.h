@@ -2,13 +2,11 @@
  * totals.story, so a checkpoint is only a shortcut. One thread at a time. */
 #pragma once
 
-#include "base/thread.h"
 #include "engine/engine.h"
 #include "engine/passage.h"
 #include "engine/task.h"
 #include "inventory/tracker.h"
 #include "model/model.h"
-#include "store/uses.h"
 #include "text/repeats.h"
 
 /* Reprints and stories that are left out change these, so they are in checkpoints but not in the digest. */
@@ -18,13 +16,12 @@ typedef struct {
     uint64_t reprints, other_language, set_aside;
 } state_totals;
 
-/* A round's uses are sampled and stored while the model is still learning from it. */
+/* A round's stories are indexed, and searched for new terms, while the model is learning from them. */
 typedef struct {
-    bool has_thread; /* With one worker it is done in line. */
-    named_thread thread;
+    pool_loop loop;
     round_view round;
     error outcome;
-} sampling;
+} side_work;
 
 typedef struct {
     state_totals totals;
@@ -37,26 +34,23 @@ typedef struct {
     tracker *tracker;
     chronicle *chronicle;
     const archive_totals *archived;
-    uses *uses;
-    sampling sampling;
+    pool *threads;
+    side_work side;
 } state;
 
 /* Opens the stores and takes up a checkpoint's body, or starts from nothing if `saved` is NULL. Bytes that
  * make no sense fail the source, with ERR_CORRUPT. Close the state in any case. */
 status state_open(state *s, const engine_config *config, archive *a, pool *threads, source *saved,
                   error *err);
-/* Drops what was not synced. After any failure, only this may be called. */
+/* After any failure, only this may be called. */
 void state_close(state *s);
 
 /* Indexes the passage, and learns from it unless it is a repeat. If it sets *round_due, call state_learn
  * next. */
 status state_take(state *s, const passage *p, task_item *item, bool *round_due, error *err);
-/* These two give a lexicon that is valid until the state is next called. */
+/* The lexicon is valid until the state is next called. */
 status state_learn(state *s, const lexicon **out, error *err);
-status state_preview(state *s, preview_effort effort, const lexicon **out, error *err);
 
-/* Makes the stores durable, as they must be before a checkpoint is written. */
-status state_sync(state *s, error *err);
 /* Writes a checkpoint's body, and returns the digest. */
 uint64_t state_save(const state *s, sink *out);
 uint64_t state_digest(const state *s);

@@ -96,10 +96,18 @@ void model_end_preview(model *m)
     m->renumbered = NULL;
 }
 
+/* A round leaves its pair counts to be merged while the next one's stories come in. */
+static void await_pairs(model *m)
+{
+    m->stats.pairs_evicted += pairs_await(m->known.pairs, m->threads);
+    m->stats.pair_bytes = pairs_bytes(m->known.pairs);
+}
+
 void model_free(model *m)
 {
     if (!m)
         return;
+    await_pairs(m);
     model_end_preview(m);
     waiting_free(m->waiting_words);
     waiting_free(m->waiting_phrases);
@@ -200,7 +208,7 @@ static void count_text(turn *t, const renumbering *change)
     t->first_new = k->terms.count;
     admit_words(&t->door, t->draft, change);
     admit_phrases(&t->door, text);
-    if (m->listener)
+    if (m->listener && !t->door.trial)
         m->listener(m->listener_context, view_of(t, &m->counted_view));
     schedule_grow(&k->schedule, k->terms.count);
     past_uses past = backlog_recall(m->waiting_uses, &k->terms, t->first_new);
@@ -283,6 +291,7 @@ static bool evict_terms(model *m, const admission *door, renumbering *change)
 round_view model_learn(model *m)
 {
     model_end_preview(m);
+    await_pairs(m);
     m->closed = m->open;
     m->open = draft_new();
     turn t = begin_turn(m, &m->known, &m->closed);
@@ -290,9 +299,9 @@ round_view model_learn(model *m)
     renumbering change = {0};
     bool renumbered = evict_terms(m, &t.door, &change);
     count_text(&t, renumbered ? &change : NULL);
-    m->stats.pairs_evicted += pairs_settle(m->known.pairs, pair_bytes_max(m), m->threads);
     place_newcomers(&t);
     step_due(&t);
+    pairs_settle(m->known.pairs, pair_bytes_max(m), m->threads);
     m->stats.atoms_retired += discourse_learn(&m->known.discourse, input_of(&t), t.due, t.due_count);
     m->stats.terms_admitted += m->known.terms.count - t.first_new;
     m->stats.steps_refused += t.refused;
@@ -314,6 +323,7 @@ void model_admit(model *m, span spelling)
 round_view model_preview(model *m, preview_effort effort)
 {
     model_end_preview(m);
+    await_pairs(m);
     m->preview = knowledge_copy(&m->known);
     knowledge *k = &m->preview;
     turn t = begin_turn(m, k, &m->open);
@@ -342,7 +352,6 @@ round_view model_preview(model *m, preview_effort effort)
 model_stats model_get_stats(const model *m)
 {
     model_stats stats = m->stats;
-    stats.pair_bytes = pairs_bytes(m->known.pairs);
     stats.terms = m->known.terms.count;
     stats.time_s = m->clock.now_s;
     return stats;
@@ -352,8 +361,9 @@ model_stats model_get_stats(const model *m)
     DO(stories), DO(tokens), DO(rounds), DO(terms_admitted), DO(terms_evicted), DO(pairs_evicted), \
         DO(steps_refused), DO(atoms_retired)
 
-void model_save(const model *m, sink *s)
+void model_save(model *m, sink *s)
 {
+    await_pairs(m);
 #define PUT(total) put_u64(s, m->stats.total)
     EACH_TOTAL(PUT);
     stream_clock_save(&m->clock, s);

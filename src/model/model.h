@@ -27,9 +27,8 @@ typedef struct {
 model *model_new(const model_config *config, pool *threads);
 void model_free(model *m);
 
-/* The listener is called early in each round and preview, once the text and the terms with their counts are
- * final. Another thread may read those until the model is next called, but not the vectors, atoms or codes.
- */
+/* The listener is called early in each round, once the text and the terms with their counts are final.
+ * Another thread may read those until the model is next called, but not the vectors, atoms or codes. */
 typedef void model_listener(void *context, round_view counted);
 void model_listen(model *m, model_listener *listener, void *context);
 
@@ -54,10 +53,11 @@ round_view model_preview(model *m, preview_effort effort);
 /* Gives back the copy's memory. Adding or learning does so too. */
 void model_end_preview(model *m);
 
+/* The figures for pairs are of the round before last, until a preview or a save. */
 model_stats model_get_stats(const model *m);
 
 /* Writes all of the state, the open round included. Equal states give equal bytes. */
-void model_save(const model *m, sink *s);
+void model_save(model *m, sink *s);
 /* NULL, with the source failed, if the bytes make no sense. The config's half-life, period and seed must be
  * those it was saved with. Memory may differ: with less, the next round evicts. */
 model *model_load(const model_config *config, pool *threads, source *s);

@@ -18,15 +18,6 @@ typedef struct {
     uint64_t evicted;
 } shard;
 
-struct pairs {
-    shard shards[SHARDS];
-    uint64_t epoch;
-    uint32_t term_count;
-    uint8_t *shard_of;
-    uint32_t *row_of;
-    float *totals;
-};
-
 /* What the shards' tasks share. */
 typedef struct {
     pairs *pairs;
@@ -36,17 +27,41 @@ typedef struct {
     const renumbering *change;
     size_t shard_bytes_max;
     float *rarity; /* For each term, 1 / √total. */
+    pool_loop loop;
 } job;
 
-static void for_each_shard(job *j, pool_task *task, pool *threads)
+struct pairs {
+    shard shards[SHARDS];
+    uint64_t epoch;
+    uint32_t term_count;
+    uint8_t *shard_of;
+    uint32_t *row_of;
+    float *totals;
+    job settling;
+};
+
+static void start_job(job *j, pool_task *task, pool *threads)
 {
     j->scratch = NEW(row, pool_size(threads));
     for (unsigned i = 0; i < pool_size(threads); i++)
         j->scratch[i] = row_new(j->pairs->term_count + 1);
-    pool_run(threads, SHARDS, task, j);
-    for (unsigned i = 0; i < pool_size(threads); i++)
+    pool_start(threads, &j->loop, SHARDS, task, j);
+}
+
+static void finish_job(job *j, pool *threads)
+{
+    pool_await(threads, &j->loop);
+    for (unsigned i = 0; j->scratch && i < pool_size(threads); i++)
         row_free(&j->scratch[i]);
     free(j->scratch);
+    free(j->rarity);
+    *j = (job){0};
+}
+
+static void for_each_shard(job *j, pool_task *task, pool *threads)
+{
+    start_job(j, task, threads);
+    finish_job(j, threads);
 }
 
 /* Gives the terms from `first` on their rows in the shards that shard_of names. */
@@ -254,22 +269,27 @@ static void settle_shard(void *context, size_t index, unsigned thread)
         merge_runs(j, s, 0, worth_to_stay(j, s, j->scratch[thread]), j->scratch[thread]);
         return;
     }
-    /* A run joins those after it once they are twice its size. */
+    /* A run joins those after it once they are three times its size. */
     uint32_t first = 0;
     while (first + 1 < s->run_count && first < RUNS_MAX - 2 &&
-           2 * run_bytes(&s->runs[first]) > shard_bytes(s, first + 1))
+           3 * run_bytes(&s->runs[first]) > shard_bytes(s, first + 1))
         first++;
     if (first + 1 < s->run_count)
         merge_runs(j, s, first, 0, j->scratch[thread]);
 }
 
-uint64_t pairs_settle(pairs *p, size_t memory_bytes, pool *threads)
+void pairs_settle(pairs *p, size_t memory_bytes, pool *threads)
 {
-    job j = {.pairs = p, .shard_bytes_max = memory_bytes / SHARDS, .rarity = NEW(float, p->term_count)};
+    job *j = &p->settling;
+    *j = (job){.pairs = p, .shard_bytes_max = memory_bytes / SHARDS, .rarity = NEW(float, p->term_count)};
     for (uint32_t term = 0; term < p->term_count; term++)
-        j.rarity[term] = 1 / sqrtf(MAX(p->totals[term], 1));
-    for_each_shard(&j, settle_shard, threads);
-    free(j.rarity);
+        j->rarity[term] = 1 / sqrtf(MAX(p->totals[term], 1));
+    start_job(j, settle_shard, threads);
+}
+
+uint64_t pairs_await(pairs *p, pool *threads)
+{
+    finish_job(&p->settling, threads);
     uint64_t evicted = 0;
     for (shard *s = p->shards; s < p->shards + SHARDS; s++) {
         evicted += s->evicted;

@@ -24,8 +24,10 @@ void pairs_decay(pairs *p, uint64_t epochs);
 
 /* Counts a round's windows, which may have more terms than before. Adds each row's new total to `added`. */
 void pairs_add(pairs *p, const windows *w, float *added, pool *threads);
-/* Merges runs and keeps within the memory. Due after each pairs_add. Returns how many entries it evicted. */
-uint64_t pairs_settle(pairs *p, size_t memory_bytes, pool *threads);
+/* Merges runs and keeps within the memory, in the background. It is due after each pairs_add. Call nothing
+ * else until pairs_await, which returns how many entries were evicted. */
+void pairs_settle(pairs *p, size_t memory_bytes, pool *threads);
+uint64_t pairs_await(pairs *p, pool *threads);
 void pairs_renumber(pairs *p, const renumbering *change, pool *threads);
 
 /* Leaves a term's row in `out`, unsorted. Any number of threads may read. */

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { STRIDE = 4 };
+enum { STRIDE = 4, SHORT_ROW = 8 };
 
 row row_new(uint32_t column_count)
 {
@@ -42,8 +42,23 @@ static inline uint32_t *list_bits(uint64_t *words, uint32_t at, uint32_t *end)
     return end;
 }
 
+static void sort_by_insertion(uint32_t *columns, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        uint32_t column = columns[i];
+        size_t at = i;
+        for (; at > 0 && columns[at - 1] > column; at--)
+            columns[at] = columns[at - 1];
+        columns[at] = column;
+    }
+}
+
 void row_sort(row *r)
 {
+    if (r->touched <= SHORT_ROW) {
+        sort_by_insertion(r->columns, r->touched);
+        return;
+    }
     uint64_t *bits = r->bits, *groups = r->groups;
     uint32_t *columns = r->columns, *list_end = r->group_list;
     for (const uint32_t *column = columns, *end = columns + r->touched; column < end; column++) {

@@ -273,8 +273,8 @@ def test_refused_documents_are_named_and_the_others_kept(sw):
         assert [refusal.index for refusal in failure.value.receipt.refusals] == [2, 3, 4, 5, 6, 7]
         client.flush()
     assert (status(sw)["documents"], status(sw)["rejected"]) == (len(good), len(bad))
-    with closing(sqlite3.connect(sw.dir / "uses.db")) as database:
-        assert set(database.execute("select time from stories")) == {(noon.timestamp(),)}
+    with closing(sqlite3.connect(sw.dir / "archive.db")) as database:
+        assert set(database.execute("select time from documents")) == {(noon.timestamp(),)}
 
 
 def test_keys_decide_what_a_remote_client_may_do(sw):

@@ -52,7 +52,7 @@ static bool all_finite(const lexicon *lex)
     return isfinite(sum);
 }
 
-static buffer saved(const model *m)
+static buffer saved(model *m)
 {
     buffer bytes = {0};
     sink s = sink_to_buffer(&bytes);

@@ -60,7 +60,8 @@ static uint64_t add_round(fixture *f, size_t memory_bytes)
     windows w = windows_new(&text, (past_uses){0}, &f->terms, ROUND_TOKENS, 1);
     pairs_add(f->counts, &w, added, NULL);
     windows_free(&w);
-    return pairs_settle(f->counts, memory_bytes, NULL);
+    pairs_settle(f->counts, memory_bytes, NULL);
+    return pairs_await(f->counts, NULL);
 }
 
 static void dense_row(const fixture *f, uint32_t term, float out[WORDS])

@@ -62,7 +62,6 @@ static buffer save(state *s)
 {
     buffer saved = {0};
     sink out = sink_to_buffer(&saved);
-    REQUIRE(state_sync(s, NULL) == OK);
     CU_ASSERT_EQUAL(state_save(s, &out), state_digest(s));
     return saved;
 }
@@ -138,7 +137,7 @@ static void the_current_snapshot_is_the_highest_and_outlives_its_file(void)
     CU_ASSERT_EQUAL(snapshot_open(config.dir, &opened, NULL), ERR_NOT_FOUND);
     REQUIRE(state_open(&s, &config, a, NULL, NULL, NULL) == OK);
     take_stories(&s, a, STORIES);
-    REQUIRE(state_preview(&s, PREVIEW_QUICK, &lex, NULL) == OK);
+    lex = model_preview(s.model, PREVIEW_QUICK).lexicon;
     for (uint64_t number = 9; number <= 10; number++)
         REQUIRE(snapshot_write(config.dir, &(snapshot_info){.number = number, .period = PERIOD_MONTH}, lex,
                                NULL) == OK);
