@@ -36,7 +36,14 @@ def measure(scratch: Path, pattern: str, lasts_s: float, with_others: bool) -> N
     folder, flag, allowed = scratch / "data", scratch / "full", scratch / "allowed"
     key = run("keygen", scratch / "engine").stdout.strip()
     allowed.write_text(f"{key} send\n")
-    keys = ["--listen", f"tcp://127.0.0.2:{free_port()}", "--key", scratch / "engine.key", "--allow", allowed]
+    keys = [
+        "--listen",
+        f"tcp://127.0.0.2:{free_port()}",
+        "--key",
+        f"{scratch}/engine.key",
+        "--allow",
+        str(allowed),
+    ]
     disk = faulty_disk(folder, match=f"* {folder}/{pattern}*", **{"while": flag})
     engine = subprocess.Popen(
         [PROGRAM, "serve", "--dir", folder, *keys], env=disk, stderr=(scratch / "log").open("w")

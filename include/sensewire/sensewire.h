@@ -82,6 +82,7 @@ typedef struct {
 
 typedef enum { SENSEWIRE_NOTHING, SENSEWIRE_EVENT, SENSEWIRE_SNAPSHOT } sensewire_update_kind;
 
+/* After a restore of the folder, an event of the kind "reset" takes seq back to where the histories part. */
 typedef struct {
     sensewire_update_kind kind;
     uint64_t seq;      /* An event's own, or else that of the last one passed. Resume from seq + 1. */

@@ -7,7 +7,7 @@ info:
     parameter is an error, and answers may gain fields. A query that is listed under GET also takes its parameters as
     a JSON object by POST. docs/queries.md and docs/drift.md explain the fields.
 servers: [{url: .}]
-security: [{}, {bearer: []}, {basic: []}]
+security: [{bearer: []}, {basic: []}, {link: []}]
 
 paths:
   /api/v1/:
@@ -942,6 +942,7 @@ paths:
 components:
   securitySchemes:
     bearer: {type: http, scheme: bearer, description: "The token in DIR/http.token, or that of --http-token."}
+    link: {type: apiKey, in: query, name: token, description: "The same token. At `/` it sets a cookie."}
     basic: {type: http, scheme: basic, description: "Any user name, with the token as the password."}
 
   parameters:
