@@ -15,6 +15,7 @@ interface Citation {
 
 interface Use extends Citation {
   repeat: boolean;
+  name: string | null;
   sense: string | null;
   label: string | null;
 }
@@ -130,6 +131,7 @@ interface Attested {
 interface Trend extends Attested {
   term: string;
   word: string;
+  first: string | null;
   best: Citation | null;
   sparkline: { since: string; stories: number[] };
   variants: string[];
@@ -242,7 +244,11 @@ interface Answers {
   feeds: { feeds: Feed[] };
   follow: Sense;
   forget: { stories: number };
-  frequency: Paged & { period: string; rows: FrequencyRow[]; totals: (Counts & { sources: number })[] };
+  frequency: Paged & {
+    period: string;
+    rows: FrequencyRow[];
+    totals: (Counts & { sources: number; first: string | null })[];
+  };
   group: { groups: Group[] };
   groups: { groups: Group[] };
   history: Summary & { period: string; points: Point[]; senses: (Sense & { first: Citation[] })[] };
@@ -254,7 +260,7 @@ interface Answers {
   names: { names: Pick<Sense, "id" | "name" | "label" | "taught" | "followed">[] };
   review: { was: Trend["review"] };
   search: Paged & { total: number; stories: number; uses: Use[] };
-  senses: Summary & { senses: (Sense & Sampled)[]; absent?: Sense[]; unassigned: Sampled };
+  senses: Summary & { word: string; senses: (Sense & Sampled)[]; absent?: Sense[]; unassigned: Sampled };
   similar: { similar: { word: string; similarity: number }[]; note?: string | null };
   sources: { sources: Source[] };
   status: Status;

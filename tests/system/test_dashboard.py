@@ -100,11 +100,9 @@ def test_trends_are_kept_and_dismissed_by_keyboard_and_exported_with_citations(p
     page.click(".tabs a", "Kept")
     name, [row] = page.download_table(".tally")
     assert name == "kept-trends.csv"
-    assert (row["term"], row["best_text"], row["first_url"]) == (
-        first["term"],
-        first["best"]["text"],
-        first["first_use"]["url"],
-    )
+    [expected] = table_of(site, "trends", review="kept")
+    assert expected.items() < row.items() and row["text"] == first["best"]["text"]
+    assert row["first_url"] == first["first_use"]["url"]
     page.click(".trend small a", "stories")
     page.shows(".tally", f"in {first['stories']} stories")
     page.press("u")

@@ -26,16 +26,19 @@ export const engine = {
   failure: undefined,
 };
 
+/** What an answer depends on: the user's own edits, anyone's, and the news. @typedef {{edits: number, notes: number, news: string}} Revision */
+
 /**
- * @typedef {{name: keyof Answers, params: Params, answer?: unknown, refusal?: Refusal, revision?: string,
- *   restsUntilMs: number, request?: AbortController}} Entry
+ * @typedef {{name: keyof Answers, params: Params, answer?: unknown, refusal?: Refusal, asOf?: Revision,
+ *   restsUntilMs: number, retryAtMs: number, request?: AbortController}} Entry
  */
 
 /** In order of last use. @type {Map<string, Entry>} */
 const entries = new Map();
 /** Those that the last drawing asked for. @type {Set<Entry>} */
 const wanted = new Set();
-let revision = "";
+/** Replaced only when it changes. @type {Revision} */
+let revision = { edits: 0, notes: 0, news: "" };
 let edits = 0;
 let beats = 0;
 let timer = 0;
@@ -43,7 +46,7 @@ let timer = 0;
 /** @param {keyof Answers} name @param {Params} params */
 function want(name, params) {
   const key = name + queryString(params);
-  const entry = entries.get(key) ?? { name, params, restsUntilMs: 0 };
+  const entry = entries.get(key) ?? { name, params, restsUntilMs: 0, retryAtMs: 0 };
   entries.delete(key);
   entries.set(key, entry);
   wanted.add(entry);
@@ -70,19 +73,22 @@ async function load(entry) {
   const send = entry.name === "tag" ? post : get; // An article is too long for an address.
   try {
     const answer = await send(entry.name, entry.params, { signal });
-    Object.assign(entry, { answer, refusal: undefined, revision: asOf });
+    Object.assign(entry, { answer, refusal: undefined, asOf });
   } catch (refusal) {
     if (!(refusal instanceof Refusal)) throw refusal;
     const willPass = refusal.status === SILENT || refusal.status === 503;
-    if (!signal.aborted)
-      Object.assign(entry, { refusal }, !willPass && { answer: undefined, revision: asOf });
+    if (!signal.aborted) Object.assign(entry, { refusal }, !willPass && { answer: undefined, asOf });
+    if (willPass && !signal.aborted) entry.retryAtMs = performance.now() + HEARTBEAT_MS;
   }
-  const rest = entry.refusal
-    ? HEARTBEAT_MS
-    : Math.min(REST_FACTOR * (performance.now() - began), REST_MS_MAX);
-  entry.restsUntilMs = signal.aborted ? 0 : performance.now() + rest;
+  entry.restsUntilMs = performance.now() + Math.min(REST_FACTOR * (performance.now() - began), REST_MS_MAX);
   entry.request = undefined;
   redraw();
+}
+
+/** @param {Entry} entry */
+function isDue({ asOf, restsUntilMs, retryAtMs }) {
+  const followsNews = asOf?.edits === revision.edits && asOf.news !== revision.news;
+  return asOf !== revision && performance.now() >= Math.max(retryAtMs, followsNews ? restsUntilMs : 0);
 }
 
 /** Draws, then fetches what the drawing lacked, in the order that it asked. @param {() => void} draw */
@@ -99,15 +105,13 @@ export function drawAndFetch(draw) {
   const shown = [...wanted];
   const idle = shown.filter((entry) => !entry.request);
   idle
-    .filter((entry) => entry.revision !== revision && entry.restsUntilMs <= performance.now())
+    .filter(isDue)
     .slice(0, REQUESTS_MAX - (shown.length - idle.length))
     .forEach(load);
 }
 
 /** Whether all that has been drawn is as the engine last said. */
-export const isCurrent = () => [...wanted].every((entry) => entry.revision === revision);
-
-const endRests = () => entries.forEach((entry) => (entry.restsUntilMs = 0));
+export const isCurrent = () => [...wanted].every((entry) => entry.asOf === revision);
 
 /** Reads the status now, and then at intervals while the tab is visible and the user is signed in. */
 export async function heartbeat() {
@@ -118,10 +122,14 @@ export async function heartbeat() {
   if (mine !== beats) return;
   if (found instanceof Refusal) engine.failure = found;
   else {
-    if (found.notes_revision !== engine.status?.notes_revision) endRests();
     const samples = [...engine.samples.slice(1 - SAMPLES_KEPT), { ms: performance.now(), status: found }];
     Object.assign(engine, { status: found, samples, failure: undefined });
-    revision = [edits, found.notes_revision, NEWS_FIELDS.map((field) => found[field])].join();
+    const latest = {
+      edits,
+      notes: found.notes_revision,
+      news: NEWS_FIELDS.map((field) => found[field]).join(),
+    };
+    if (JSON.stringify(latest) !== JSON.stringify(revision)) revision = latest;
   }
   const feeds = entries.get("feeds"); // Their state changes with no sign in the status.
   if (feeds?.answer && wanted.has(feeds) && !feeds.request && !engine.failure) load(feeds);
@@ -132,6 +140,5 @@ export async function heartbeat() {
 /** For after the user's own edit. */
 export function refresh() {
   edits++;
-  endRests();
   return heartbeat();
 }

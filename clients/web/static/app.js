@@ -4,11 +4,11 @@ import { atomsPage } from "./atoms.js";
 import { storyDialog } from "./citation.js";
 import { drawWith, focusSoon, h, pageState, patch, redraw, resetPageStates } from "./dom.js";
 import { isSaving, toast } from "./edits.js";
-import { count, number, sentence } from "./format.js";
+import { number, sentence, stories } from "./format.js";
 import { healthPage } from "./health.js";
 import { inboxPage } from "./inbox.js";
 import { dialog, emptyState, withCode } from "./panel.js";
-import { currentRoute, go, href, setTitle } from "./route.js";
+import { currentRoute, go, href, linesHref, setTitle } from "./route.js";
 import { sourcesPage } from "./sources.js";
 import { tagPage } from "./tag.js";
 import { trendsPage } from "./trends.js";
@@ -29,6 +29,7 @@ const PAGES = new Map([
   ["word", { draw: wordPage }],
 ]);
 
+const BACKLOG_MIN = 1000; // Fewer are learned before a banner could be read.
 const KEYS = [
   ["/", "Look up a word or phrase"],
   ["1 … 7", "Go to a page"],
@@ -66,11 +67,12 @@ function switchTheme() {
   localStorage.setItem("theme", root.dataset.theme);
 }
 
-/** Several words, with commas between them, are charted together. @param {string} typed */
+/** Several words, with commas between them, are charted together. A sense's id leads to its uses. @param {string} typed */
 function lookUp(typed) {
   const [word, ...others] = termsOf(typed);
   if (!word) return;
-  go(href("word", word, { with: others }));
+  const [, owner] = word.match(/^(.+)#\w+$/) ?? [];
+  go(owner ? linesHref(owner, { sense: word }) : href("word", word, { with: others }));
   focusSoon("main");
 }
 
@@ -154,14 +156,17 @@ function banner(page) {
     return problem(withCode(advice), status && ` What you see is from ${last}.`);
   }
   if (status?.replaying) {
-    const total = Math.max(status.replay_documents, status.pending_documents);
-    const done = total - status.pending_documents;
-    const words = `Learning again in date order: ${number(done)} of ${count(total, "story", "stories")}. Senses and trends may change when it ends.`;
-    return h("div", "banner", words, shareBar({ share: done / (total || 1) }));
+    const { replay_documents: total, pending_documents: left } = status;
+    const words = `Learning ${stories(total)} again in date order, with ${number(left)} to go.`;
+    return h("div", "banner", words, shareBar({ share: Math.max(0, 1 - left / (total || 1)) }));
   }
   const trouble = page !== "health" && status?.ready === false && status.troubles[0];
+  if (trouble)
+    return problem(withCode(sentence(trouble.message)), " ", h("a", { href: href("health") }, "Health"));
+  const waiting = status?.pending_documents ?? 0;
   return (
-    trouble && problem(withCode(sentence(trouble.message)), " ", h("a", { href: href("health") }, "Health"))
+    waiting >= BACKLOG_MIN &&
+    h("p", "banner", `${stories(waiting)} are still to be learned, so senses and trends may change.`)
   );
 }
 

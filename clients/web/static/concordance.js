@@ -58,7 +58,8 @@ function line(use, senses) {
     h("time", { datetime: use.time }, date(use.time)),
     h("span", "outlet", use.source, use.repeat && " (repeat)"),
     storyLink(use, sentence, { class: "kwic", dir: "auto", title: use.text }),
-    senses.length > 0 && h("span", "tagged", keyed(use.label ?? NO_SENSE, senseColour(senses, use.sense))),
+    senses.length > 0 &&
+      h("span", "tagged", keyed(use.name ?? use.label ?? NO_SENSE, senseColour(senses, use.sense))),
   );
 }
 

@@ -102,7 +102,8 @@ export function patch(parent, content) {
     nodes.set(key, node);
     if (typeof child !== "string") update(node, child);
     else if (node.data !== child) node.data = child;
-    if (node === next) next = node.nextSibling;
+    // Moving a node would take the focus from it, so the others move around it.
+    if (node === next || node.contains(document.activeElement)) next = node.nextSibling;
     else parent.insertBefore(node, next);
   }
 }

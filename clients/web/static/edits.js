@@ -104,10 +104,17 @@ export const setWatched = (words, on) =>
   edit(["watch", words, on], async () => {
     /** @type {string[]} */
     const changed = [];
-    for (const word of words) if ((await send("watch", { word, remove: !on })).was !== on) changed.push(word);
+    let refused = "";
+    for (const word of words)
+      try {
+        if ((await send("watch", { word, remove: !on })).was !== on) changed.push(word);
+      } catch (error) {
+        if (!changed.length || !(error instanceof Refusal)) throw error;
+        refused += `, but not ${quoted([word])}: ${error.message}`;
+      }
     if (!changed.length) return { done: `Already watching ${quoted(words)}` };
     const undo = () => Promise.all(changed.map((word) => send("watch", { word, remove: on })));
-    return { done: `${on ? "Watching" : "No longer watching"} ${quoted(changed)}`, undo };
+    return { done: `${on ? "Watching" : "No longer watching"} ${quoted(changed)}${refused}`, undo };
   });
 
 /** @param {Mute} mute */

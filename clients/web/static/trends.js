@@ -100,20 +100,18 @@ function item(trend, place, trends, hasKeys) {
   );
 }
 
-/** @param {Trend} trend */
+/** The columns of `sensewire trends --csv`, and then the first use. @param {Trend} trend */
 function csvRow(trend) {
-  /** @param {string} prefix @param {Citation | null} cited */
-  const citation = (prefix, cited) =>
-    Object.fromEntries(
-      /** @type {const} */ (["text", "time", "source", "title", "url"]).map((field) => [
-        prefix + field,
-        cited?.[field],
-      ]),
-    );
+  const { best, first_use: first } = trend;
   return {
-    ...fields(trend, "term", "time", "cause", "score", "stories", "sources", "review"),
-    ...citation("best_", trend.best),
-    ...citation("first_", trend.first_use),
+    ...fields(trend, "term", "time", "cause", "score", "stories", "first", "review"),
+    ...{ text: best?.text, source: best?.source, url: best?.url, title: best?.title, text_time: best?.time },
+    ...{
+      first_text: first?.text,
+      first_source: first?.source,
+      first_url: first?.url,
+      first_title: first?.title,
+    },
   };
 }
 

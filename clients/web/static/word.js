@@ -14,7 +14,7 @@ import { change, href, linesHref, setTitle } from "./route.js";
 import { senseList } from "./senses.js";
 import { wordBox } from "./word_box.js";
 import { eventsOf, frequencyChart, shareChart } from "./word_charts.js";
-import { termsOf, watchButton, wordChips, wordHref } from "./words.js";
+import { spellingOf, termsOf, watchButton, wordChips, wordHref } from "./words.js";
 
 const EVENTS_SHOWN = 8;
 /** @type {[string, string][]} */
@@ -100,12 +100,7 @@ function overview({ subject: word, params: { period }, lists: { with: others = [
       ),
   ];
   const aside = [
-    isDated &&
-      card(
-        "First use",
-        null,
-        panel(() => firstUse(word, filters)),
-      ),
+    ,
     card(
       "Collocates",
       h("a", { href: href("word", word, { tab: "collocates", ...filters }) }, "All"),
@@ -124,6 +119,13 @@ function overview({ subject: word, params: { period }, lists: { with: others = [
         null,
         panel(() => timeline(word)),
       ),
+    isDated &&
+      card(
+        "First use",
+        null,
+        panel(() => firstUse(word, filters)),
+      ),
+    ,
   ];
   return h("div", "columns", h("div", {}, main), h("aside", {}, aside));
 }
@@ -169,6 +171,7 @@ export function wordPage(given) {
     h("a", { href: linesHref(word, inForce) }, `${count(totals.uses, "use")} in ${stories(totals.stories)}`),
     h("a", { href: href("word", word, { tab: "sources", ...inForce }) }, count(totals.sources, "source")),
     `${number(totals.per_million ?? 0)} per million tokens`,
+    totals.first && h("a", { href: linesHref(word, inForce) }, `first on ${date(totals.first)}`),
   ];
   const isUnused = totals?.uses === 0 && totalsOf({})?.uses === 0;
   const body = isUnused ? panel(() => unused(word), wordHref) : h("div", { key: open }, draw(route, filters));
@@ -176,14 +179,14 @@ export function wordPage(given) {
     ([tab, text]) =>
       /** @type {[string, string, boolean]} */ ([
         text,
-        href("word", word, { tab, ...filters }),
+        href("word", word, { tab, ...filters, with: route.lists.with, period: params.period }),
         tab === open,
       ]),
   );
   return h(
     "div",
     "page",
-    headline(word, facts ? joined(facts) : "\u00a0", !word.endsWith("*") && watchButton(word)),
+    headline(word, facts ? joined(facts) : "\u00a0", !word.endsWith("*") && watchButton(spellingOf(word))),
     !isUnused && h("div", "toolbar", tabs("Views of the word", links), filterBar(filters, offered)),
     body,
   );

@@ -18,7 +18,7 @@ import {
 } from "./format.js";
 import { emptyState, muted, noteOn } from "./panel.js";
 import { href, linesHref } from "./route.js";
-import { allSenses, NO_SENSE_COLOUR, senseColour, seriesColour, termKey } from "./words.js";
+import { allSenses, NO_SENSE_COLOUR, senseColour, seriesColour, spellingOf, termKey } from "./words.js";
 
 const FREQUENCY_ROWS = 120;
 const SHARE_ROWS = 48;
@@ -26,12 +26,12 @@ const SHARE_ROWS = 48;
 /** The word's own events, newest first, without those that only mention it. @param {string} word @param {typeof peek} [how] */
 export function eventsOf(word, how = ask) {
   const events = how("events", { word, newest: true, limit: 200 })?.events ?? [];
-  return events.filter((event) => event.words.some((other) => termKey(other) === termKey(word)));
+  return events.filter((event) => event.words.some((other) => termKey(other) === termKey(spellingOf(word))));
 }
 
 /** @param {string} word @param {Filters} filters @param {string | null} end */
 const alertMarks = (word, filters, end) =>
-  eventsOf(word, peek)
+  (word.endsWith("*") ? [] : eventsOf(word, peek))
     .filter((event) => event.kind === "alert" && !(filters.until && end && event.time > end))
     .map((event) => ({
       time: event.time,
@@ -41,7 +41,7 @@ const alertMarks = (word, filters, end) =>
 
 /** @param {Filters} filters @param {Chart["marks"]} marks */
 const captionEnd = (filters, marks) =>
-  `${marks.length ? " A diamond is an alert." : ""} Stories: ${describe(filters) || "all"}.`;
+  (marks.length ? " A diamond is an alert." : "") + (describe(filters) && ` Stories: ${describe(filters)}.`);
 
 /** @param {string[]} query @param {Filters} filters @param {string} [period] */
 export const frequencyParams = (query, filters, period) => ({

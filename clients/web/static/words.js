@@ -49,6 +49,9 @@ export const causeBadge = (cause) => h("span", { class: "cause", "data-cause": c
 /** Case, hyphens and underscores make no difference to a term. @param {string} term */
 export const termKey = (term) => term.toLowerCase().replace(/[\s_-]+/g, " ");
 
+/** As the engine spells it, once that is known. @param {string} word */
+export const spellingOf = (word) => peek("senses", { word, examples: EXAMPLES })?.word ?? word;
+
 /** @param {string} word As the engine spells it. */
 export function watchButton(word) {
   const isOn = peek("watchlist")?.words.some((entry) => termKey(entry.word) === termKey(word)) ?? false;
