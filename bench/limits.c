@@ -138,6 +138,7 @@ typedef struct {
     draft open;
     pairs *counts;
     uint64_t stories;
+    int32_t week; /* Dated text has a round for each. */
     double text_bytes, pair_updates, tokenising_s, repeats_s, counting_s, lap_s;
 } pass;
 
@@ -181,8 +182,10 @@ static status take(void *context, const document *doc, error *err)
     repeats_admit(p->seen, doc, &p->words, ++p->stories);
     p->repeats_s += lap(p);
     draft_add(&p->open, &p->terms, (chunk_story){.number = p->stories}, &p->words);
-    if (p->open.text.token_count >= ROUND_TOKENS)
+    int32_t week = period_of(PERIOD_WEEK, doc->time_s);
+    if (p->open.text.token_count >= ROUND_TOKENS || week != p->week)
         count_round(p);
+    p->week = week;
     p->counting_s += lap(p);
     return OK;
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Streams 300M tokens with an ever-growing vocabulary into an engine, kills it, and times the restart.
+"""Streams 300M tokens with a growing vocabulary into an engine, kills it, and times a restart and searches.
 
 Usage: bench/long_stream.py CORPUS.jsonl [--tokens N] [--minutes N] [--plot FILE.svg] [-- SERVE OPTIONS]
 
@@ -14,17 +14,21 @@ import random
 import statistics
 import tempfile
 import time
+import timeit
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from bare_client import Client, batches_of
 from corpora import documents_in, lines_in
 from matplotlib.axes import Axes
 from plotting import panels
-from processes import Json, cpu_seconds, peak_mib, serving, wait_for
+from processes import Json, cpu_seconds, lines, peak_mib, run, serving, wait_for
 
 START_S, YEAR_S = 631152000, 365 * 86400  # From 1990.
 SAMPLES = 30
+BACKLOG_MAX = 1000  # Documents. The archive would take them far faster than they are learned.
+QUERIES = ["deep state", "president", "the"]
 
 
 def endless(corpus: Path) -> Iterator[Json]:
@@ -42,7 +46,7 @@ def endless(corpus: Path) -> Iterator[Json]:
 
 
 def disk_mib(folder: Path) -> dict[str, float]:
-    sizes = dict.fromkeys(["uses", "checkpoints", "journal", "snapshots", "other"], 0.0)
+    sizes = dict.fromkeys(["archive", "checkpoints", "journal", "snapshots", "other"], 0.0)
     for path in folder.rglob("*"):
         part = path.relative_to(folder).parts[0].split(".")[0]
         try:
@@ -58,7 +62,8 @@ def stream(corpus: Path, folder: Path, tokens: int, minutes: float, options: lis
         client, began = Client(folder), time.monotonic()
         for batch in batches_of(endless(corpus)):
             client.deliver(batch)
-            counters = client.status()
+            while (counters := client.status())["pending_documents"] > BACKLOG_MAX:
+                time.sleep(0.05)
             if counters["tokens"] < (len(samples) + 1) * tokens / SAMPLES:
                 continue
             shown = (
@@ -82,6 +87,24 @@ def stream(corpus: Path, folder: Path, tokens: int, minutes: float, options: lis
     return samples
 
 
+def time_searches(folder: Path) -> None:
+    for query in QUERIES:
+        took_s = min(timeit.repeat(partial(run, "search", "--dir", folder, query), number=1, repeat=3))
+        print(f"the first 50 lines of `search '{query}'` take {1000 * took_s:.0f} ms")
+
+
+def time_visibility(client: Client, folder: Path) -> None:
+    """From a story's acknowledgement until `search` finds it."""
+    waits = []
+    for number in range(20):
+        word = f"probe{number}x"
+        client.deliver([{"text": f"Here is {word}."}])
+        began = time.monotonic()
+        wait_for(partial(lines, "search", "--dir", folder, word))
+        waits.append(time.monotonic() - began)
+    print(f"a new story is found after {statistics.median(waits):.2f} s, and {max(waits):.2f} s at most")
+
+
 def restart(folder: Path) -> None:
     began = time.monotonic()
     with serving(folder) as engine:
@@ -91,8 +114,17 @@ def restart(folder: Path) -> None:
 
         tell("it takes documents again")
         client = Client(folder)
-        wait_for(lambda: client.status()["pending_bytes"] == 0, 1800)
-        tell("it has replayed the journal")
+        client.ask("query", name="search", params=json.dumps({"query": QUERIES[0]}))
+        tell("it has answered a search")
+        wait_for(lambda: not any(map(client.status().get, ("pending_bytes", "pending_documents"))), 1800)
+        tell("it has learned all that it had")
+        run("send", "--dir", folder, "--flush", "/dev/null")
+        time_searches(folder)
+        time_visibility(client, folder)
+        time.sleep(40)  # Past the snapshot and the checkpoint that those stories bring.
+        before_s = cpu_seconds(engine)
+        time.sleep(20)
+        print(f"idle, it uses {(cpu_seconds(engine) - before_s) / 20:.2%} of a core")
         engine.kill()
 
 
@@ -138,6 +170,8 @@ def main() -> None:
             steady = statistics.median(later)
             spread = f"{min(later) / steady - 1:+.0%} to {max(later) / steady - 1:+.0%}"
             print(f"by {clock}, after the first tenth: {steady:.2f}M tokens/s, from {spread}")
+        early, late = (samples[n]["cpu_s"] / samples[n]["tokens"] for n in (len(samples) // 10 - 1, -1))
+        print(f"at ten times the text, a token takes {late / early:.2f} times the CPU")
         restart(Path(scratch) / "data")
 
 

@@ -200,6 +200,14 @@ uint32_t dictionary_settle(dictionary *d)
     return retired;
 }
 
+void dictionary_offset_ids(dictionary *d, uint64_t offset)
+{
+    for (uint32_t atom = 0; atom < d->count; atom++) {
+        d->ids[atom] += offset;
+        d->parents[atom] += d->parents[atom] ? offset : 0;
+    }
+}
+
 void dictionary_save(const dictionary *d, sink *s)
 {
     put_u64(s, d->next_id);

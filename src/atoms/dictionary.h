@@ -54,6 +54,8 @@ void dictionary_rein(dictionary *d, const float *before, float cosine_min);
  * many of the latter. */
 uint32_t dictionary_settle(dictionary *d);
 
+void dictionary_offset_ids(dictionary *d, uint64_t offset);
+
 void dictionary_save(const dictionary *d, sink *s);
 /* Fills an empty dictionary. */
 void dictionary_load(dictionary *d, source *s);

@@ -3,6 +3,8 @@
 #include "base/budget.h"
 #include "store/sealed.h"
 
+enum { ATOM_IDS_PER_GENERATION = 1000000 };
+
 static void put_totals(sink *out, const state_totals *t)
 {
     put_u64(out, t->generation);
@@ -83,7 +85,8 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
     model_config for_model = {.memory_bytes = budget_bytes(set->memory_bytes, SHARE_MODEL),
                               .half_life_s = set->half_life_days * DAY_S,
                               .period = set->period,
-                              .seed = set->seed};
+                              .seed = set->seed,
+                              .atom_id_offset = archive_get_totals(a)->generation * ATOM_IDS_PER_GENERATION};
     *s = (state){.repeats = repeats_new(budget_bytes(set->memory_bytes, SHARE_REPEATS)),
                  .totals.generation = archive_get_totals(a)->generation,
                  .archived = archive_get_totals(a),

@@ -320,6 +320,12 @@ void model_admit(model *m, span spelling)
     invitations_add(&m->invited, spelling);
 }
 
+static round_view end_preview(turn *t)
+{
+    dictionary_offset_ids(&t->k->discourse.dictionary, t->model->config.atom_id_offset);
+    return end_turn(t);
+}
+
 round_view model_preview(model *m, preview_effort effort)
 {
     model_end_preview(m);
@@ -334,7 +340,7 @@ round_view model_preview(model *m, preview_effort effort)
         step_due(&t);
         retrofit(k->embedding.vectors, &k->terms, k->discourse.centre, m->threads);
         discourse_recode(&k->discourse, input_of(&t), t.due, t.due_count);
-        return end_turn(&t);
+        return end_preview(&t);
     }
     if (!has_atoms) {
         /* The same text always gives the same atoms, so ids made from its length mean one thing for ever. */
@@ -346,7 +352,7 @@ round_view model_preview(model *m, preview_effort effort)
     step_range(&t, 0, k->terms.count, CLAMP(40000 / (k->terms.count + 1), 1, 3));
     retrofit(k->embedding.vectors, &k->terms, k->discourse.centre, m->threads);
     discourse_polish(&k->discourse, input_of(&t));
-    return end_turn(&t);
+    return end_preview(&t);
 }
 
 model_stats model_get_stats(const model *m)

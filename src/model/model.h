@@ -13,6 +13,8 @@ typedef struct {
     double half_life_s;
     period_kind period;
     uint64_t seed;
+    uint64_t
+        atom_id_offset; /* Added in previews, so that a model that replaces another reuses none of its ids. */
 } model_config;
 
 typedef struct {

@@ -114,7 +114,9 @@ def test_one_mended_date_shows_at_once_and_a_reprint_is_no_mend(copy):
 def test_a_rebuild_gives_the_same_model_and_keeps_notes_and_events(copy):
     copy.run("watch", "add", "zeppelin")
     before, events = status(copy), copy.json("events")
+    atoms = {atom["id"] for atom in copy.json("atoms")}
     after = copy.json("rebuild")[0]
+    assert not atoms & {atom["id"] for atom in copy.json("atoms")}
     assert (after["replays"], after["digest"], after["events"]) == (1, before["digest"], before["events"])
     assert copy.json("events") == events
     assert "zeppelin" in copy.run("watch", "list").stdout
