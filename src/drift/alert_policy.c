@@ -8,14 +8,14 @@
 #include <math.h>
 
 /* Scores are chances, so these bars are choices between precision and recall, not fitted numbers. */
-#define BAR_MAX 0.7F
-#define BAR_MIN 0.3F
+#define BAR_MAX 0.75F
+#define BAR_MIN 0.35F
 #define WIDESPREAD_BAR_SHARE 0.8F /* To miss what is in WIDESPREAD_STORIES costs more. */
 #define NAME_BAR 0.4F
 #define TREND_STEP 1.1F /* A trend is listed again when its odds have grown so much. */
 
 enum {
-    ALERTS_A_YEAR = 18, /* Between those bars, the one is used that the last year would have met so often. */
+    ALERTS_A_YEAR = 14, /* Between those bars, the one is used that the last year would have met so often. */
     MEMORY_DAYS = 3650, /* An expression has one alert in this time, */
     TREND_DAYS = 365,   /* must beat its best score of this time to be listed again, */
     REPEAT_DAYS = 90,   /* and has one event in this time. */

@@ -14,6 +14,7 @@ enum {
     RAISES_A_COUNTER = 3,
     CROWDED_PART = 4,
     BURST_STORIES_MIN = 4,
+    LONG_STORIES_MIN = 10,
     MARK_STORIES_MIN = 2,
     /* Parts of the memory. The rest is for a round and its candidates. */
     PAST_PART = 4,
@@ -88,9 +89,17 @@ static bool is_candidate(const bursts *b, const ngram *found, uint32_t recent)
 {
     if (recent < (found->is_mark ? MARK_STORIES_MIN : BURST_STORIES_MIN))
         return false;
-    story_counts c = found->is_mark ? bursts_mark_counts(b, found->key) : bursts_counts(b, found->key);
-    return burst_ratio(c) >= BURST_RATIO_MIN &&
-           burst_evidence(c) >= (found->is_mark ? MARK_EVIDENCE_MIN : BURST_EVIDENCE_MIN);
+    const count_min *past = found->is_mark ? &b->past_marks : &b->past;
+    story_counts c = {recent, count_min_get(past, found->key), b->text.token_count, b->past_tokens};
+    if (c.recent * c.past_tokens < BURST_RATIO_MIN * (c.past + 0.5) * c.recent_tokens)
+        return false;
+    if (found->is_mark)
+        return burst_evidence(c) >= MARK_EVIDENCE_MIN;
+    /* Long runs that a few stories share are nearly all parts of one copied sentence. */
+    if (found->length > 2 && recent < LONG_STORIES_MIN &&
+        count_min_get(&b->recent, mark_key(found->key)) == 0)
+        return false;
+    return burst_evidence(c) >= BURST_EVIDENCE_MIN;
 }
 
 /* `out` may be NULL. */
@@ -101,9 +110,11 @@ static void count_story(bursts *b, const recent_story *story, candidates *out)
     count_min_add(&b->recent, story->source, 1);
     for (size_t i = 0; i < list->count; i++) {
         const ngram *found = &list->items[i];
+        if (i + 2 * (size_t)LOOK_AHEAD < list->count)
+            count_min_prefetch(&b->recent, found[2 * (size_t)LOOK_AHEAD].key);
         if (i + LOOK_AHEAD < list->count) {
-            count_min_prefetch(&b->recent, found[LOOK_AHEAD].key);
-            count_min_prefetch(&b->past, found[LOOK_AHEAD].key);
+            uint64_t next = found[LOOK_AHEAD].key;
+            count_min_prefetch(&b->past, count_min_get(&b->recent, next) + 1 >= BURST_STORIES_MIN ? next : 0);
         }
         uint32_t recent = count_min_add(&b->recent, found->key, 1);
         if (out && is_candidate(b, found, recent))

@@ -67,22 +67,6 @@ static bool is_glossed(const recent_text *t, uint32_t at, uint32_t end)
             t->flags[at - 1] & TOKEN_SET_OFF);
 }
 
-/* Whether its sentence says who spoke, and whether it quotes anything else. */
-static void measure_sentence(const subject *s, uint32_t use_at, features *f)
-{
-    const recent_text *t = s->text;
-    uint32_t at = use_at, quotations = 0;
-    uint16_t classes = 0;
-    while (in_sentence(t, at))
-        at--;
-    do {
-        classes |= recent_word(t, at)->classes;
-        quotations += (t->flags[at] & TOKEN_OPENS_QUOTE) != 0;
-    } while (in_sentence(t, ++at));
-    f->reported += s->each * (float)((classes & WORD_PERSONAL) != 0);
-    f->among_quotes += s->each * (float)(quotations > 1);
-}
-
 static void measure_marks(const subject *s, features *f)
 {
     const recent_text *t = s->text;
@@ -94,7 +78,8 @@ static void measure_marks(const subject *s, features *f)
             bool is_marked = ngram_is_marked(t, use->at, s->c->length);
             is_quoted |= is_marked;
             is_plain |= !(t->flags[use->at] & (PLACE_IN_QUOTATION | PLACE_IN_TITLE));
-            measure_sentence(s, use->at, f);
+            f->reported += s->each * (float)((t->flags[use->at] & PLACE_REPORTED) != 0);
+            f->among_quotes += s->each * (float)((t->flags[use->at] & PLACE_AMONG_QUOTES) != 0);
             cues |= cue_before(t, use->at);
             has_gloss |= is_glossed(t, use->at, use->at + s->c->length);
             f->in_speech += s->each * (float)(!is_marked && t->flags[use->at] & PLACE_IN_QUOTATION);

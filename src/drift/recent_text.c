@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "drift/day.h"
 
+#include <math.h>
+
 /* Where the listed function words are under this share of the text, it is in another language, */
 #define LISTED_SHARE_MIN 0.15
 /* and a word that has this share by itself is taken for one. */
@@ -51,33 +53,45 @@ static uint32_t translate(recent_text *t, const translation *from, uint32_t at)
     return *number - 1;
 }
 
-static bool meet_word(recent_text *t, uint32_t word)
+/* The count at which a word stands in for a function word. */
+static float function_word_count(const recent_text *t)
 {
-    bool is_listed = t->table.entries[word].classes & WORD_FUNCTION;
-    t->table.spellings.counts[word]++;
-    t->tokens_met++;
-    t->function_words_met += is_listed;
     bool is_foreign =
         t->tokens_met >= TOKENS_TO_TELL && t->function_words_met < LISTED_SHARE_MIN * t->tokens_met;
-    return is_listed ||
-           (is_foreign && t->table.spellings.counts[word] >= FUNCTION_WORD_SHARE * t->tokens_met);
+    return is_foreign ? (float)(FUNCTION_WORD_SHARE * t->tokens_met) : INFINITY;
 }
 
 static void append_sentence(recent_text *t, const translation *from, const chunk_sentence *s,
-                            bool *is_quoting)
+                            bool *was_quoting)
 {
-    const uint8_t *typed = from->round->text->flags;
-    *is_quoting &= !(s->flags & SENTENCE_PARAGRAPH);
-    for (uint32_t at = s->first_token, end = at + s->token_count; at < end; at++) {
-        uint32_t word = translate(t, from, at);
-        *is_quoting |= typed[at] & TOKEN_OPENS_QUOTE;
-        t->words[t->token_count] = word;
-        t->flags[t->token_count++] = typed[at] | (at == s->first_token ? PLACE_OPENS_SENTENCE : 0) |
-                                     (s->flags & SENTENCE_TITLE ? PLACE_IN_TITLE : 0) |
-                                     (*is_quoting ? PLACE_IN_QUOTATION : 0) |
-                                     (meet_word(t, word) ? PLACE_FUNCTION_WORD : 0);
-        *is_quoting &= !(typed[at] & TOKEN_CLOSES_QUOTE);
+    const uint8_t *typed = from->round->text->flags + s->first_token;
+    uint32_t *words = t->words + t->token_count, quotations = 0, listed = 0;
+    uint16_t *flags = t->flags + t->token_count, all_classes = 0;
+    float common = function_word_count(t);
+    bool is_quoting = *was_quoting && !(s->flags & SENTENCE_PARAGRAPH);
+    for (uint32_t i = 0; i < s->token_count; i++) {
+        words[i] = translate(t, from, s->first_token + i);
+        uint16_t classes = t->table.entries[words[i]].classes;
+        bool is_listed = classes & WORD_FUNCTION, opens = typed[i] & TOKEN_OPENS_QUOTE;
+        bool is_common = ++t->table.spellings.counts[words[i]] >= common;
+        is_quoting |= opens;
+        flags[i] = (uint16_t)(typed[i] | is_quoting * PLACE_IN_QUOTATION |
+                              (is_listed | is_common) * PLACE_FUNCTION_WORD);
+        is_quoting &= !(typed[i] & TOKEN_CLOSES_QUOTE);
+        all_classes |= classes;
+        quotations += opens;
+        listed += is_listed;
     }
+    uint16_t of_sentence = (s->flags & SENTENCE_TITLE ? PLACE_IN_TITLE : 0) |
+                           (all_classes & WORD_PERSONAL ? PLACE_REPORTED : 0) |
+                           (quotations > 1 ? PLACE_AMONG_QUOTES : 0);
+    for (uint32_t i = 0; i < s->token_count; i++)
+        flags[i] |= of_sentence;
+    flags[0] |= PLACE_OPENS_SENTENCE;
+    *was_quoting = is_quoting;
+    t->token_count += s->token_count;
+    t->tokens_met += s->token_count;
+    t->function_words_met += listed;
 }
 
 void recent_text_append(recent_text *t, const round_view *round, int32_t today, story_test *passes,

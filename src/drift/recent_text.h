@@ -10,6 +10,8 @@ enum {
     PLACE_IN_TITLE = 1 << 9,
     PLACE_IN_QUOTATION = 1 << 10,
     PLACE_FUNCTION_WORD = 1 << 11,
+    PLACE_REPORTED = 1 << 12,     /* Its sentence says who spoke. */
+    PLACE_AMONG_QUOTES = 1 << 13, /* Its sentence has two quotations or more. */
 };
 
 typedef struct {

@@ -21,7 +21,7 @@ finding *sense_finding_add(findings *list, const bursts *b, sense_growth *growth
     f->cause = growth->capitals > 0.5F ? CAUSE_NEW_NAME
                : growth->is_new        ? CAUSE_NEW_SENSE
                                        : CAUSE_SENSE_SHIFT;
-    f->score = (1 - growth->similarity) / MAX(growth->cue_burst, 1);
+    f->score = MIN(1 - growth->similarity, 1) / MAX(growth->cue_burst, 1);
     f->since_day = growth->since_day;
     return f;
 }

@@ -22,7 +22,7 @@ def hostile_stories():
         ("verdict", "farming", 24),
         ("nurse", "birds", 27),
     ]
-    documents = corpus.stories(2800, weeks=38, shifts=shifts)
+    documents = corpus.coin(corpus.stories(2800, weeks=38, shifts=shifts), "glass ledger", "money", 25)
     for n, document in enumerate(documents):
         document["text"] = re.sub(" (the|of|and|to) ", f" {INLINE_MARKUP} ", document["text"])
         if document["id"].startswith("cooking"):
