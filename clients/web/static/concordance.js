@@ -97,7 +97,7 @@ function csvRow(use) {
   return {
     ...fields(use, "time", "source", "title", "url"),
     ...{ left: left.trim(), match, right: right.trim() },
-    ...fields(use, "text", "start", "end", "sense", "label", "repeat", "story"),
+    ...fields(use, "text", "start", "end", "sense", "label", "name", "repeat", "story"),
   };
 }
 

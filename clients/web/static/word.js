@@ -100,7 +100,6 @@ function overview({ subject: word, params: { period }, lists: { with: others = [
       ),
   ];
   const aside = [
-    ,
     card(
       "Collocates",
       h("a", { href: href("word", word, { tab: "collocates", ...filters }) }, "All"),
@@ -125,7 +124,6 @@ function overview({ subject: word, params: { period }, lists: { with: others = [
         null,
         panel(() => firstUse(word, filters)),
       ),
-    ,
   ];
   return h("div", "columns", h("div", {}, main), h("aside", {}, aside));
 }
