@@ -232,10 +232,10 @@ static void add_tokens(tokenizer *t, passage p, reading *out)
 }
 
 /* For a sentence whose tokens start at `first`. */
-static void read_unusual_gaps(const tokenizer *t, passage p, token *first, reading *out)
+static void read_unusual_gaps(const tokenizer *t, passage p, uint32_t first, reading *out)
 {
     for (const uint32_t *place = t->unusual; place < t->unusual + t->unusual_count; place++) {
-        token *right = out->tokens + *place, *left = right == first ? NULL : right - 1;
+        token *right = out->tokens + *place, *left = *place == first ? NULL : right - 1;
         uint32_t start = left ? left->typed_at + left->typed_size - p.typed_at : 0;
         punctuation_read_gap(part_of(p.text, start, right->typed_at - p.typed_at), left, right);
     }
@@ -287,7 +287,7 @@ static bool add_sentence(tokenizer *t, passage p, uint8_t flags, reading *out)
     add_tokens(t, p, out);
     if (out->token_count == first)
         return false;
-    read_unusual_gaps(t, p, out->tokens + first, out);
+    read_unusual_gaps(t, p, first, out);
     add_in_parts((sentence){first, out->token_count - first, p.typed_at, (uint32_t)p.text.size, flags}, out);
     return true;
 }
