@@ -10,6 +10,7 @@
 #include "text/segmenter.h"
 #include "text/web_address.h"
 
+#include <assert.h>
 #include <unicode/uchar.h>
 
 enum { SENTENCE_TOKENS_MAX = 200, PART_TOKENS_MAX = 100 };
@@ -234,6 +235,7 @@ static void add_tokens(tokenizer *t, passage p, reading *out)
 /* For a sentence whose tokens start at `first`. */
 static void read_unusual_gaps(const tokenizer *t, passage p, uint32_t first, reading *out)
 {
+    assert(out->tokens && out->token_count > first);
     for (const uint32_t *place = t->unusual; place < t->unusual + t->unusual_count; place++) {
         token *right = out->tokens + *place, *left = *place == first ? NULL : right - 1;
         uint32_t start = left ? left->typed_at + left->typed_size - p.typed_at : 0;
