@@ -1,4 +1,4 @@
-/* The CPU time and memory that reading and sorting take, with nothing done to the documents.
+/* The CPU time and memory that reading takes, with nothing done to the documents.
  * Usage: read_speed FILE... */
 #include "formats/input.h"
 

@@ -42,7 +42,8 @@ def nexis_uni(path: Path, stories: list[Story]) -> None:
 
 def lexisnexis(n: int, s: Story) -> str:
     text = "\n\n".join(textwrap.fill(line, 78) for line in s["text"].split("\n"))
-    return f"{n} of 5000 DOCUMENTS\n\n{s['source']}\n\n{s['time']}\n\n{s['title']}\n\nLENGTH: 9 words\n\n{text}\n\n"
+    parts = [f"{n} of 5000 DOCUMENTS", s["source"], s["time"], s["title"], "LENGTH: 9 words", text, ""]
+    return "\n\n".join(parts)
 
 
 def factiva(n: int, s: Story) -> str:

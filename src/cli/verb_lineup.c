@@ -224,7 +224,7 @@ const verb verb_lineup = {
     .operands_max = 1,
     .summary = "Score the model at picking a word's senses from a police line-up",
     .details = "Each line of FILE is a word, a key for one of its senses, and words related to that sense, "
-               "parted by tabs.",
+               "parted by tabs,\ncommas or semicolons.",
     .example = "sensewire lineup senses.tsv --play",
     .options = {options, options_dir, options_json},
     .run = run,

@@ -329,7 +329,7 @@ def test_text_cannot_drive_the_terminal(sw):
 
 
 def test_learning_depends_neither_on_arrangement_nor_on_sittings(sw):
-    documents = list(corpus.stories(300, 2, 1))
+    documents = [{**story, "time": story["time"][:10]} for story in corpus.stories(300, 2, 1)]
     files = {"all": documents, "reversed": documents[::-1], "early": documents[:151], "late": documents[151:]}
     for name, part in files.items():
         (sw.cwd / name).write_text(json_lines(part))

@@ -16,18 +16,19 @@ typedef struct {
     const char *paths[FIELD_COUNT][PATHS_MAX]; /* Best first. Without any, fields go by their usual names. */
 } xml_kind;
 
-/* A kind that may hold another comes before it. */
+/* A kind that may hold another comes before it. No path has the form //a//b, which takes libxml2 quadratic
+ * time. */
 static const xml_kind kinds[] = {
     {"NewsML-G2",
      "newsItem",
-     {[FIELD_TEXT] = {"//body.content", "//inlineXML//body", "//inlineXML", "//inlineData"},
+     {[FIELD_TEXT] = {"//body.content", "//body[ancestor::inlineXML]", "//inlineXML", "//inlineData"},
       [FIELD_TITLE] = {"//contentMeta/headline", "//hl1", "//itemMeta/title"},
       [FIELD_TIME] = {"//contentCreated", "//firstCreated", "//versionCreated"},
       [FIELD_ID] = {"/*/@guid"},
       [FIELD_SOURCE] = {"//provider/name", "//provider/@literal", "//creditline", "//copyrightHolder/name"}}},
     {"NewsML 1",
      "NewsItem",
-     {[FIELD_TEXT] = {"//body.content", "//DataContent//body", "//DataContent"},
+     {[FIELD_TEXT] = {"//body.content", "//body[ancestor::DataContent]", "//DataContent"},
       [FIELD_TITLE] = {"//HeadLine", "//hl1"},
       [FIELD_TIME] = {"//FirstCreated", "//DateId"},
       [FIELD_ID] = {"//PublicIdentifier", "//NewsItemId"},
@@ -45,11 +46,12 @@ static const xml_kind kinds[] = {
      "TEI TEI.2",
      {[FIELD_TEXT] = {"/*/text/body", "/*/text"},
       [FIELD_TITLE] = {"//titleStmt/title"},
-      [FIELD_TIME] = {"//sourceDesc//date/@when", "//creation/date/@when", "//sourceDesc//date",
-                      "//docDate/@when", "//dateline/date/@when",
+      [FIELD_TIME] = {"//date[ancestor::sourceDesc]/@when", "//creation/date/@when",
+                      "//date[ancestor::sourceDesc]", "//docDate/@when", "//dateline/date/@when",
                       "/*[not(.//sourceDesc/*[not(self::p or self::ab)])]//publicationStmt/date/@when"},
-      [FIELD_SOURCE] = {"//sourceDesc//title[@level='j']", "//sourceDesc//publisher"},
-      [FIELD_URL] = {"//sourceDesc//ptr[@type='URL']/@target", "//sourceDesc//idno[@type='URL']"}}},
+      [FIELD_SOURCE] = {"//title[ancestor::sourceDesc][@level='j']", "//publisher[ancestor::sourceDesc]"},
+      [FIELD_URL] = {"//ptr[ancestor::sourceDesc][@type='URL']/@target",
+                     "//idno[ancestor::sourceDesc][@type='URL']"}}},
     {"Factiva XML",
      "ppsarticle",
      {[FIELD_TEXT] = {"//*[self::leadParagraph or self::tailParagraphs]"},
