@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import tarfile
 import zipfile
+import zlib
 from datetime import datetime
 from pathlib import Path
 
@@ -330,14 +331,15 @@ def test_text_cannot_drive_the_terminal(sw):
 
 def test_learning_depends_neither_on_arrangement_nor_on_sittings(sw):
     documents = [{**story, "time": story["time"][:10]} for story in corpus.stories(300, 2, 1)]
-    files = {"all": documents, "reversed": documents[::-1], "early": documents[:151], "late": documents[151:]}
+    cut = next(n for n, story in enumerate(documents) if story["time"] > documents[150]["time"])
+    files = {"all": documents, "reversed": documents[::-1], "early": documents[:cut], "late": documents[cut:]}
     for name, part in files.items():
         (sw.cwd / name).write_text(json_lines(part))
 
     def vectors(folder, *sittings):
         for names in sittings:
             sw.run("learn", "--dir", folder, *names)
-        return sw.run("export", "--dir", folder).stdout
+        return zlib.crc32(sw.run("export", "--dir", folder).stdout.encode())
 
     assert vectors("a", ["all"]) == vectors("b", ["reversed"])
     assert vectors("c", ["early", "late"]) == vectors("d", ["early"], ["late"])

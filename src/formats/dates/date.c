@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/scan.h"
+#include "base/utf8.h"
 #include "formats/dates/date_names.h"
 
 #include <time.h>
@@ -495,7 +496,9 @@ date_readings date_read(span text, const date_context *context)
     char room[DATE_BYTES_MAX];
     if ((text = span_trim(text)).size > sizeof room)
         return DATE_UNREAD;
-    date_parts p = {.written = text, .rest = normalise(text, room), .context = context};
+    date_parts p = {.written = text,
+                    .rest = utf8_length(text) < text.size ? normalise(text, room) : text,
+                    .context = context};
     date_readings times = DATE_UNREAD;
     if (!read_number(&p, &times) && take_parts(&p))
         times = read_parts(&p);

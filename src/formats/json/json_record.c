@@ -279,7 +279,8 @@ static json_object *rows_of_lists(json_object *object)
             (length = json_object_array_length(member.val)) < 2 || strlen(member.key) > NAME_BYTES_MAX)
             return NULL;
     }
-    json_object *rows = json_object_object_length(object) > 1 ? json_object_new_array() : NULL;
+    json_object *rows =
+        json_object_object_length(object) > 1 && !list_in(object) ? json_object_new_array() : NULL;
     for (size_t i = 0; rows && i < length; i++) {
         json_object *row = record_append(rows);
         json_object_object_foreachC(object, member) json_object_object_add(
@@ -296,8 +297,9 @@ static bool has_own(const fields *r, field f)
 /* Elasticsearch's bulk format has such a line before each document. */
 static bool is_bulk_action(json_object *object)
 {
-    json_object *action = member_among(object, "index create");
-    return is_object(action) && json_object_object_length(object) == 1 && !member_among(action, "text title");
+    json_object *action =
+        json_object_object_length(object) == 1 ? member_among(object, "index create") : NULL;
+    return is_object(action) && !member_among(action, "text title");
 }
 
 static bool is_json_feed(json_object *object)
@@ -331,9 +333,8 @@ static status add_list(json_records *j, json_object *wrapper, json_object *list,
 /* A document may have a list of its own, and a feed a title and a description. */
 static json_object *documents_in(json_object *object, const fields *r)
 {
-    json_object *list = list_in(object);
-    if (!list || (has_own(r, FIELD_TEXT) && r->matches[FIELD_TEXT].rank <= 1) ||
-        member_among(object, "body content"))
+    json_object *list = has_own(r, FIELD_TEXT) && r->matches[FIELD_TEXT].rank <= 1 ? NULL : list_in(object);
+    if (!list || member_among(object, "body content"))
         return NULL;
     bool is_bare = !has_own(r, FIELD_TEXT) && !has_own(r, FIELD_TITLE);
     bool lists_texts =
@@ -370,7 +371,7 @@ status json_records_add(json_records *j, json_object *object, uint64_t line, boo
     }
     if (is_bulk_action(object))
         return OK;
-    json_object *rows = list_in(object) ? NULL : rows_of_lists(object);
+    json_object *rows = rows_of_lists(object);
     status st = rows ? add_list(j, object, rows, line, err) : add_object(j, object, line, in_list, err);
     json_object_put(rows);
     return st;

@@ -74,7 +74,7 @@ typedef struct {
 
 static bool is_no_time(span time)
 {
-    return !time.size || is_placeholder(time) || span_among(time, "0 0.0 -1") >= 0 ||
+    return !time.size || is_placeholder(time) || (time.size <= 3 && span_among(time, "0 0.0 -1") >= 0) ||
            span_starts(time, "0000-00-00") || span_starts(time, "0001-01-01");
 }
 
@@ -107,9 +107,9 @@ static void choose_time(collector *c, draft *d)
     fields *r = &d->r;
     span *time = &r->values[FIELD_TIME], *name = &r->names[FIELD_TIME];
     bool has_time = !is_no_time(*time = span_trim(*time));
-    bool is_weak = !has_time || time->size <= 2 || name_is_of_copying(*name);
+    bool has_parts = r->time_parts[TIME_YEAR].value.size && r->time_parts[TIME_MONTH].value.size;
     bool is_given = has_time && c->config->field_names[FIELD_TIME];
-    if (r->time_parts[TIME_YEAR].value.size && r->time_parts[TIME_MONTH].value.size && is_weak && !is_given) {
+    if (has_parts && !is_given && (!has_time || time->size <= 2 || name_is_of_copying(*name))) {
         time->size = time->size <= 2 ? time->size : 0;
         *time = join_time_parts(d);
         *name = span_of("year, month and day");

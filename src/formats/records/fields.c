@@ -16,10 +16,10 @@ enum {
 
 bool is_placeholder(span value)
 {
-    return value.size <= strlen("[deleted by user]") &&
-           (span_among(value, "nan nat null none na n/a #n/a <na> \\n undefined - [deleted] [removed]") >=
-                0 ||
-            span_is(value, "[deleted by user]"));
+    if (span_starts(value, "["))
+        return span_among(value, "[deleted] [removed]") >= 0 || span_is(value, "[deleted by user]");
+    return value.size <= 4 ? span_among(value, "nan nat null none na n/a #n/a <na> \\n -") >= 0
+                           : span_is(value, "undefined");
 }
 
 static span without_ellipsis(span text)
