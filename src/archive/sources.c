@@ -1,30 +1,13 @@
 #include "archive/sources.h"
 
-#include "base/buffer.h"
-
-#include <unicode/ucasemap.h>
-
-enum { FOLDED_GROWTH_MAX = 3 };
-
-static buffer fold_case(span name)
-{
-    buffer folded = {0};
-    size_t room = FOLDED_GROWTH_MAX * name.size + 1;
-    UErrorCode code = U_ZERO_ERROR;
-    UCaseMap *map = ucasemap_open("", U_FOLD_CASE_DEFAULT, &code);
-    int32_t size = ucasemap_utf8FoldCase(map, buffer_extend(&folded, room), (int32_t)room, name.data,
-                                         (int32_t)name.size, &code);
-    ucasemap_close(map);
-    buffer_truncate(&folded, U_SUCCESS(code) ? (size_t)size : 0);
-    return folded;
-}
+#include "text/caseless.h"
 
 static status look_up(connection *c, span name, bool adds, uint32_t *number, error *err)
 {
     *number = 0;
     if (name.size == 0)
         return OK;
-    buffer folded = fold_case(name);
+    buffer folded = caseless_key(name);
     sql_value key = sql_text(buffer_span(&folded));
     int64_t found = 0;
     status st = SELECT(c, err, sql_take_numbers, &found, "SELECT number FROM sources WHERE folded = ?", key);

@@ -4,6 +4,7 @@
 #include "base/record.h"
 #include "base/scan.h"
 #include "query/suggester.h"
+#include "text/caseless.h"
 
 void filter_read(params *p, filter *out)
 {
@@ -24,7 +25,7 @@ void filter_free(filter *f)
 bool filter_names_group(const filter *f, const source_group *group)
 {
     for (size_t i = 0; i < f->group_count; i++)
-        if (span_is(span_trim(span_of(f->group_names[i])), group->name))
+        if (caseless_hash(span_trim(span_of(f->group_names[i]))) == group->name_hash)
             return true;
     return false;
 }

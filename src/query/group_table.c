@@ -69,9 +69,7 @@ static status take_row(void *user, const csv_row *row, error *err)
         return OK;
     }
     TRY(group_check_name(group, err));
-    source_group *to = group_list_add(r->groups, group);
-    if (!source_group_has(to, name))
-        source_group_add(to, name);
+    source_group_add(group_list_add(r->groups, group), name);
     r->members++;
     r->known += is_known(r, name);
     return OK;

@@ -58,8 +58,7 @@ static status add_members(query *q, const source_group *stored, const char *cons
         span name = span_trim(span_of(sources[i]));
         if (!stored || !source_group_has(stored, name))
             TRY(filter_find_source(q, name, result, &(uint32_t){0}, err));
-        if (!source_group_has(group, name))
-            source_group_add(group, name);
+        source_group_add(group, name);
     }
     return OK;
 }

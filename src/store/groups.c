@@ -1,14 +1,17 @@
-/* A member's note has the group's name as its value. Its key is that name, a newline, and the source. */
+/* A member's note has the group's name as its value. Its key is that name's caseless key, a newline, and the
+ * source. */
 #include "store/groups.h"
 
 #include "base/memory.h"
 #include "base/scan.h"
 #include "store/sql.h"
+#include "text/caseless.h"
 
 source_group *group_list_find(const group_list *list, span name)
 {
+    uint64_t hash = caseless_hash(name);
     for (size_t i = 0; i < list->count; i++)
-        if (span_is(name, list->items[i].name))
+        if (list->items[i].name_hash == hash)
             return &list->items[i];
     return NULL;
 }
@@ -19,22 +22,22 @@ source_group *group_list_add(group_list *list, span name)
     if (found)
         return found;
     RESERVE(list->items, list->capacity, list->count + 1);
-    list->items[list->count] = (source_group){.name = memory_printf("%.*s", SPAN_ARGS(name))};
+    list->items[list->count] =
+        (source_group){.name = memory_printf("%.*s", SPAN_ARGS(name)), .name_hash = caseless_hash(name)};
     return &list->items[list->count++];
 }
 
 void source_group_add(source_group *group, span member)
 {
+    if (numbering_add(&group->source_hashes, caseless_hash(member)) < group->count)
+        return;
     RESERVE(group->sources, group->capacity, group->count + 1);
     group->sources[group->count++] = memory_printf("%.*s", SPAN_ARGS(member));
 }
 
 bool source_group_has(const source_group *group, span member)
 {
-    for (size_t i = 0; i < group->count; i++)
-        if (span_is(member, group->sources[i]))
-            return true;
-    return false;
+    return numbering_find(&group->source_hashes, caseless_hash(member)) != NUMBER_NONE;
 }
 
 static void source_group_free(source_group *group)
@@ -43,6 +46,7 @@ static void source_group_free(source_group *group)
         free(group->sources[i]);
     free(group->sources);
     free(group->name);
+    numbering_free(&group->source_hashes);
 }
 
 void group_list_remove_first(group_list *list)
@@ -75,8 +79,9 @@ status groups_read(const char *dir, group_list *out, error *err)
     note_list members;
     status st = notes_read(dir, NOTE_GROUP_MEMBER, &members, err);
     for (size_t i = 0; i < members.count; i++) {
-        span name = span_of(members.items[i].value);
-        source_group_add(group_list_add(out, name), span_after(span_of(members.items[i].key), name.size + 1));
+        span key = span_of(members.items[i].key);
+        span_split(&key, '\n');
+        source_group_add(group_list_add(out, span_of(members.items[i].value)), key);
     }
     note_list_free(&members);
     return st;
@@ -84,12 +89,16 @@ status groups_read(const char *dir, group_list *out, error *err)
 
 static status replace(sqlite3 *db, const source_group *group, error *err)
 {
-    sql_value kind = sql_number(NOTE_GROUP_MEMBER), name = sql_text(span_of(group->name));
-    TRY(SQL_CHANGE(db, err, "DELETE FROM notes WHERE kind = ?1 AND value = ?2 COLLATE NOCASE", kind, name));
-    for (size_t i = 0; i < group->count; i++)
-        TRY(SQL_CHANGE(db, err, "INSERT OR IGNORE INTO notes VALUES (?1, ?2 || char(10) || ?3, ?2)", kind,
-                       name, sql_text(span_of(group->sources[i]))));
-    return OK;
+    buffer folded = caseless_key(span_of(group->name));
+    sql_value kind = sql_number(NOTE_GROUP_MEMBER), prefix = sql_text(buffer_span(&folded));
+    status st = SQL_CHANGE(
+        db, err, "DELETE FROM notes WHERE kind = ?1 AND key > ?2 || char(10) AND key < ?2 || char(11)", kind,
+        prefix);
+    for (size_t i = 0; st == OK && i < group->count; i++)
+        st = SQL_CHANGE(db, err, "INSERT INTO notes VALUES (?1, ?2 || char(10) || ?3, ?4)", kind, prefix,
+                        sql_text(span_of(group->sources[i])), sql_text(span_of(group->name)));
+    buffer_free(&folded);
+    return st;
 }
 
 static status replace_all(sqlite3 *db, const group_list *changed, error *err)

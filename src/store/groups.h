@@ -2,6 +2,7 @@
  * a source that has sent nothing yet. Any process or thread may read or write at any time. */
 #pragma once
 
+#include "base/numbering.h"
 #include "store/notes.h"
 
 enum { GROUP_NAME_BYTES_MAX = 200, GROUP_TABLE_BYTES_MAX = 1 << 20 };
@@ -10,6 +11,8 @@ typedef struct {
     char *name;
     char **sources;
     size_t count, capacity;
+    uint64_t name_hash; /* Names are matched by caseless_hash. */
+    numbering source_hashes;
 } source_group;
 
 /* Start from {0}. */
@@ -18,10 +21,11 @@ typedef struct {
     size_t count, capacity;
 } group_list;
 
-/* Names are compared without regard to case. NULL if there is none. */
+/* NULL if there is none. */
 source_group *group_list_find(const group_list *list, span name);
 /* Finds the group, or adds an empty one. */
 source_group *group_list_add(group_list *list, span name);
+/* Unless it is a member already. */
 void source_group_add(source_group *group, span member);
 bool source_group_has(const source_group *group, span member);
 void group_list_remove_first(group_list *list);

@@ -253,6 +253,7 @@ def test_a_mistake_is_named(model, words, code, says):
     [
         b"Gazette\ta\nLe Soir, Paris\ta\nTribune\tb\n",
         b'\xef\xbb\xbfSource,Group\r\ngazette,a\r\n"Le Soir, Paris",a\r\n,\r\nTribune,b',
+        "Gazette\ta\nLe\u00a0Soir, Paris\t\uff21\nTribune\tb\n".encode(),
         b"sep=;\nMedium;Lager\nGazette;a\nLe Soir, Paris;A\nTribune;b\n",
         b'Our outlets\n\n,bias,outlet,url\n0,a,Gazette,x\n1,a,"Le Soir, Paris",y\n2,b,Tribune,z\n',
         "# Remark\r\nGazette \t a\r\nGazette\ta\r\nLe Soir, Paris\ta\t\r\nTribune\tb\r\n".encode("utf-16"),
