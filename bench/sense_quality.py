@@ -1,12 +1,10 @@
 #!/usr/bin/env python3
-"""How good the senses of 50 random words are, and how well their ids last.
+"""How good the senses of 50 random words are, by the model-labelled verdicts in sense_verdicts.tsv.
 
-The verdicts in sense_verdicts.tsv are model-labelled. Each is matched to a sense by its words, and a sense
-that matches none is printed with its sentences, to be judged.
+Each verdict is matched to a sense by its words. With --sample, it prints the senses for a judge instead.
 """
 
 import hashlib
-import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Optional
@@ -16,9 +14,23 @@ from judged import judging_parser, models_of
 from processes import Json, lines
 from snapshots import frequent_words, read_snapshot
 
-WORDS, AMONG_COMMONEST, LASTING_WORDS = 50, 10_000, 100
-DRAW = b"3"  # Change it, and judge afresh, once the method has been tuned with these words in view.
+WORDS, AMONG_COMMONEST = 50, 10_000
+DRAW = b"4"  # Change it, and judge afresh, once the method has been tuned with these words in view.
 MATCHED_WORDS = 6  # A verdict lists so many words, and holds for a sense that has half of them.
+
+INSTRUCTIONS = """Below are words, each with the senses that a program found for it in the corpus "{corpus}".
+Give each sense one verdict, from its description and sentences:
+
+  good       a meaning of the word, or a particular thing or person that it names, that no sense above it shows
+  duplicate  a meaning that a sense above it already shows, perhaps in another subject
+  junk       its description and sentences show no one meaning or name of the word
+
+Go by what a learner's dictionary would list as separate meanings. The first sense of a word is never a duplicate.
+Then count the word's common meanings, in text like this corpus, that none of its senses shows.
+
+Copy each line that has a ?, with the verdict or the count in the place of the ?. Its fields are parted by tabs.
+After a count, add a tab and a few words for each missing meaning.
+"""
 
 
 def random_words(folder: Path, count: int) -> list[str]:
@@ -31,64 +43,50 @@ def random_words(folder: Path, count: int) -> list[str]:
 
 
 def senses_of(folder: Path, word: str) -> list[Json]:
-    return list(lines("senses", word, "--examples", 2, "--dir", folder)[0]["senses"])
+    return list(lines("senses", word, "--examples", 3, "--dir", folder)[0]["senses"])
 
 
-def verdict_on(word: str, sense: Json, verdicts: list[list[str]]) -> Optional[str]:
-    matches = [(len(set(row[2].split()) & set(sense["words"])), row[1]) for row in verdicts if row[0] == word]
+def print_sample(corpus: str, folder: Path) -> None:
+    print(INSTRUCTIONS.format(corpus=corpus))
+    for word in random_words(folder, WORDS):
+        for sense in senses_of(folder, word):
+            print(corpus, word, "?", " ".join(sense["words"][:MATCHED_WORDS]), sep="\t")
+            print("    label:", sense["label"])
+            for use in sense["examples"]:
+                print("    -", " ".join(use["text"][max(use["start"] - 110, 0) : use["end"] + 110].split()))
+        print(corpus, word, "missing", "?", sep="\t", end="\n\n")
+
+
+def verdict_on(sense: Json, verdicts: list[list[str]]) -> Optional[str]:
+    matches = [
+        (len(set(row[3].split()) & set(sense["words"])), row[2]) for row in verdicts if row[2] != "missing"
+    ]
     shared, verdict = max(matches, default=(0, ""))
     return verdict if shared >= MATCHED_WORDS / 2 else None
 
 
-def judge(folder: Path) -> None:
-    verdicts = read_table(Path(__file__).with_name("sense_verdicts.tsv"))
+def judge(corpus: str, folder: Path) -> None:
+    verdicts = [row for row in read_table(Path(__file__).with_name("sense_verdicts.tsv")) if row[0] == corpus]
     tally: Counter[Optional[str]] = Counter()
-    clean = 0
     for word in random_words(folder, WORDS):
-        judged = [(sense, verdict_on(word, sense, verdicts)) for sense in senses_of(folder, word)]
-        tally.update(verdict for _, verdict in judged)
-        clean += all(verdict == "good" for _, verdict in judged)
-        for sense in (sense for sense, verdict in judged if verdict is None):
-            print(word, "?", " ".join(sense["words"][:MATCHED_WORDS]), f"{sense['share'] or 0:.0%}", sep="\t")
-            for example in sense["examples"]:
-                print("   ", example["text"])
+        own = [row for row in verdicts if row[1] == word]
+        tally.update(verdict_on(sense, own) for sense in senses_of(folder, word))
     total = sum(tally.values())
-    shares = [
-        f"{count} {verdict or 'not judged'} ({count / total:.0%})" for verdict, count in tally.most_common()
-    ]
-    print(f"{WORDS} words have {total} senses: {', '.join(shares)}. {clean} words have only good ones.")
-
-
-def measure_lasting(folder: Path) -> None:
-    """Compares the last two snapshots, through a folder of links that lacks the newest."""
-    snapshots = sorted((folder / "snapshots").glob("*.snapshot"))
-    if len(snapshots) < 2:
-        return
-    with tempfile.TemporaryDirectory() as scratch:
-        before = Path(scratch)
-        (before / "snapshots").mkdir()
-        for path in (snapshots[-2], *folder.glob("*.db")):
-            (before / path.relative_to(folder)).symlink_to(path.resolve())
-        known = set(read_snapshot(before).terms)
-        fates = []
-        for word in filter(known.__contains__, random_words(folder, LASTING_WORDS)):
-            now = senses_of(folder, word)
-            ids, atoms = {sense["id"] for sense in now}, {atom for sense in now for atom in sense["atoms"]}
-            fates += [(old["id"] in ids, old["atom"] in atoms) for old in senses_of(before, word)]
-    same, named = sum(kept for kept, _ in fates) / len(fates), sum(map(any, fates)) / len(fates)
-    print(f"Of {len(fates)} senses in the snapshot before, {same:.0%} have the same id,", end=" ")
-    print(f"and the ids of {named:.0%} still lead to a sense.")
+    shares = [f"{n} {verdict or 'not judged'} ({n / total:.0%})" for verdict, n in tally.most_common()]
+    missing = [int(row[3]) for row in verdicts if row[2] == "missing"]
+    print(f"{WORDS} words of {corpus} have {total} senses: {', '.join(shares)}.", end=" ")
+    print(f"{sum(missing)} common meanings are missing, from {sum(map(bool, missing))} words.")
 
 
 def main() -> None:
-    tasks = {"verdicts": judge, "ids": measure_lasting}
     parser = judging_parser(__doc__)
-    parser.add_argument("--only", nargs="+", choices=tasks, default=list(tasks))
+    parser.add_argument(
+        "--sample", action="store_true", help="print the senses, with instructions for a judge"
+    )
     options = parser.parse_args()
-    for name, folder in models_of(options).items():
-        print(f"{name}\n")
-        for task in options.only:
-            tasks[task](folder)
+    corpus = options.corpus.name.split(".")[0] if options.corpus else options.default_corpus
+    for folder in models_of(options).values():
+        (print_sample if options.sample else judge)(corpus, folder)
 
 
 if __name__ == "__main__":

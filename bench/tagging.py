@@ -1,8 +1,11 @@
 #!/usr/bin/env python3
-"""Scores `tag` on CoarseWSD-20, on SemEval-2010's sense induction task, and on SCWS."""
+"""Scores `tag` on CoarseWSD-20, before and after `teach`, on SemEval-2010's sense induction task, and on SCWS."""
 
 import json
 import lzma
+import random
+import shutil
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -12,12 +15,13 @@ from typing import NamedTuple, Optional
 import numpy as np
 from embeddings import Floats, unit
 from judged import judging_parser, models_of
-from processes import Json, lines
+from processes import Json, lines, run
 from scipy.stats import spearmanr
 from sklearn.metrics import pair_confusion_matrix, v_measure_score
 from snapshots import read_snapshot
 from tables import print_table
 
+LESSON_SENTENCES = 5
 CONFIDENCE_BANDS = ((0.0, 0.6), (0.6, 0.8), (0.8, 0.95), (0.95, 1.01))
 
 
@@ -73,15 +77,30 @@ def coarse(folder: Path, data: Path) -> None:
     print(f"CoarseWSD-20: mean accuracy {mean(accuracy.values()):.3f}, with {nulls:.1%} null.", end=" ")
     print(f"The commonest label alone gives {mean(usual):.3f}.")
     print(", ".join(f"{word} {score:.2f}" for word, score in accuracy.items()), end="\n\n")
-    bands = {band: [ok for sure, ok in verdicts if band[0] <= sure < band[1]] for band in CONFIDENCE_BANDS}
+    bands = {band: [v for v in verdicts if band[0] <= v[0] < band[1]] for band in CONFIDENCE_BANDS}
     print_table(
-        ["confidence", "answers", "right"],
+        ["confidence", "answers", "mean confidence", "right"],
         [
-            [f"from {low}", f"{len(ok) / len(verdicts):.0%}", f"{mean(ok):.2f}"]
-            for (low, _), ok in bands.items()
-            if ok
+            [f"from {low}", f"{len(band) / len(verdicts):.0%}", *(f"{mean(part):.2f}" for part in zip(*band))]
+            for (low, _), band in bands.items()
+            if band
         ],
     )
+
+
+def taught(folder: Path, data: Path) -> None:
+    """Teaches a copy of the folder each sense from random training sentences, and scores it as `coarse` does."""
+    lessons = defaultdict(list)
+    for row in read_rows(data / "eval/wsd_coarse20_train.tsv.xz"):
+        lessons[row[0], row[2]].append(" ".join(row[3:6]))
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch) / "copy"
+        shutil.copytree(folder, copy, ignore=shutil.ignore_patterns("checkpoints", "journal"))
+        for (word, name), texts in sorted(lessons.items()):
+            chosen = random.Random(name).sample(texts, LESSON_SENTENCES)
+            run("teach", word, name, "--dir", copy, stdin="\n".join(chosen))
+        print(f"After teaching {LESSON_SENTENCES} sentences a sense:")
+        coarse(copy, data)
 
 
 def paired_f(labels: list[str], clusters: list[str]) -> float:
@@ -119,9 +138,14 @@ def scws(folder: Path, data: Path) -> None:
     questions = [(row[at].lower(), row[3 * at + 1 : 3 * at + 4]) for row in pairs for at in (1, 2)]
     plain = unit(unit(model.vectors[[rows[word] for word, _ in questions]].astype(np.float32)) - model.centre)
     in_context = plain.copy()
+    atom_of = {
+        sense["id"]: str(sense["atom"])
+        for word in sorted({word for word, _ in questions})
+        for sense in lines("senses", word, "--examples", 0, "--at", 1900, "--dir", folder)[0]["absent"]
+    }
     for vector, answer in zip(in_context, tag(folder, questions)):
         for sense, chance in answer["chances"].items():
-            vector += chance * atoms.get(sense.rpartition("#")[2], 0)
+            vector += chance * atoms.get(atom_of[sense], 0)
 
     def correlation(vectors: Floats) -> float:
         cosines = (unit(vectors[::2]) * unit(vectors[1::2])).sum(axis=1)
@@ -135,7 +159,7 @@ def scws(folder: Path, data: Path) -> None:
 
 
 def main() -> None:
-    tasks = {"coarse": coarse, "semeval": semeval, "scws": scws}
+    tasks = {"coarse": coarse, "taught": taught, "semeval": semeval, "scws": scws}
     parser = judging_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=tasks, default=list(tasks))
     options = parser.parse_args()

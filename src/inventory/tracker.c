@@ -13,7 +13,7 @@
 #include <math.h>
 
 /* The budget, in reviews. What a round leaves unspent is kept, up to a limit. */
-static const double UPKEEP_PER_TOKEN = 1 / 250e3, SHIFTS_PER_TOKEN = 1 / 250e3, SHIFTS_PER_DAY = 1 / 14.0;
+static const double UPKEEP_PER_TOKEN = 1 / 250e3, SHIFTS_PER_TOKEN = 1 / 500e3, SHIFTS_PER_DAY = 1 / 8.0;
 static const double SHIFTS_SAVED_MAX = 12;
 enum { ATTENDED_MAX = 200 }; /* In a round. Those that have waited longest go first. */
 

@@ -10,7 +10,7 @@
 enum { TEXT_BYTES_MAX = 1 << 20 };
 /* For a whole text: the words whose senses are found on demand, and the uses that are listed. */
 enum { INDUCED_WORDS_MAX = 100, USES_MAX = 10000 };
-static const float TELLING_MIN = 0.5f;
+static const float GRAMMAR_WEIGHT = 0.1f; /* A word that weighs less in a context is a function word. */
 
 /* Turns byte offsets into code points. It is quickest for offsets that rise. */
 typedef struct {
@@ -103,8 +103,7 @@ static status list_candidates(article *a, error *err)
         lexeme_status state;
         st = inventory_get(a->q->inventory, lexicon_spelling(lex, term), &state, NULL, err);
         float ambiguity = MIN(ambiguity_of(lexeme_cache_background(a->q->lexemes), term), 1);
-        if (state.revision ||
-            (!lex->kinds[term] && (ambiguity > 0 || context_weight(lex, term) >= TELLING_MIN)))
+        if (state.revision || (!lex->kinds[term] && context_weight(lex, term) >= GRAMMAR_WEIGHT))
             a->candidates[a->candidate_count++] = (ranked){term, state.revision ? 2 : ambiguity};
     }
     free(seen);

@@ -8,7 +8,6 @@
 enum { PHRASES_MAX = 4, USES_MIN = 3 };
 static const float SHARE_MIN = 0.03f;      /* Of the sense's uses. */
 static const float LOYALTY_MIN = 0.6f;     /* The part of the phrase's uses that the sense has. */
-static const float FREQUENCY_MAX = 1e-3f;  /* A commoner word is grammar. */
 static const float ASSOCIATION_MIN = 3.5f; /* Pointwise mutual information, in nats. */
 static const float EXTENSION_PART =
     0.8f; /* So many of its uses have the same further word, if that belongs. */
@@ -20,7 +19,7 @@ static float frequency_of(const lexicon *lex, uint32_t word)
 
 static bool is_content(const lexicon *lex, uint32_t word)
 {
-    return word != TERM_NONE && frequency_of(lex, word) < FREQUENCY_MAX && !(lex->kinds[word] & TERM_NUMBER);
+    return word != TERM_NONE && !context_is_grammar(lex, word) && !(lex->kinds[word] & TERM_NUMBER);
 }
 
 /* The word `distance` tokens to one side, if no punctuation comes between. */

@@ -1,6 +1,7 @@
 #include "senses/merge_odds.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 
 #include <math.h>
 
@@ -18,6 +19,7 @@ static const float BRIDGE_ODDS = 4.7f;
 static const float SUBJECT_ODDS = 3.7f;
 static const float COLLOCATE_ODDS = 5;
 static const float CASING_ODDS = -2.3f;
+static const float SHORT_ODDS = 3.5f, LONG_ODDS = 6, USUAL_LETTERS = 6, LETTERS_MIN = 4, LETTERS_MAX = 9;
 
 /* A term whose kin go with any subject does so too. */
 static float kin_vagueness(const encoder *e, const related_terms *around)
@@ -43,9 +45,19 @@ static float kin_claim(const related_terms *around, const mixture *m)
     return claim;
 }
 
+/* Short words have more meanings (Zipf, 1945). Only a script like that of English is measured so. */
+static float length_odds(span spelling)
+{
+    if (utf8_length(spelling) != spelling.size)
+        return 0;
+    float length = logf(CLAMP((float)spelling.size, LETTERS_MIN, LETTERS_MAX) / USUAL_LETTERS);
+    return (length < 0 ? SHORT_ODDS : LONG_ODDS) * length;
+}
+
 float merge_odds_prior(const encoder *e, const related_terms *around, const mixture *m)
 {
-    return BASE_ODDS + fminf(VAGUENESS_ODDS * kin_vagueness(e, around), VAGUENESS_ODDS_MAX) +
+    return BASE_ODDS + length_odds(e->spelling) +
+           fminf(VAGUENESS_ODDS * kin_vagueness(e, around), VAGUENESS_ODDS_MAX) +
            (m->uses->count < USES_ENOUGH ? BARE_ATOM_ODDS
                                          : CLAIM_ODDS * (kin_claim(around, m) - USUAL_CLAIM));
 }

@@ -10,7 +10,7 @@ static const float SIGNATURE_PART = 0.7f; /* Beside the mean of a prototype's us
 static const float RUNNER_UP_PART = 0.55f;
 
 /* The fit is in log odds, less a constant that each lexeme has for itself. */
-static const float FIT_COSINE = 8, FIT_CASING = 0.4f, FIT_BESIDE = 0.45f;
+static const float FIT_COSINE = 8, FIT_CASING = 0.4f, FIT_BESIDE = 0.5f;
 static const float FIT_TAUGHT = 1; /* A few sentences cannot show all that goes with a sense. */
 static const float BESIDE_SMOOTHING = 0.3f, EDGE_FREQUENCY = 0.08f;
 
