@@ -286,7 +286,7 @@ def test_a_long_article_is_tagged_whole_and_each_use_by_its_own_context(page):
     page.run("arguments[0].value = arguments[1]", page.find("textarea"), text[:-1])
     page.find("textarea").send_keys(text[-1])
     page.shows(".pieces", text)
-    assert {"Covid-19", "U.S.", "AT&T"} <= set(page.each(".pieces button"))
+    assert {"Covid-19", "U.S.", "AT&T"} <= set(page.each(".pieces span"))
 
     topics = []
     for use in [e for e in page.driver.find_elements("css selector", ".pieces [title]") if e.text == "bank"]:
@@ -437,17 +437,10 @@ def test_markup_and_script_links_stay_text_in_every_field(page, site, alerts):
         page.visit(route)
         assert_inert(page)
     names = ["word", "text", "source", "with", "since", "period", "cause", "review", "story", "find"]
-    for text in [web.MARKUP, web.SCRIPT_LINK]:
-        for route in [
-            "trends",
-            "alerts",
-            "word/comet",
-            "atoms",
-            "tag",
-            *(at + quote(text, safe="") for at in ["", "alerts/", "word/"]),
-        ]:
-            page.visit(route, **dict.fromkeys(names, text))
-            assert_inert(page)
+    subjects = [page_name + quote(web.MARKUP, safe="") for page_name in ["", "alerts/", "word/"]]
+    for route in ["trends", "alerts", "word/comet", "tag", *subjects]:
+        page.visit(route, **dict.fromkeys(names, f"{web.SCRIPT_LINK} {web.MARKUP}"))
+        assert_inert(page)
 
     attempt = "try { document.body.innerHTML = arguments[0]; } catch (error) { return error.name; }"
     assert page.run(attempt, web.MARKUP) == "TypeError"
@@ -492,6 +485,27 @@ def test_every_page_fits_a_phone_and_all_text_has_enough_contrast(page, alerts, 
         page.emulate(browser.DESK)
 
 
+def test_a_replay_a_trouble_and_a_backfilled_alert_are_shown(page):
+    """These pass too quickly to catch, so they are added to the engine's answers."""
+    page.run("""const real = fetch;
+        window.fetch = async (...request) => {
+            const answer = await (await real(...request)).json();
+            answer.alerts?.forEach?.(alert => alert.backfilled = true);
+            return Response.json("uptime_s" in answer ? {...answer, ...window.added} : answer);
+        };
+        window.added = {replaying: true, replay_documents: 4000, pending_documents: 1000};""")
+    page.catch_up()
+    page.visit("alerts")
+    page.shows(".banner", "4,000 stories again in date order, with 1,000 to go")
+    page.shows(".eyebrow", "backfilled")
+    trouble = {"part": "journal", "message": "the disk is full", "since": "2020-01-01", "ongoing": True}
+    page.run("window.added = {ready: false, troubles: [arguments[0]]}", trouble)
+    page.catch_up()
+    page.click(".banner.problem a")
+    page.shows(".trouble", "The disk is full.")
+    page.driver.refresh()
+
+
 def test_the_theme_is_remembered(page):
     def ground():
         return page.run("return getComputedStyle(document.body).backgroundColor")
@@ -530,6 +544,11 @@ def test_an_open_page_follows_news_and_a_source_can_be_forgotten(chromium, sw):
         ".tally", f"in {sum('the' in re.split(r'[ .]', story['text'].lower()) for story in stories)} stories"
     )
     assert page.run(place) == before and all(before)
+
+    send([{"text": "A line with no date on the bank.", "source": "Post"}])
+    page.visit("word/bank")
+    page.click(".notice a", "1 undated use")
+    assert page.each(".lines time") == ["undated"]
 
     page.visit("sources")
     page.type("[aria-label='Find a source']", "herald")

@@ -129,13 +129,16 @@ function counterCard(status, counters, alarm, title) {
   );
 }
 
-/** @param {Trouble[]} troubles */
-const troubleTable = (troubles) =>
-  table(troubles, (trouble) => trouble.part + trouble.message, [
-    ["Part", (trouble) => h("span", trouble.ongoing ? "state failing" : "state", trouble.part)],
-    ["What", (trouble) => withCode(sentence(trouble.message))],
-    ["When", (trouble) => `${trouble.ongoing ? "Began" : "Happened"} ${ago(trouble.since)}`, "figure"],
-  ]);
+/** @param {Trouble} trouble */
+const troubleLine = ({ part, message, since, ongoing }) =>
+  h(
+    "p",
+    { class: "trouble", key: part + message },
+    h("b", ongoing ? "state failing" : "state", part),
+    h("small", {}, ` ${ongoing ? "began" : "happened"} ${ago(since)}`),
+    h("br"),
+    withCode(sentence(message)),
+  );
 
 function feedTable() {
   const { feeds } = ask("feeds");
@@ -184,7 +187,7 @@ export function healthPage() {
     "div",
     "page health",
     headline("Health", joined(facts), isWell && h("span", "state ok", "Running well")),
-    status.troubles.length > 0 && card("Troubles", null, troubleTable(status.troubles)),
+    status.troubles.length > 0 && card("Troubles", null, status.troubles.map(troubleLine)),
     gauges(samples),
     h(
       "div",

@@ -5,7 +5,7 @@ import { date, monthName, number, percent } from "./format.js";
 
 const DAY_MS = 86400000;
 const MARGIN = { left: 42, right: 6, top: 18, bottom: 22 };
-const TICK_WIDTH = 80;
+const TICK_WIDTH = 70;
 const DOTS_MAX = 40;
 const DASHES = ["", "6 3", "2 3"]; // Lines differ by more than colour.
 
@@ -23,7 +23,7 @@ function dateTicks(from, to, most) {
   const days = (to - from) / DAY_MS;
   const dayStep = [1, 2, 7, 14].find((step) => days / step <= most);
   const monthStep =
-    [1, 2, 3, 6, 12, 24, 60, 120, 240, 600].find((step) => days / 30.5 / step <= most) ?? 12000;
+    [1, 2, 3, 6, 12, 24, 36, 60, 120, 240, 600].find((step) => days / 30.5 / step <= most) ?? 12000;
   const at = new Date(from);
   const months = at.getUTCFullYear() * 12 + at.getUTCMonth();
   if (!dayStep) at.setUTCFullYear(0, months - (months % monthStep), 1);

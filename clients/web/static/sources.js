@@ -137,7 +137,10 @@ function groupTable() {
     groups.flatMap(({ name, sources }) => sources.map((source) => ({ source, group: name })));
   return [
     table(groups, ({ name }) => name, [
-      ["Group", ({ name, sources }) => [h("b", {}, name), h("small", {}, count(sources.length, "source"))]],
+      [
+        "Group",
+        ({ name, sources }) => [h("b", {}, name), h("small", "unbroken", count(sources.length, "source"))],
+      ],
       [
         "Sources",
         ({ sources, missing }) => [

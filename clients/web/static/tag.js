@@ -48,16 +48,17 @@ function verdict(word, text, start) {
       sense === best && sense.examples.slice(0, 1).map(quote),
     );
   return card(
-    best ? `“${word}” here is “${senseName(best)}”` : `No known sense of “${word}” fits here`,
+    best ? `“${word}” here is the first of these` : `No known sense of “${word}” fits here`,
     h("span", "muted", "All about ", wordLink(word)),
     noteOn(note),
+    !best && senses.length > 0 && muted("If it had to be one of them, these would be the chances."),
     !tagged.found &&
       h("p", "notice", "The word is not in the text, so the start of the text was taken as its context."),
     senses.toSorted((a, b) => chance(b) - chance(a)).map(block),
   );
 }
 
-/** Every token is a button. The Tab key stops at one, and the arrow keys move among them. @param {string[]} characters @param {Answers["tag"]} answer */
+/** Focusing a token chooses it. The Tab key stops at one, and the arrow keys move among them. @param {string[]} characters @param {Answers["tag"]} answer */
 function article(characters, { tokens, uses }) {
   const slice = (/** @type {number} */ from, /** @type {number} */ to) => characters.slice(from, to).join("");
   const byStart = new Map(uses.map((use) => [use.start, use]));
@@ -77,9 +78,10 @@ function article(characters, { tokens, uses }) {
       title: use && `${tagName(use)} ${use.sense ? percent(use.confidence) : ""}`,
       "aria-pressed": String(i === place),
       tabindex: i === Math.max(place, 0) ? 0 : -1,
-      click: () => (state.chosen = [start, Math.max(end, use?.end ?? 0)]),
+      role: "button",
+      focus: () => (state.chosen = [start, Math.max(end, use?.end ?? 0)]),
     };
-    return [slice(tokens[i - 1]?.[1] ?? 0, start), h("button", button, slice(start, end))];
+    return [slice(tokens[i - 1]?.[1] ?? 0, start), h("span", button, slice(start, end))];
   });
   return h("p", { class: "pieces", dir: "auto", keydown }, pieces, slice(tokens.at(-1)?.[1] ?? 0, Infinity));
 }

@@ -30,7 +30,7 @@ function sparkline({ term, sparkline: { since, stories: weeks } }) {
     "figure",
     "sparkline",
     h("div", { role: "img", "aria-label": `Stories a week: ${weeks.join(", ")}` }, bars),
-    h("figcaption", {}, `${weeks.length} weeks, at most ${stories(Math.max(...weeks))}`),
+    h("figcaption", {}, `${weeks.length} weeks, peak ${Math.max(...weeks)}`),
   );
 }
 
