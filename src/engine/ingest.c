@@ -13,6 +13,7 @@
  * it to twice that, and then batches are turned back. */
 #define AHEAD_BYTES (16 * MIB)
 #define TURN_AHEAD_BYTES (4 * MIB) /* The same for a large batch, so that the last is archived first. */
+#define HUGE_BYTES (4 * MIB)
 #define CREDIT_BYTES MIB
 #define ACTIVE_S 5.0 /* A producer shares the credit for so long after its last batch. */
 #define TURN_S 10.0  /* A turn to send a large batch ends with the batch, or after this. */
@@ -42,7 +43,7 @@ struct ingest {
     size_t waiting_count;
     uint64_t waiting_documents;
     bool disk_is_full;
-    uint64_t turn_holder;
+    uint64_t turn_holder, huge_end; /* The latter is where the last huge batch ends in the journal. */
     double turn_ends_s;
     entry open; /* Its spans are set when it is closed. */
     buffer documents, bookmark;
@@ -124,7 +125,11 @@ uint64_t ingest_credit(const ingest *in)
 uint64_t ingest_grant_turn(ingest *in, uint64_t producer)
 {
     double now_s = clock_steady_s();
-    if ((in->turn_holder != producer && now_s < in->turn_ends_s) ||
+    /* The learner holds a huge document whole, so the next waits for it. Not so where input is sorted first.
+     */
+    bool learns_huge =
+        in->shared->config.serves && shared_get_report(in->shared).totals.position < in->huge_end;
+    if ((in->turn_holder != producer && now_s < in->turn_ends_s) || learns_huge ||
         shared_pending_bytes(in->shared) >= TURN_AHEAD_BYTES)
         return 0;
     in->turn_holder = producer;
@@ -307,8 +312,10 @@ static status commit_journal(ingest *in, error *err)
         close_entry(in);
     if (journal_uncommitted_bytes(in->journal) == 0)
         return OK;
+    bool is_huge = journal_uncommitted_bytes(in->journal) >= HUGE_BYTES;
     status st = journal_commit(in->journal, err);
     if (st == OK) {
+        in->huge_end = is_huge ? journal_end(in->journal) : in->huge_end;
         shared->counts[COUNT_ACKNOWLEDGED] += in->waiting_documents;
         shared->journal_end = journal_end(in->journal);
         wakeup_signal(shared->learner_wakeup);
