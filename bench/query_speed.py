@@ -58,7 +58,8 @@ def main() -> None:
     # Ranks are spread evenly on a log scale, as the words that people look up are.
     words = [vocabulary[int(len(vocabulary) ** (n / options.words)) - 1] for n in range(1, options.words + 1)]
     common = words_with_uses(options.model, vocabulary, COMMON_USES)
-    cases = [(verb, verb, words) for verb in ("search", "senses", "similar", "history", "atoms")]
+    verbs = ("search", "search --json", "senses", "similar", "history --json", "atoms")
+    cases = [(verb, verb, words) for verb in verbs]
     cases += [
         (f"{verb}, {COMMON_USES:,} uses", verb, common) for verb in ("frequency", "collocates") if common
     ]
@@ -68,7 +69,7 @@ def main() -> None:
         for word in asked:
             if options.drop_cache:
                 drop_cache(options.model)
-            runs.append(measure(command(verb, "--json", "--", word)))
+            runs.append(measure(command(*verb.split(), "--", word)))
         columns = zip(*runs, strict=True)
         print(f"{name:24}" + "".join(f"{statistics.median(ms):12.0f}{max(ms):12.0f}" for ms in columns))
 
