@@ -228,7 +228,7 @@ static void measure_neighbours(const subject *s, features *f)
     float left = spread_of(seen[ATTACHED_LEFT], count).commonest,
           right = spread_of(seen[ATTACHED_RIGHT], count).commonest;
     f->fixed_neighbour = MAX(left, right) * MAX(left, right);
-    uint64_t latest = seen[SOURCE][0];
+    uint64_t latest = t->stories[s->c->uses[0].story].source;
     float expected = (float)bursts_mark_counts(s->bursts, latest).recent / (float)t->story_count;
     for (uint32_t i = 0; i < count; i++)
         f->one_source += seen[SOURCE][i] == latest ? s->each : 0;

@@ -122,11 +122,11 @@ static size_t add_runs(ngram *out, const recent_text *t, uint32_t first, uint32_
 static size_t add_mark(ngram *out, const recent_text *t, uint32_t first, uint32_t last)
 {
     bool has_content = false;
-    for (uint8_t length = 1; length <= MIN(NGRAM_WORDS_MAX, last + 1 - first); length++) {
+    for (uint32_t length = 1; length <= MIN(NGRAM_WORDS_MAX, last + 1 - first); length++) {
         uint32_t at = last + 1 - length;
         has_content |= may_end(t, at, 1);
         if (has_content && ngram_is_marked(t, at, length)) {
-            *out = (ngram){mark_key(ngram_key(t, at, length)), at, length, true};
+            *out = (ngram){mark_key(ngram_key(t, at, length)), at, (uint8_t)length, true};
             return 1;
         }
     }
