@@ -11,6 +11,7 @@
 #define BAR_MAX 0.75F
 #define BAR_MIN 0.35F
 #define WIDESPREAD_BAR_SHARE 0.8F /* To miss what is in WIDESPREAD_STORIES costs more. */
+#define SENSE_BAR 0.55F
 #define NAME_BAR 0.4F
 #define TREND_STEP 1.1F /* A trend is listed again when its odds have grown so much. */
 
@@ -150,11 +151,19 @@ static bool spend(alert_policy *p, uint32_t per_month)
     return can_afford;
 }
 
+static float bar_for(const alert_policy *p, const finding *f)
+{
+    if (f->is_from_inventory)
+        return SENSE_BAR;
+    if (f->cause == CAUSE_NEW_NAME)
+        return NAME_BAR;
+    return f->stories >= WIDESPREAD_STORIES ? WIDESPREAD_BAR_SHARE * p->bar : p->bar;
+}
+
 static bool earns_alert(alert_policy *p, const watchlist *asked, const finding *f)
 {
     bool is_name = f->cause == CAUSE_NEW_NAME;
-    float bar = f->stories >= WIDESPREAD_STORIES ? WIDESPREAD_BAR_SHARE * p->bar : p->bar;
-    bool is_sure = is_name ? f->score >= NAME_BAR && p->name_credit >= NAME_COST : f->score >= bar;
+    bool is_sure = f->score >= bar_for(p, f) && (!is_name || p->name_credit >= NAME_COST);
     if (!is_sure || !spend(p, asked->alerts_per_month))
         return false;
     p->name_credit = MIN(p->name_credit + (is_name ? -NAME_COST : 1), NAME_CREDIT_MAX);
@@ -174,7 +183,7 @@ void alert_policy_decide(alert_policy *p, const watchlist *asked, finding *f)
 {
     said s = recall(p, f->family);
     if (!cause_is_language(f->cause)) {
-        f->is_event = !is_within(p, s.event_day, REPEAT_DAYS);
+        f->is_event = !f->is_from_inventory && !is_within(p, s.event_day, REPEAT_DAYS);
     } else if (!is_within(p, s.alert_day, MEMORY_DAYS)) {
         f->is_alert = !term_set_has(&asked->muted_words, buffer_span(&f->term)) && earns_alert(p, asked, f);
         f->is_trend = f->is_alert || (f->score >= TREND_SCORE_MIN && beats_its_best(p, &s, f->score));

@@ -96,7 +96,7 @@ static bool comes_from_new_sources(const candidate *c, const bursts *b)
     return (float)uses >= NEW_SOURCE_SHARE * (float)c->use_count;
 }
 
-static cause cause_in_news(const features *f)
+cause cause_in_news(const features *f)
 {
     if (f->calendar > 0 && f->capitalised >= 0.5F)
         return CAUSE_SEASON;

@@ -31,3 +31,5 @@ status assessment_check(assessment *a, const bursts *b, const exact_past *past, 
 float assessment_score(const assessment *a);
 /* A change in the language if it scores `bar` and has no other explanation, or else one in the news. */
 cause assessment_cause(const assessment *a, const bursts *b, float bar);
+/* Which change in the news it is, by its form alone. */
+cause cause_in_news(const features *f);

@@ -17,7 +17,8 @@ typedef struct {
     int32_t since_day; /* Of its first use in the window, */
     uint32_t stories;  /* and how many there have it. */
 
-    bool is_only_watched; /* It would not have been found if it were not watched. */
+    bool is_from_inventory; /* Then its score is no chance, and has its own bar. */
+    bool is_only_watched;   /* It would not have been found if it were not watched. */
     bool is_trend, is_alert, is_event;
 } finding;
 

@@ -13,12 +13,10 @@ typedef struct {
     bool is_new; /* Or else it was there, and rose. */
     int32_t since_day;
     float share_before, share_after; /* Of the word's stories. */
-    float stories, days;
-    float similarity; /* The cosine with the nearest older sense. */
-    float capitals;   /* The share of its uses that have one. */
+    float similarity;                /* The cosine with the nearest older sense. */
+    float capitals;                  /* The share of its uses that have one. */
 
-    /* Set by sense_finding_add: how many times its earlier rate the word has, and its typical cue. */
-    float word_burst, cue_burst;
+    float cue_burst; /* Set by sense_finding_add: how many times its earlier rate a typical cue has. */
 } sense_growth;
 
 finding *sense_finding_add(findings *list, const bursts *b, sense_growth *growth);

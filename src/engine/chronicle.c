@@ -124,8 +124,6 @@ static void weigh_change(chronicle *c, round_job *job, size_t index)
                            .since_day = day_of(since_s),
                            .share_before = (float)record_number(event, "share_before"),
                            .share_after = (float)record_number(event, "share_after"),
-                           .stories = (float)record_integer(event, "stories"),
-                           .days = (float)record_integer(event, "days"),
                            .similarity = (float)record_number(event, "similarity"),
                            .capitals = (float)record_number(event, "capitals"),
                            .cue_count = MIN(record_count(event, "cues"), GROWTH_CUES_MAX)};
@@ -133,7 +131,6 @@ static void weigh_change(chronicle *c, round_job *job, size_t index)
         growth.cues[i] = record_value_text(record_item(event, "cues", i));
     job->change_findings[index] = c->found.count;
     detector_add_sense(c->detector, &job->asked, &growth, &c->found);
-    record_set_number(event, "word_burst", growth.word_burst);
     record_set_number(event, "cue_burst", growth.cue_burst);
 }
 

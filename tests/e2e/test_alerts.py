@@ -63,7 +63,7 @@ def test_a_new_term_is_shown_whole_with_its_first_use_and_a_sentence_that_explai
 
 
 def test_a_new_term_has_neighbours_of_its_own(learned):
-    near = [line["word"] for line in learned.json("similar", "glass ledger")[0]["similar"]]
+    near = [line["word"] for line in learned.json("similar", "glass ledger")]
     assert corpus.topic_of(near) == "money"
 
 
