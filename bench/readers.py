@@ -79,7 +79,7 @@ WRITERS: dict[str, Writer] = {
 
 
 def measure(path: Path, count: int) -> str:
-    command = ["/usr/bin/time", "-f", "%U %S %M", PROGRAM, "parse", "--json", path]
+    command = ["/usr/bin/time", "-f", "%U %S %M", str(PROGRAM), "parse", "--json", str(path)]
     told = subprocess.run(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=True
     ).stderr

@@ -8,7 +8,7 @@
 #include "formats/streams/charset.h"
 #include "formats/streams/unpack.h"
 
-enum { MAGIC_BYTES = 512, HEADERS_BYTES = 16 << 10 };
+enum { MAGIC_BYTES = 512 };
 enum {
     EXPORT_HEAD_BYTES = 64 << 10,
     EXPORT_HTML_HEAD_BYTES = 1 << 20
@@ -53,6 +53,10 @@ static status read_html(stream *html, collector *c, error *err)
 static status read_text(const layer *l, stream *text, collector *c, error *err)
 {
     span head = stream_peek(text, ARTICLE_BYTES_MAX + 1);
+    if (c->config->format == FORMAT_AUTO && is_mhtml(span_before(head, ARTICLE_BYTES_MAX))) {
+        c->format = "MHTML";
+        return read_mhtml(text, c, err);
+    }
     input_format format;
     TRY(sniff_format(span_before(head, ARTICLE_BYTES_MAX), span_of(l->name), c->config, &format, err));
     if (!span_trim(head).size && text->ended)
@@ -108,11 +112,6 @@ static status decode_and_read(const layer *l, stream *bytes, collector *c, error
     if (span_starts(stream_window(bytes), "WARC/1.") || span_starts(stream_window(bytes), "WARC/0.")) {
         c->format = "WARC";
         return read_warc(bytes, c, &l->u->allowance_bytes, err);
-    }
-    if (c->config->format == FORMAT_AUTO &&
-        is_mhtml(span_before(stream_peek(bytes, HEADERS_BYTES), HEADERS_BYTES))) {
-        c->format = "MHTML";
-        return read_mhtml(bytes, c, err);
     }
     text_stream text;
     status st = text_stream_open(&text, bytes, span_of(c->config->encoding), err);

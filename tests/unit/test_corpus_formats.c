@@ -61,6 +61,11 @@ static void other_xml_goes_by_the_usual_names(void)
            "HEADLINE><body><![CDATA[<p>a</p>]]></body></article></articles>",
            DAY "|T|a\n", NULL);
     expect("x", "<data><row title=\"T\" text=\"a\"/><row text=\"b\" /></data>", "|T|a\n||b\n", NULL);
+    expect(
+        "x",
+        "<korpus><artikel><text>a</text><titel>T</titel></artikel><artikel><text>b</text></artikel></korpus>",
+        "|T|a\n||b\n", NULL);
+    expect("x", "<corpus><text date=\"2021-03-04\"><p>a</p></text></corpus>", DAY "||a\n", NULL);
     expect("x", "<prices><price>7</price></prices>", "", "this XML is no");
     expect("x", "<ABC.N> shares rose\n", "||<ABC.N> shares rose\n", NULL);
 }
@@ -81,6 +86,8 @@ static void vertical_files_give_running_text(void)
            "text>\n<text>\n<p>\na\tX\ta\n<g/>\nb\tX\t<unknown>\n</p>\n<p>\n<\tSYM\t<\n</p>\n</text>\n</"
            "corpus>\n",
            DAY "|R & S|Rain won't stop.\n||ab/<\n", NULL);
+    expect("x", "<s>\nIn\t_\t_\t_\t_\t_\t_\t_\t_\t_\n1947\tCD\t_\t_\t_\t_\t_\t_\t_\t_\n.\t_\n</s>\n",
+           "||In 1947.\n", NULL);
     expect("x", "<s>\nRain\nfell\n.\n</s>\n", "||Rain fell.\n", NULL);
     expect("x", "Rain\tNN\train\nfell\tVBD\tfall\n.\tSENT\t.\n", "||Rain fell.\n", NULL);
     expect("x", "rain\nriver\nflood\nschool\n", "||rain\n||river\n||flood\n||school\n", NULL);

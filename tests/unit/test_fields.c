@@ -22,6 +22,8 @@ static void a_text_is_found_under_other_names_and_in_nested_objects(void)
         "|T|a\n", NULL);
     expect_notice("x", "{\"title\":\"T\",\"blurb\":\"" LEAD "\"}\n{\"title\":\"U\",\"blurb\":\"Rain\"}",
                   "|T|" LEAD "\n|U|Rain\n", "\"blurb\"");
+    expect_notice("x", "title,xq\n港口,港口周六重新开放\n", "|港口|港口周六重新开放\n", "\"xq\"");
+    expect_notice("x", "{\"abstract\":\"" LEAD "\",\"lead_paragraph\":\"" BODY "\"}", "||" BODY "\n", NULL);
     expect_notice("x", "{\"title\":\"T\",\"abstract\":\"" LEAD "\",\"scraped\":\"" BODY "\"}",
                   "|T|" BODY "\n", "\"scraped\"");
     expect_notice("x",
@@ -45,6 +47,10 @@ static void other_prose_is_not_the_text(void)
     expect_notice("x",
                   "{\"title\":\"T\",\"people\":\"Ann Lee, Bo Chan, Cy Ray, Di Fox, Ed Moss, Flo Day, Guy "
                   "Orr, Hal Kim\"}",
+                  "|T|\n", NULL);
+    expect_notice("x",
+                  "{\"title\":\"T\",\"desk\":\"The New York Times Magazine\",\"category\":\"arts and leisure "
+                  "for all\"}",
                   "|T|\n", NULL);
     expect_notice("x", "{\"text\":\"a\",\"section\":{\"title\":\"S\",\"url\":\"u\"}}", "||a\n", NULL);
 }

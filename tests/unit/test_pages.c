@@ -87,7 +87,7 @@ static void mhtml_gives_its_page(void)
            "Date: Sun, 1 May 2022 10:00:00 GMT\nMIME-Version: 1.0\nContent-Type: multipart/related;\n "
            "boundary=\"b\"\n\n--b\nContent-Type: text/css\n\np {}\n--b\nContent-Type: text/html; "
            "charset=windows-1252\nContent-Transfer-Encoding: quoted-printable\nContent-Location: "
-           "https://a.example/2021/03/04/t\n\n<p class=3Da>Ca=\nf=E9</p>\n--b--\n",
+           "https://a.example/2021/03/04/t\n\n<p class=3Da>Ca= \r\nf=E9</p>\r--b--\n",
            DAY "||Café\n", NULL);
     expect("x",
            "MIME-Version: 1.0\nContent-Type: text/html\nContent-Transfer-Encoding: "

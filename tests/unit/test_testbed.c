@@ -28,6 +28,7 @@ static void a_spreadsheet_may_have_saved_it(void)
 {
     static const char *const saved[] = {"bat,1,\"cave, wing\"\n",
                                         "My senses;;\n;;\nword;key;clues\nbat;1;cave, wing;\n",
+                                        "Related words;Sense;Word;Notes\ncave, wing;1;bat;seen\n",
                                         "sep=;\nbat;1;cave, wing", "My senses\nbat\t1\tcave, wing\n"};
     for (size_t i = 0; i < sizeof saved / sizeof *saved; i++) {
         testbed t;

@@ -164,7 +164,8 @@ bool is_date_filler(span word)
 {
     return span_among(
                word,
-               "t at on of the st nd rd th published posted hrs h den der vom um uhr om uur kl klo "
+               "t at on of the st nd rd th published posted publié publicado veröffentlicht pubblicato "
+               "gepubliceerd hrs h den der vom um uhr om uur kl klo "
                "le er à de del d a la las el horas às feira º alle ore il r roku o godz v ve ora "
                "saat pukul г года в р року ngày ngay năm nam as lúc เวลา น พ.ศ ที่ วันที่ ساعت الساعة م ه هـ ش") >=
            0;

@@ -104,6 +104,7 @@ bool html_is_page(span text)
     markup_token tag;
     for (markup m = {.rest = span_before(text, PAGE_SIGN_BYTES), .is_page = true}; markup_next(&m, &tag);)
         if (span_among(tag.name, "head title meta nav main article header") >= 0 ||
+            span_among(markup_attribute(&tag, "class"), "menu nav navbar navigation sidebar") >= 0 ||
             (span_is(tag.name, "body") && span_find(text, "href=") < text.size))
             return true;
     return false;

@@ -74,14 +74,12 @@ static box box_of(const markup_token *tag)
     bool is_apart =
         span_among(tag->name, "nav aside button dialog menu figcaption") >= 0 || said & SAYS_FURNITURE;
     b.is_elsewhere = is_apart || said & (SAYS_ELSEWHERE | SAYS_LISTING);
-    if (span_is(markup_attribute(tag, "itemprop"), "articleBody"))
-        b.role = ROLE_ARTICLE;
-    else if (is_apart || is_hidden || span_is(tag->name, "footer"))
-        b.role = ROLE_FURNITURE;
-    else if (said & (SAYS_ELSEWHERE | SAYS_TRIMMING) || span_among(tag->name, "header form") >= 0)
-        b.role = ROLE_SUSPECT;
-    else if (span_among(tag->name, "article main") >= 0)
-        b.role = ROLE_ARTICLE;
+    b.role = span_is(markup_attribute(tag, "itemprop"), "articleBody") ? ROLE_ARTICLE
+             : is_apart || is_hidden || span_is(tag->name, "footer")   ? ROLE_FURNITURE
+             : said & (SAYS_ELSEWHERE | SAYS_TRIMMING) || span_among(tag->name, "header form") >= 0
+                 ? ROLE_SUSPECT
+             : span_among(tag->name, "article main") >= 0 ? ROLE_ARTICLE
+                                                          : ROLE_NONE;
     return b;
 }
 

@@ -224,7 +224,7 @@ static void offer_visible(best_date *best, const landmarks *l)
         for (span date; (date = date_in_line(rest)).size;
              rest = span_after(rest, (size_t)(date.data - rest.data) + date.size)) {
             label said = label_before(l, i, (size_t)(date.data - o->text.data));
-            if (said || (!has_mark && i < l->last))
+            if (said || (!has_mark && (i < l->last || (i == l->last + 1 && date.size == p->size))))
                 offer(best, date, rank_of(l, i, p->box, said));
         }
     }

@@ -170,7 +170,7 @@ status xml_parse(span text, xmlDoc **out, bool *recovered, error *err)
 
 status xml_parse_strictly(span text, xmlDoc **out, error *err)
 {
-    bool recovered;
+    bool recovered = false;
     TRY(mend_and_parse(text, false, out, &recovered, err));
     if (!recovered)
         return OK;

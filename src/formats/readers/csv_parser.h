@@ -16,7 +16,7 @@ typedef struct {
 } csv_row;
 
 /* Consumes one row, unless it fails. */
-status csv_take_row(stream *text, char separator, csv_row *row, error *err);
+status csv_take_row(stream *in, char separator, csv_row *r, error *err);
 /* Without blanks at its ends. Empty past the last. */
 span csv_cell(const csv_row *row, size_t column);
 bool csv_row_is_empty(const csv_row *row);

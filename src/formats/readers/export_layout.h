@@ -10,15 +10,15 @@ typedef struct {
     const char *name;
     const char *signs[2]; /* The start of a file has both. */
     const char *boundary;
-    bool boundary_ends_story; /* Otherwise it begins one. */
     const char *opener;       /* A label that also begins one, after a text. */
+    bool boundary_ends_story; /* Otherwise it begins one. */
     bool is_wrapped;          /* Lines run on to the next empty or indented one. */
 
     /* Where a story has no labels for them, its source and title lie so many paragraphs from its date. A
      * title at 0 is the first paragraph, or the last before the head's labels. */
     bool has_date_line;
-    const char *before_date;
     int source_at, title_at;
+    const char *before_date; /* What the paragraph before the date must be. */
 
     const char *labels[FIELD_COUNT]; /* Best first. A value follows on the same line, or is the next. */
     const char *summary;             /* The label of what stands in for a missing text. */

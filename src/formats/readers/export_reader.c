@@ -129,10 +129,23 @@ static long read_head(export_reader *r, fields *story)
     return text;
 }
 
-/* Factiva ends a story with its publisher's name. */
+static span last_word(span text)
+{
+    size_t at = text.size;
+    while (at && ascii_is_alphanumeric(text.data[at - 1]))
+        at--;
+    return span_after(text, at);
+}
+
+/* Factiva ends a story with its publisher's name, which may end in "Ltd." but not as a sentence does. */
 static bool is_trailer(const export_layout *l, span text, bool is_last)
 {
-    return has_label(l->trailers, text) || (l->before_date && is_last && text.size < SHORT_BYTES_MAX);
+    span word = last_word(span_before(text, text.size - 1));
+    bool is_sentence =
+        span_ends(text, "\"") || span_ends(text, "”") ||
+        (span_ends(text, ".") && (word.size > strlen("GmbH") || ascii_is_lower(span_at(word, 0))));
+    return has_label(l->trailers, text) ||
+           (l->before_date && is_last && text.size < SHORT_BYTES_MAX && !is_sentence);
 }
 
 static bool is_field_label(const export_layout *l, span text)
@@ -210,14 +223,6 @@ static void read_fields(export_reader *r, fields *story)
         read_text(r, summary, summary_start);
     if (!story->values[FIELD_TITLE].size && !l->has_date_line && (r->text.size || story->offered))
         story->values[FIELD_TITLE] = l->boundary_ends_story ? (span){0} : paragraph_at(r, 0);
-}
-
-static span last_word(span text)
-{
-    size_t at = text.size;
-    while (at && ascii_is_alphanumeric(text.data[at - 1]))
-        at--;
-    return span_after(text, at);
 }
 
 /* What is no story is a cover page or the like, unless a boundary ends it as one. */

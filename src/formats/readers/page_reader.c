@@ -69,13 +69,14 @@ status read_mhtml(stream *in, collector *c, error *err)
                     RECORD_BYTES_MAX >> 20);
     span headers = span_before(part, mime_headers_size(part));
     span location = mime_header(headers, "Content-Location");
+    span transfer = mime_header(headers, "Content-Transfer-Encoding");
     span named = charset_parameter(mime_header(headers, "Content-Type"));
+    if (c->config->encoding) /* Which has been applied already, unless the page was hidden from it. */
+        named = span_of(span_among(transfer, "quoted-printable base64") < 0 ? "utf-8" : c->config->encoding);
     buffer decoded = {0};
-    memory_stream bytes = stream_of(mime_decode(span_after(part, headers.size),
-                                                mime_header(headers, "Content-Transfer-Encoding"), &decoded));
+    memory_stream bytes = stream_of(mime_decode(span_after(part, headers.size), transfer, &decoded));
     text_stream text;
-    status st =
-        text_stream_open(&text, &bytes.stream, named.size ? named : span_of(c->config->encoding), err);
+    status st = text_stream_open(&text, &bytes.stream, named, err);
     if (st == OK)
         st = read_page(&text.stream, c,
                        &(fields){.values[FIELD_URL] = url_is_web(location) ? location : (span){0}}, err);

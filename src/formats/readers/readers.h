@@ -26,8 +26,8 @@ status read_vertical(stream *in, collector *c, error *err);
 status read_export(stream *in, collector *c, const export_layout *layout, bool numbers_lines, error *err);
 /* `known` supplies what the page does not say of itself. */
 status read_page(stream *in, collector *c, const fields *known, error *err);
-/* These two take raw bytes, since each of their parts has an encoding of its own. */
 status read_mhtml(stream *in, collector *c, error *err);
+/* This one takes raw bytes, since each of its records has an encoding of its own. */
 status read_warc(stream *in, collector *c, int64_t *allowance_bytes, error *err);
 
 /* Whether the first lines hold a header that names a text or title among other columns. */

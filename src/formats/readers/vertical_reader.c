@@ -6,7 +6,7 @@
 #include "formats/readers/readers.h"
 #include "formats/records/arena.h"
 
-enum { LINE_BYTES_MAX = 64 << 10, CONLLU_TABS = 9, TOKENS_MIN = 3, ATTRIBUTES_MAX = 200 };
+enum { LINE_BYTES_MAX = 64 << 10, CONLLU_TABS_MIN = 7, TOKENS_MIN = 3, ATTRIBUTES_MAX = 200 };
 enum { PASSAGE_BYTES = 4 << 10, STORY_BYTES_MAX = 1 << 20 }; /* Without and with marks for documents. */
 
 #define STORY_TAGS "doc text article document story"
@@ -19,7 +19,7 @@ static bool is_tag(span line)
 
 static bool is_conllu_token(span line)
 {
-    return ascii_is_digit(span_at(line, 0)) && span_count(line, '\t') == CONLLU_TABS &&
+    return ascii_is_digit(span_at(line, 0)) && span_count(line, '\t') >= CONLLU_TABS_MIN &&
            span_find_byte(line, '\t') < 8;
 }
 
@@ -48,7 +48,7 @@ typedef struct {
     fields story;
     arena attributes;
     buffer text;
-    bool has_stories, glued;
+    bool has_stories, has_tokens, is_conllu, glued;
     unsigned long skipped_until; /* The parts of a word such as "du" follow it, up to this number. */
 } vertical_reader;
 
@@ -158,7 +158,10 @@ static status take_line(vertical_reader *r, span line, uint64_t number, error *e
         return take_comment(r, line, number, err);
     if (!r->text.size && !r->has_stories)
         r->story.line = number;
-    if (is_conllu_token(line))
+    if (!r->has_tokens) /* In a vertical file too, a word may be a number. */
+        r->is_conllu = is_conllu_token(line) && (span_starts(line, "1\t") || span_starts(line, "1-"));
+    r->has_tokens = true;
+    if (r->is_conllu && is_conllu_token(line))
         take_conllu_token(r, line);
     else
         add_word(r, span_split(&line, '\t'));

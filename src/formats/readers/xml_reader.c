@@ -2,6 +2,7 @@
  * XPaths that lead to it. Each story is parsed by itself, so a damaged one costs no other, a file of any size
  * streams, and files may have been joined. */
 #include "base/memory.h"
+#include "formats/markup/markup.h"
 #include "formats/markup/prose.h"
 #include "formats/markup/xml.h"
 #include "formats/readers/readers.h"
@@ -9,7 +10,7 @@
 
 #include <libxml/xpath.h>
 
-enum { PATHS_MAX = 6, XPATH_STEPS_MAX = 20 * XML_MARKS_MAX, NAMED_DEPTH_MAX = 3 };
+enum { PATHS_MAX = 6, XPATH_STEPS_MAX = 20 * XML_MARKS_MAX, NAMED_DEPTH_MAX = 3, OPEN_ELEMENTS_MAX = 32 };
 
 typedef struct {
     const char *name, *story;
@@ -46,9 +47,8 @@ static const xml_kind kinds[] = {
      "TEI TEI.2",
      {[FIELD_TEXT] = {"/*/text/body", "/*/text"},
       [FIELD_TITLE] = {"//titleStmt/title"},
-      [FIELD_TIME] = {"//date[ancestor::sourceDesc]/@when", "//creation/date/@when",
-                      "//date[ancestor::sourceDesc]", "//docDate/@when", "//dateline/date/@when",
-                      "/*[not(.//sourceDesc/*[not(self::p or self::ab)])]//publicationStmt/date/@when"},
+      [FIELD_TIME] = {"//date[ancestor::sourceDesc]", "//creation/date", "//docDate", "//dateline/date",
+                      "/*[not(.//sourceDesc/*[not(self::p or self::ab)])]//publicationStmt/date"},
       [FIELD_SOURCE] = {"//title[ancestor::sourceDesc][@level='j']", "//publisher[ancestor::sourceDesc]"},
       [FIELD_URL] = {"//ptr[ancestor::sourceDesc][@type='URL']/@target",
                      "//idno[ancestor::sourceDesc][@type='URL']"}}},
@@ -65,7 +65,6 @@ static const xml_kind kinds[] = {
     {"XML", .story = "doc"},
     {"XML", .story = "record row item post"},
     {"XML", .story = "document"},
-    {"XML", .story = "text"},
 };
 
 typedef struct {
@@ -73,6 +72,7 @@ typedef struct {
     collector *collector;
     const xml_kind *kind;
     xmlXPathCompExpr *paths[FIELD_COUNT][PATHS_MAX];
+    size_t stories;
     arena values;
     buffer text;
 } xml_reader;
@@ -96,6 +96,33 @@ static const xml_kind *kind_of(span head)
             best = is_story(kind, tag) ? kind : best;
     stream_close(&in.stream);
     return best < kinds + COUNT_OF(kinds) ? best : NULL;
+}
+
+/* For XML of no listed kind: the first element that holds a text beside a title or a time, or else the first
+ * text. Empty if there is none. */
+static span story_element_in(span head, const input_config *config)
+{
+    struct {
+        span name;
+        unsigned children; /* A bit for each field. */
+    } open[OPEN_ELEMENTS_MAX] = {0};
+    span first_text = {0};
+    size_t depth = 0;
+    markup_token tag;
+    for (markup m = {.rest = head, .is_page = true}; markup_next(&m, &tag);) {
+        while (tag.kind == MARKUP_CLOSE && depth && !span_equal(open[depth--].name, tag.name)) {
+        }
+        if (tag.kind != MARKUP_OPEN || span_ends(tag.attributes, "/") || depth + 1 == OPEN_ELEMENTS_MAX)
+            continue;
+        field f = field_named(tag.name, config->field_names).field;
+        unsigned children = open[depth].children |= 1u << f;
+        if (depth && children & 1u << FIELD_TEXT && children & (1u << FIELD_TITLE | 1u << FIELD_TIME))
+            return open[depth].name;
+        first_text = f == FIELD_TEXT && !first_text.size ? tag.name : first_text;
+        open[++depth].name = tag.name;
+        open[depth].children = 0;
+    }
+    return first_text;
 }
 
 bool has_xml_stories(span head)
@@ -154,7 +181,7 @@ static bool lies_in(const xmlNode *node, const xmlNode *outer)
     return node != NULL;
 }
 
-/* A text is all that its path finds, and any other field the first. */
+/* A text is all that its path finds, and any other field the first. TEI has a date in `when`. */
 static span value_at(xml_reader *r, xmlXPathContext *context, xmlXPathCompExpr *path, field f)
 {
     xmlXPathObject *result = xmlXPathCompiledEval(path, context);
@@ -164,7 +191,11 @@ static span value_at(xml_reader *r, xmlXPathContext *context, xmlXPathCompExpr *
     for (int i = 0; i < xmlXPathNodeSetGetLength(found) && (f == FIELD_TEXT || !r->text.size); i++)
         if (!lies_in(found->nodeTab[i], last)) {
             last = found->nodeTab[i];
-            append_prose(last, f == FIELD_TEXT && !xml_first(last), &r->text);
+            span when =
+                f == FIELD_TIME && last->type == XML_ELEMENT_NODE ? xml_attribute(last, "when") : (span){0};
+            buffer_append(&r->text, when.data, when.size);
+            if (!when.size)
+                append_prose(last, f == FIELD_TEXT && !xml_first(last), &r->text);
             prose_end_paragraph(&r->text);
         }
     xmlXPathFreeObject(result);
@@ -293,10 +324,13 @@ static status read_stories(xml_reader *r, error *err)
             return fail(err, ERR_INVALID,
                         "the story at line %llu is not closed within %d MiB; the file may be cut short",
                         (unsigned long long)stream_line_number(r->in), RECORD_BYTES_MAX >> 20);
+        r->stories += opens_story;
         if (opens_story)
             TRY(read_story(r, span_before(stream_window(r->in), size), err));
         stream_consume(r->in, size);
     }
+    if (!r->stories && r->in->ended)
+        return fail(err, ERR_INVALID, "no story can be found in this XML");
     return r->in->ended
                ? OK
                : fail(err, ERR_TOO_LARGE, "more than %d MiB lie between two tags", RECORD_BYTES_MAX >> 20);
@@ -304,12 +338,18 @@ static status read_stories(xml_reader *r, error *err)
 
 status read_xml(stream *in, collector *c, error *err)
 {
-    xml_reader r = {in, c,
-                    .kind = kind_of(span_before(stream_peek(in, STREAM_BLOCK_BYTES), STREAM_BLOCK_BYTES))};
-    if (!r.kind)
+    span head = span_before(stream_peek(in, STREAM_BLOCK_BYTES), STREAM_BLOCK_BYTES);
+    xml_reader r = {in, c, .kind = kind_of(head)};
+    char story[64] = "";
+    const xml_kind unlisted = {"XML", .story = story};
+    if (!r.kind) {
+        snprintf(story, sizeof story, "%.*s", SPAN_ARGS(story_element_in(head, c->config)));
+        r.kind = &unlisted;
+    }
+    if (!r.kind->story[0])
         return fail(err, ERR_INVALID,
-                    "this XML is no feed, page, NITF, NewsML or TEI, and has no <article>, <doc> or like "
-                    "element for each story");
+                    "this XML is no feed, page, NITF, NewsML or TEI, and no element has a usual name for a "
+                    "text; name it with --field text=NAME");
     c->format = r.kind->name;
     xml_begin();
     for (field f = 0; f < FIELD_COUNT; f++)

@@ -158,6 +158,7 @@ field_match field_named(span name, const char *const given[FIELD_COUNT])
         name_has_word(name, "author authors byline user users bio keyword keywords tag tags subject subjects "
                             "topics caption captions alt image images media photo video comment comments "
                             "replies reply quoted related copyright license licence rights disclaimer "
-                            "note notes error address location entities links headers");
+                            "category categories section type label query file filename path note notes "
+                            "error address location entities links headers");
     return (field_match){FIELD_COUNT, .kind = is_aside ? NAME_ASIDE : NAME_PLAIN};
 }

@@ -15,7 +15,7 @@ typedef enum {
 
 typedef enum {
     NAME_PLAIN,
-    NAME_BODY,      /* Of a whole text, so the fullest wins. */
+    NAME_BODY,      /* Of a whole text. */
     NAME_SUMMARY,   /* Of a text that may be only a teaser. */
     NAME_DATE,      /* Its value may also be the time of day alone. */
     NAME_TIME_PART, /* Such as "month". */

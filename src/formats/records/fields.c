@@ -10,8 +10,8 @@ enum {
     SAMPLE_BYTES = 1000,
     MARKUP_SAMPLE_BYTES = 4000,
     OPENING_BYTES = 24,
-    SENTENCE_WORDS_MIN = 4,
-    PROSE_WORDS_MIN = 8
+    PROSE_WORDS_MIN = 4,
+    ARTICLE_WORDS_MIN = 30
 };
 
 bool is_placeholder(span value)
@@ -69,18 +69,25 @@ static bool is_fuller(span text, span other)
     return is_cut(other) && !is_cut(text) ? size > other_size * 3 / 4 : size > other_size * 3 / 2;
 }
 
-/* Chinese, Japanese and Thai have no spaces, and a word for every two or three characters. */
+/* Names and labels have few words in lower case, and lists many commas. Chinese, Japanese and Thai have no
+ * spaces, and a word for about every two characters. */
 static bool reads_like_prose(span value)
 {
     span sample = span_before(value, SAMPLE_BYTES);
-    size_t words = 1 + span_count(sample, ' '), wide = (sample.size - utf8_length(sample)) / 2;
-    if (words * 30 < sample.size)
-        words = wide * 2 / 3;
-    bool is_sentence =
-        strchr(".!?\"", value.data[value.size - 1]) || span_ends(value, "。") || span_ends(value, "”");
-    bool is_list = span_count(sample, ',') + span_count(sample, ';') + span_count(sample, '|') > words / 4 &&
-                   !is_sentence;
-    return words >= (is_sentence ? SENTENCE_WORDS_MIN : PROSE_WORDS_MIN) && !is_list && value.data[0] != '{';
+    size_t words = 1, plain_words = 1, commas = 0;
+    for (size_t i = 0; i + 1 < sample.size; i++) {
+        char next = sample.data[i + 1];
+        words += sample.data[i] == ' ';
+        plain_words += sample.data[i] == ' ' && (ascii_is_lower(next) || next & 0x80);
+        commas += next == ',' || next == ';' || next == '|';
+    }
+    size_t wide = (sample.size - utf8_length(sample)) / 2;
+    if (wide > 5 * words)
+        words = plain_words = wide / 2;
+    bool is_sentence = span_ends(value, ".") || span_ends(value, "!") || span_ends(value, "?");
+    bool is_worded = is_sentence || (plain_words * 2 > words && commas * 4 <= words) ||
+                     words >= ARTICLE_WORDS_MIN + commas * 4;
+    return words >= PROSE_WORDS_MIN && is_worded && value.data[0] != '{';
 }
 
 /* Any number could be a year or a count of seconds, so for those the name must speak of time. */
@@ -116,7 +123,7 @@ static bool is_better(const fields *r, field_match match, span value)
     span other = r->values[match.field];
     if (!other.size)
         return true;
-    if (match.kind == NAME_BODY && held.kind == NAME_BODY &&
+    if (match.field == FIELD_TEXT && match.kind && match.kind == held.kind &&
         is_fuller(value, other) != is_fuller(other, value))
         return is_fuller(value, other);
     bool are_unlike = match.kind + held.kind == NAME_BODY + NAME_SUMMARY && match.kind && held.kind;

@@ -57,8 +57,11 @@ static void decode_quoted_printable(span body, buffer *out)
     for (size_t at = 0; at < body.size; at++) {
         char c = body.data[at];
         span after = span_after(body, at + 1);
-        if (c == '=' && (span_starts(after, "\n") || span_starts(after, "\r\n"))) {
-            at += 1 + span_starts(after, "\r");
+        size_t padding = 0; /* Mail may add it at the end of a line (RFC 2045, 6.7). */
+        while (c == '=' && (span_at(after, padding) == ' ' || span_at(after, padding) == '\t'))
+            padding++;
+        if (c == '=' && span_at(after, padding) == '\n') {
+            at += padding + 1;
             continue;
         }
         if (c == '=' && hex_digit(span_at(after, 0)) < 16 && hex_digit(span_at(after, 1)) < 16) {

@@ -11,5 +11,5 @@ span mime_header(span headers, const char *name);
 span mime_type(span value);
 span mime_parameter(span value, const char *name);
 
-/* Undoes a Content-Transfer-Encoding. The result lies in `body` or in `scratch`. */
+/* Undoes a Content-Transfer-Encoding, of lines that end in LF. The result lies in `body` or in `scratch`. */
 span mime_decode(span body, span transfer_encoding, buffer *scratch);
