@@ -66,15 +66,17 @@ def coarse(folder: Path, data: Path) -> None:
     train, test = (
         tagged_by_word(folder, data / f"eval/wsd_coarse20_{part}.tsv.xz") for part in ("train", "test")
     )
-    accuracy, usual, verdicts = {}, [], []
+    accuracy, usual, forced, verdicts = {}, [], [], []
     for word, uses in test.items():
         labels = label_map(train[word])
         right = [labels[use.answer["sense"]] == use.label for use in uses]
         accuracy[word] = mean(right)
+        forced.append(mean(labels[likeliest(use.answer)] == use.label for use in uses))
         usual.append(mean(use.label == labels[None] for use in uses))
         verdicts += [(use.answer["confidence"], ok) for use, ok in zip(uses, right) if use.answer["sense"]]
     nulls = 1 - len(verdicts) / sum(map(len, test.values()))
     print(f"CoarseWSD-20: mean accuracy {mean(accuracy.values()):.3f}, with {nulls:.1%} null.", end=" ")
+    print(f"Taking the likeliest sense for null gives {mean(forced):.3f}.", end=" ")
     print(f"The commonest label alone gives {mean(usual):.3f}.")
     print(", ".join(f"{word} {score:.2f}" for word, score in accuracy.items()), end="\n\n")
     bands = {band: [v for v in verdicts if band[0] <= v[0] < band[1]] for band in CONFIDENCE_BANDS}
@@ -109,7 +111,7 @@ def paired_f(labels: list[str], clusters: list[str]) -> float:
 
 
 def likeliest(answer: Json) -> str:
-    """The task allows no null."""
+    """For where null is not allowed."""
     chances: dict[str, float] = answer.get("chances") or {"": 1}
     return max(chances, key=lambda sense: chances[sense])
 

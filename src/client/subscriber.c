@@ -87,7 +87,7 @@ static status ask_for_news(subscriber *s, error *err)
         s->page_through = s->passed = s->wanted.from ? s->wanted.from - 1 : s->last_event;
     if (!s->has_met && !s->wanted.from) {
         s->passed_run = s->run;
-        s->is_unverified = false;
+        s->is_unverified = s->wanted.sense_count > 0; /* Asking for their events is what follows senses. */
     }
     s->has_met = true;
     return OK;
@@ -105,7 +105,9 @@ static void put_texts(buffer *request, const char *key, const char *const *texts
 static void go_back(subscriber *s, uint64_t shared)
 {
     json_object *event = json_object_new_object();
-    char *summary = memory_printf("The history has changed, as after a restore. Events after %" PRIu64 " may differ from those that you had, and follow afresh.", shared);
+    char *summary = memory_printf("The history has changed, as after a restore. Events after %" PRIu64
+                                  " may differ from those that you had, and follow afresh.",
+                                  shared);
     record_set_integer(event, "seq", (int64_t)shared);
     record_set_time(event, "time", time(NULL));
     record_set_text(event, "kind", span_of("reset"));
@@ -164,7 +166,8 @@ static bool give_update(subscriber *s, update *out)
 {
     if (s->unread.left_bytes) {
         s->passed = get_u64(&s->unread);
-        *out = (update){UPDATE_EVENT, s->passed, s->passed_run, s->page_is_reset, .event = get_span(&s->unread)};
+        *out =
+            (update){UPDATE_EVENT, s->passed, s->passed_run, s->page_is_reset, .event = get_span(&s->unread)};
         return true;
     }
     s->passed = MAX(s->passed, s->page_through);

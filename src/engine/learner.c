@@ -65,6 +65,7 @@ static void share_report(learner *l)
     r->model = model_get_stats(l->state.model);
     r->repeats = repeats_count(l->state.repeats);
     r->chronicle = chronicle_get_stats(l->state.chronicle);
+    r->terms_not_screened = tracker_terms_not_screened(l->state.tracker);
     dispatcher_report(l->dispatcher, r);
     shared_set_report(l->shared, r);
 }

@@ -111,6 +111,7 @@ json_object *report_totals(const char *dir, const learner_report *r, const setti
         {"snapshot_documents", r->snapshot.documents},
         {"events", r->chronicle.last_seq},
         {"alerts", r->chronicle.alerts},
+        {"terms_not_screened", r->terms_not_screened},
         {"pending_documents", a->last_id - a->last_queued_id + a->queued - r->totals.story},
         {"late_documents", a->late},
         {"replays", a->generation},

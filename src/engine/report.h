@@ -13,6 +13,7 @@ typedef struct {
     model_stats model;
     repeats_counts repeats;
     chronicle_stats chronicle;
+    uint64_t terms_not_screened;
     archive_totals archive;
     uint64_t archive_bytes;
     bool is_catching_up; /* The state is being learned again, and holds less than it did. */

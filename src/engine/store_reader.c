@@ -1,13 +1,16 @@
 #include "engine/store_reader.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
+#include "base/record.h"
 #include "engine/event_page.h"
+#include "query/query.h"
 #include "text/tokenizer.h"
 #include "wire/delta.h"
 
 #include <inttypes.h>
 
-enum { SNAPSHOTS_OPEN = 4 };
+enum { SNAPSHOTS_OPEN = 4, FOLLOWED_KEPT = 1024 };
 
 struct store_reader {
     shared_state *shared;
@@ -15,6 +18,7 @@ struct store_reader {
     events *events;
     snapshot *snapshots[SNAPSHOTS_OPEN]; /* The last used comes first. */
     buffer scratch;
+    uint64_t followed[FOLLOWED_KEPT]; /* The hashes of senses that are known to be followed. */
 };
 
 store_reader *store_reader_new(shared_state *shared)
@@ -32,6 +36,24 @@ void store_reader_free(store_reader *r)
     buffer_free(&r->scratch);
     tokenizer_free(r->words);
     free(r);
+}
+
+/* Subscribing to a sense pins it in the inventory. If that cannot be written, events still flow, and the next
+ * request tries again. */
+static status follow_sense(store_reader *r, span id, error *err)
+{
+    uint64_t hash = hash_bytes(id), *known = &r->followed[hash % FOLLOWED_KEPT];
+    if (*known == hash)
+        return OK;
+    query *q = query_open(r->shared->config.dir);
+    json_object *given = json_object_new_object(), *result;
+    record_set_text(given, "sense", id);
+    status st = query_run(q, "follow", given, &result, err);
+    json_object_put(result);
+    json_object_put(given);
+    query_close(q);
+    *known = st == OK ? hash : *known;
+    return st == ERR_IO ? OK : st;
 }
 
 /* The filters borrow from the request, and from `spellings`. */
@@ -52,7 +74,8 @@ static status read_filters(store_reader *r, message *request, event_filter *filt
     for (uint32_t i = 0; i < senses.size; i++) {
         span *id = &filters[words.size + i].sense;
         if (!object_span(&senses.ptr[i], id) || id->size == 0 || !memchr(id->data, '#', id->size))
-            return fail(err, ERR_USAGE, "\"%.*s\" is not a sense's id, such as tie#812", SPAN_ARGS(*id));
+            return fail(err, ERR_USAGE, "\"%.*s\" is not a sense's id, such as tie#n812", SPAN_ARGS(*id));
+        TRY(follow_sense(r, *id, err));
     }
     *count = MAX(words.size + senses.size, 1);
     return OK;

@@ -26,6 +26,7 @@ static const metric numbers[] = {
     {"events", "events_total", "Events raised."},
     {"alerts", "alerts_total", "Alerts raised."},
     {"vocabulary", "vocabulary_terms", "Words and phrases in the current snapshot."},
+    {"terms_not_screened", "terms_not_screened", "Terms that there is no memory to screen for new senses."},
     {"atoms", "atoms", "Atoms in the current snapshot."},
     {"atoms_retired", "atoms_retired_total", "Atoms that were retired."},
     {"terms_admitted", "terms_admitted_total", "Terms that entered the vocabulary."},

@@ -18,9 +18,10 @@ static const double SHIFTS_SAVED_MAX = 12;
 enum { ATTENDED_MAX = 200 }; /* In a round. Those that have waited longest go first. */
 
 enum { ADMITTED_USES_MIN = 100, UPKEEP_GROWTH = 2, UPKEEP_DAYS = 365 };
-enum { LOOK_STORIES_MIN = 3, LOOK_STORIES_MAX = 30, LOOKS_PER_DOUBLING = 50, LOOK_DAYS = 30 };
-enum { REVIEW_STORIES_MAX = 500 };
-static const double REVIEW_GROWTH = 0.2;
+/* An attended word gets a look when its stories have grown by a part, or monthly, and a review when they have
+ * grown by more, or when many recent uses fit no sense. */
+enum { LOOK_STORIES_MIN = 4, LOOK_DAYS = 28, STRAY_DAYS = 60, STRAYS_MIN = 5 };
+static const double LOOK_GROWTH = 0.05, REVIEW_GROWTH = 0.2, STRAY_SHARE = 0.15;
 
 struct tracker {
     char *dir;
@@ -53,6 +54,11 @@ void tracker_close(tracker *t)
     inventory_close(t->store);
     free(t->dir);
     free(t);
+}
+
+uint32_t tracker_terms_not_screened(const tracker *t)
+{
+    return shift_screen_left_out(t->screen);
 }
 
 void tracker_save(const tracker *t, sink *s)
@@ -171,9 +177,9 @@ static work_kind work_for(const agenda *a, const job *j, uint64_t stories)
     if (!s->revision)
         return stories >= STORIES_ENOUGH ? WORK_REVIEW : WORK_NONE;
     double growth = (double)stories - (double)s->reviewed_stories;
-    if (growth >= CLAMP(REVIEW_GROWTH * (double)s->reviewed_stories, STORIES_ENOUGH, REVIEW_STORIES_MAX))
+    if (growth >= fmax(REVIEW_GROWTH * (double)s->reviewed_stories, STORIES_ENOUGH))
         return WORK_REVIEW;
-    uint64_t wanted = CLAMP(stories / LOOKS_PER_DOUBLING, LOOK_STORIES_MIN, LOOK_STORIES_MAX);
+    uint64_t wanted = MAX((uint64_t)(LOOK_GROWTH * (double)stories), LOOK_STORIES_MIN);
     bool is_due = stories >= s->examined_stories + wanted || days_unexamined(a, j) >= LOOK_DAYS;
     return is_due && a->lex->time_s != TIME_NONE ? WORK_LOOK : j->work;
 }
@@ -236,11 +242,12 @@ static void plan_upkeep(agenda *a)
     free(due.items);
 }
 
+/* Names wait to be asked for. */
 static void plan_admissions(agenda *a)
 {
     ranking best = {NEW(ranked, a->upkeep), a->upkeep, 0};
     for (uint32_t term = 0; a->upkeep && term < a->lex->term_count; term++) {
-        if (a->lex->counts[term] < ADMITTED_USES_MIN)
+        if (a->lex->counts[term] < MAX(ADMITTED_USES_MIN, 2 * a->lex->capitals[term]))
             continue;
         float merit = ambiguity_of(&a->text, term) * logf(a->lex->counts[term]);
         if (merit > 0 && !find_job(a, lexicon_spelling(a->lex, term)))
@@ -265,12 +272,27 @@ static void review(const agenda *a, job *j, const training_set *t)
     j->state.reviewed_uses = (uint64_t)uses_of(a, j);
 }
 
+static bool has_strays(const agenda *a, const lexeme *x, const training_set *t)
+{
+    tagger *known = tagger_new(&a->text, x);
+    size_t recent = 0, strays = 0;
+    for (size_t i = 0; i < t->count; i++) {
+        const use_context *use = &t->contexts[i];
+        if (use->borrowed || use->time_s < a->lex->time_s - STRAY_DAYS * DAY_S)
+            continue;
+        recent++;
+        strays += tagger_tag_encoded(known, use, encoded_vector(&t->uses, i)).index == SENSE_NONE;
+    }
+    tagger_free(known);
+    return strays >= STRAYS_MIN && (double)strays >= STRAY_SHARE * (double)recent;
+}
+
 static status examine(const agenda *a, job *j, error *err)
 {
     training_set t;
     bag nearest = j->lexeme ? bag_copy(&j->lexeme->nearest) : (bag){0};
     status st = training_read(a->tracker->corpus, &a->text, span_of(j->word), &nearest, &t, err);
-    if (st == OK && j->work == WORK_REVIEW)
+    if (st == OK && (j->work == WORK_REVIEW || (j->lexeme && has_strays(a, j->lexeme, &t))))
         review(a, j, &t);
     if (st == OK && j->lexeme) {
         merge_events_find(j->lexeme, &j->changes);
@@ -318,6 +340,14 @@ static status store_jobs(const agenda *a, uint64_t last_story, error *err)
     return st;
 }
 
+static bool has_work(const agenda *a)
+{
+    for (size_t i = 0; i < a->count; i++)
+        if (a->jobs[i].work != WORK_NONE)
+            return true;
+    return false;
+}
+
 static status work_through(agenda *a, const ranking *picked, uint64_t last_story, error *err)
 {
     tracker *t = a->tracker;
@@ -326,14 +356,14 @@ static status work_through(agenda *a, const ranking *picked, uint64_t last_story
     TRY(plan_attended(a, err));
     plan_shifting(a, picked);
     plan_upkeep(a);
+    if (!a->upkeep && !has_work(a))
+        return OK;
+    background_measure(&a->text, a->lex);
     plan_admissions(a);
-    bool has_work = false;
-    for (job *j = a->jobs; j < a->jobs + a->count; j++) {
+    for (job *j = a->jobs; j < a->jobs + a->count; j++)
         if (j->work != WORK_NONE)
             TRY(do_job(a, j, err));
-        has_work |= j->work != WORK_NONE;
-    }
-    if (!has_work)
+    if (!has_work(a))
         return OK;
     TRY(inventory_begin(t->store, err));
     return inventory_end(t->store, store_jobs(a, last_story, err), err);
@@ -361,7 +391,7 @@ static ranking spend_budget(tracker *t, agenda *a)
     a->upkeep = (size_t)whole;
     t->shift_credit += SHIFTS_PER_TOKEN * tokens + CLAMP(SHIFTS_PER_DAY * days, 0, SHIFTS_SAVED_MAX);
     ranking picked = {NEW(ranked, (size_t)t->shift_credit), (size_t)t->shift_credit, 0};
-    shift_screen_round(t->screen, a->round, &a->text, &picked);
+    shift_screen_round(t->screen, a->round, &picked);
     t->shift_credit = fmin(t->shift_credit - (double)picked.count, SHIFTS_SAVED_MAX);
     return picked;
 }
@@ -372,7 +402,6 @@ status tracker_round(tracker *t, const round_view *round, const sense_changes **
     *out = &t->changes;
     agenda *a = NEW(agenda, 1);
     *a = (agenda){t, round, .lex = round->lexicon};
-    background_measure(&a->text, a->lex);
     ranking picked = spend_budget(t, a);
 
     const chunk *text = round->text;

@@ -24,6 +24,9 @@ void tracker_close(tracker *t); /* NULL is fine. */
  * stores nothing. A replay changes nothing until it has more stories than the inventory has seen. */
 status tracker_round(tracker *t, const round_view *round, const sense_changes **out, error *err);
 
+/* For want of memory. */
+uint32_t tracker_terms_not_screened(const tracker *t);
+
 /* Equal states give equal bytes. */
 void tracker_save(const tracker *t, sink *s);
 /* Bytes that make no sense fail the source. */

@@ -37,5 +37,5 @@ status query_check(query *q, error *err);
 
 /* The queries' names in turn, then NULL. */
 const char *query_nth_name(size_t n);
-/* Whether it changes notes.db, so that HTTP must ask for POST. */
+/* Whether it changes the folder, so that HTTP must ask for POST. */
 bool query_writes(const char *name);

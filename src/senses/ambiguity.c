@@ -1,8 +1,11 @@
 #include "senses/ambiguity.h"
 
+#include "base/utf8.h"
+
 #include <math.h>
 
 static const float TELLING_MIN = 0.6f;
+static const float SHORT_LETTERS = 5;
 static const float ALIKE_COSINE = 0.4f;
 
 float ambiguity_of(const background *text, uint32_t term)
@@ -17,5 +20,5 @@ float ambiguity_of(const background *text, uint32_t term)
         float unlikeness = 1 - fmaxf(cosine, 0) / ALIKE_COSINE;
         best = fmaxf(best, unlikeness * lex->code_weights[(size_t)term * CODE_SIZE + i]);
     }
-    return best;
+    return best * fminf(SHORT_LETTERS / (float)utf8_length(lexicon_spelling(lex, term)), 1);
 }

@@ -4,5 +4,6 @@
 
 #include "senses/encoder.h"
 
-/* The weight of the heaviest atom that is unlike the first. 0 for a phrase, a number or a vague word. */
+/* The weight of the heaviest atom that is unlike the first, or less for a long word. 0 for a phrase, a number
+ * or a vague word. */
 float ambiguity_of(const background *text, uint32_t term);

@@ -8,7 +8,8 @@
 enum { PHRASES_MAX = 4, USES_MIN = 3 };
 static const float SHARE_MIN = 0.03f;      /* Of the sense's uses. */
 static const float LOYALTY_MIN = 0.6f;     /* The part of the phrase's uses that the sense has. */
-static const float ASSOCIATION_MIN = 3.5f; /* Pointwise mutual information, in nats. */
+static const float FREQUENCY_MAX = 4e-3f;  /* A commoner word makes no phrase. */
+static const float ASSOCIATION_MIN = 5.2f; /* Pointwise mutual information, in nats. */
 static const float EXTENSION_PART =
     0.8f; /* So many of its uses have the same further word, if that belongs. */
 
@@ -17,9 +18,9 @@ static float frequency_of(const lexicon *lex, uint32_t word)
     return (float)(lex->counts[word] / fmax(lex->tokens, 1));
 }
 
-static bool is_content(const lexicon *lex, uint32_t word)
+static bool may_join(const lexicon *lex, uint32_t word)
 {
-    return word != TERM_NONE && !context_is_grammar(lex, word) && !(lex->kinds[word] & TERM_NUMBER);
+    return word != TERM_NONE && frequency_of(lex, word) < FREQUENCY_MAX && !(lex->kinds[word] & TERM_NUMBER);
 }
 
 /* The word `distance` tokens to one side, if no punctuation comes between. */
@@ -40,7 +41,7 @@ static float score_bigram(const lexicon *lex, const mixture *m, const cluster *c
 {
     uint32_t word = m->beside.keys[bigram] / FLANKS;
     float own = 0, all = 0;
-    for (size_t i = 0; i < m->uses->count && is_content(lex, word); i++) {
+    for (size_t i = 0; i < m->uses->count && may_join(lex, word); i++) {
         all += has_bigram(m, i, bigram);
         own += has_bigram(m, i, bigram) && c->members[i] > 0.5f;
     }
@@ -65,7 +66,7 @@ static uint32_t extension_of(const lexicon *lex, const mixture *m, uint32_t bigr
     }
     for (size_t i = 0; i < m->uses->count; i++)
         agreeing += has_bigram(m, i, bigram) && joined_word(&m->uses->items[i], side, 2) == leader;
-    return (float)agreeing >= EXTENSION_PART * (float)all && is_content(lex, leader) ? leader : TERM_NONE;
+    return (float)agreeing >= EXTENSION_PART * (float)all && may_join(lex, leader) ? leader : TERM_NONE;
 }
 
 static void append_phrase(buffer *out, const encoder *e, const mixture *m, uint32_t bigram)

@@ -136,11 +136,6 @@ float context_weight(const lexicon *lex, uint32_t term)
     return (float)(SMOOTHING / (SMOOTHING + lex->counts[term] / MAX(lex->tokens, 1)));
 }
 
-bool context_is_grammar(const lexicon *lex, uint32_t term)
-{
-    return lex->counts[term] > SMOOTHING * lex->tokens;
-}
-
 float context_nearness(const use_context *c, uint32_t n)
 {
     return HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + (float)abs(c->places[n]));

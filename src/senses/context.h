@@ -44,7 +44,5 @@ uint32_t context_word_at(const use_context *c, int place);
 /* How much a term tells about its surroundings, from near 0 for "the" to near 1: its smooth inverse frequency
  * (Arora, Liang and Ma, ICLR 2017). */
 float context_weight(const lexicon *lex, uint32_t term);
-/* Whether a word is so common that it must be a function word. */
-bool context_is_grammar(const lexicon *lex, uint32_t term);
 /* How much the context's nth word counts for where it stands: a half, five tokens from the term. */
 float context_nearness(const use_context *c, uint32_t n);

@@ -12,9 +12,9 @@ static const float VAGUE_FREQUENCY = 3e-5f;
 static const float VAGUE_LENGTH = 0.92f; /* Of the usual. */
 static const float NUMBER_WEIGHT = 0.3f;
 
-float background_weight(const background *b, uint32_t word)
+float encoder_word_weight(const lexicon *lex, uint32_t word)
 {
-    return context_weight(b->lex, word) * (b->lex->kinds[word] & TERM_NUMBER ? NUMBER_WEIGHT : 1);
+    return context_weight(lex, word) * (lex->kinds[word] & TERM_NUMBER ? NUMBER_WEIGHT : 1);
 }
 
 static float term_length(const lexicon *lex, uint32_t term)
@@ -33,7 +33,7 @@ void background_measure(background *out, const lexicon *lex)
         float draw = hash_unit(lex->hashes[word]) * step;
         if (lex->counts[word] <= draw || lex->kinds[word] & TERM_PHRASE)
             continue;
-        float mass = fmaxf(lex->counts[word], step) * background_weight(out, word);
+        float mass = fmaxf(lex->counts[word], step) * encoder_word_weight(lex, word);
         lexicon_direction(lex, word, direction);
         vector_add(out->mean, mass, direction, lex->dimensions);
         out->usual_length += mass * term_length(lex, word);
@@ -94,7 +94,7 @@ void encoder_embed(const encoder *e, const use_context *c, float *out, float wei
     memset(out, 0, n * sizeof *out);
     for (uint32_t i = 0; i < c->word_count; i++) {
         lexicon_direction(e->lex, c->words[i], direction);
-        float telling = background_weight(e->text, c->words[i]);
+        float telling = encoder_word_weight(e->lex, c->words[i]);
         float kinship = 1 + ATTENTION * fmaxf(vector_dot(direction, e->direction, n), 0);
         weights[i] = telling * context_nearness(c, i) * kinship;
         vector_add(out, weights[i], direction, n);

@@ -8,6 +8,9 @@
 #include "senses/bag.h"
 #include "senses/context.h"
 
+/* How much a word counts in a context, wherever it stands. */
+float encoder_word_weight(const lexicon *lex, uint32_t word);
+
 /* What running text is like, which says nothing of a use. It borrows the lexicon. */
 typedef struct {
     const lexicon *lex;
@@ -17,8 +20,6 @@ typedef struct {
 
 /* Reads the whole vocabulary, so keep the result for as long as the lexicon. */
 void background_measure(background *out, const lexicon *lex);
-/* How much a word counts in a context, wherever it stands. */
-float background_weight(const background *b, uint32_t word);
 /* Whether a word is common and goes with any subject, which leaves it a short vector. */
 bool background_finds_vague(const background *b, uint32_t word);
 /* The unit vector of the bag's words, each less `part` of the mean. Zero if the lexicon has none of them. */

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-enum { STEPS = 3 };
-static const float SENTENCE_USES = 3;     /* What one taught sentence counts for. */
+enum { STEPS = 2 };
+static const float SENTENCE_USES = 6;     /* What one taught sentence counts for. */
 static const float SIGNATURE_PART = 0.7f; /* Of the seed, beside the sentences. */
 
 /* The sentences are a fair draw from a sense if most have it, they fit it nearly as well as its uses do, and
@@ -189,11 +189,12 @@ bool lesson_undo(lexeme *x, const background *text, int root)
     sense *s = &x->senses[place];
     bool gave_name = s->prototypes[index].gave_name;
     sense_remove_prototype(s, index);
-    if (gave_name) {
+    bool ends = s->is_taught_whole && !sense_has_prototype(s, PROTOTYPE_TAUGHT);
+    if (gave_name || ends) {
         free(s->name);
         s->name = NULL;
     }
-    if (!s->is_taught_whole || sense_has_prototype(s, PROTOTYPE_TAUGHT))
+    if (!ends)
         return true;
     while (s->prototype_count)
         sense_remove_prototype(s, 0);

@@ -88,6 +88,17 @@ static bool would_steal(const matching *m, int heir, int owner)
     return false;
 }
 
+/* Whether the heir also stands for a sense that a user keeps apart from its owner. */
+static bool would_blur(const matching *m, int heir, int owner)
+{
+    for (int place = 0; owner != SENSE_NONE && place < (int)m->stored_count; place++)
+        if (m->lineages[place].heir == heir &&
+            lexeme_root(m->stored, place) != lexeme_root(m->stored, owner) &&
+            (lexeme_pins(m->stored, place) || lexeme_pins(m->stored, owner)))
+            return true;
+    return false;
+}
+
 static char *copy_text(const char *text)
 {
     return text ? memory_printf("%s", text) : NULL;
@@ -117,8 +128,7 @@ static void doubt(const matching *m, int place, int owner)
 {
     sense *s = &m->stored->senses[place];
     float cosine = vector_dot(m->lineages[place].direction, m->lineages[owner].direction, m->dimensions);
-    if (lexeme_pins(m->stored, place) || lexeme_pins(m->stored, owner) ||
-        (++s->doubts < DOUBTS_MAX && cosine < SAME_COSINE))
+    if (lexeme_pins(m->stored, place) || (++s->doubts < DOUBTS_MAX && cosine < SAME_COSINE))
         return;
     while (s->prototype_count)
         sense_remove_prototype(s, 0);
@@ -129,7 +139,7 @@ static void doubt(const matching *m, int place, int owner)
 static void take_up(const matching *m, int heir)
 {
     int owner = owner_of(m, heir);
-    if (would_steal(m, heir, owner))
+    if (would_steal(m, heir, owner) || would_blur(m, heir, owner))
         return;
     if (owner != SENSE_NONE)
         inherit(&m->stored->senses[owner], &m->fresh->senses[heir], lexeme_pins(m->stored, owner));

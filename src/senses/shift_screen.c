@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "senses/encoder.h"
 
 #include <math.h>
 
@@ -30,7 +31,7 @@ typedef struct {
 
 struct shift_screen {
     term_state *terms;
-    uint32_t count, capacity;
+    uint32_t count, capacity, left_out;
     term_state stream; /* Only its counts of stories are used. */
     int64_t origin_s;  /* Days count from here. */
 };
@@ -60,6 +61,7 @@ static void follow_vocabulary(shift_screen *s, const round_view *round)
         s->count = kept;
     }
     uint32_t wanted = MIN(round->lexicon->term_count, s->capacity);
+    s->left_out = round->lexicon->term_count - wanted;
     if (wanted <= s->count)
         return;
     RESIZE(s->terms, wanted);
@@ -232,7 +234,7 @@ static float screen_term(shift_screen *s, const round_view *round, const float *
                  round->lexicon->capitals[term] / round->lexicon->counts[term]);
 }
 
-void shift_screen_round(shift_screen *s, const round_view *round, const background *text, ranking *picked)
+void shift_screen_round(shift_screen *s, const round_view *round, ranking *picked)
 {
     const lexicon *lex = round->lexicon;
     if (lex->time_s == TIME_NONE)
@@ -242,7 +244,7 @@ void shift_screen_round(shift_screen *s, const round_view *round, const backgrou
     age_stories(&s->stream, (float)(lex->time_s - s->origin_s) / DAY_S, (float)round->text->story_count);
     float *weights = NEW(float, lex->term_count);
     for (uint32_t term = 0; term < lex->term_count; term++)
-        weights[term] = background_weight(text, term);
+        weights[term] = encoder_word_weight(lex, term);
     harvest h = gather(round, weights, s->count);
     for (uint32_t term = 0; term < s->count; term++) {
         float shift = h.starts[term] < h.starts[term + 1] ? screen_term(s, round, weights, &h, term) : 0;
@@ -260,11 +262,17 @@ void shift_screen_round(shift_screen *s, const round_view *round, const backgrou
     free(weights);
 }
 
-#define EACH_NUMBER(DO, t)                                                                         \
-    DO((t)->day)                                                                                   \
-    DO((t)->picked_day) DO((t)->picked_stories) DO((t)->recent_weight) DO((t)->recent_squares)     \
-        DO((t)->past_weight) DO((t)->recent_stories) DO((t)->past_stories) DO((t)->usual[SUBJECT]) \
-            DO((t)->usual[NEIGHBOURS])
+uint32_t shift_screen_left_out(const shift_screen *s)
+{
+    return s->left_out;
+}
+
+#define EACH_NUMBER(DO, t)                                                                      \
+    DO((t)->day)                                                                                \
+    DO((t)->picked_day)                                                                         \
+    DO((t)->picked_stories)                                                                     \
+    DO((t)->recent_weight) DO((t)->recent_squares) DO((t)->past_weight) DO((t)->recent_stories) \
+        DO((t)->past_stories) DO((t)->usual[SUBJECT]) DO((t)->usual[NEIGHBOURS])
 
 static void put_state(sink *out, const term_state *t)
 {
@@ -302,6 +310,7 @@ void shift_screen_load(shift_screen *s, uint32_t term_count, source *in)
                         count <= term_count && (s->origin_s == TIME_NONE || time_is_possible(s->origin_s))))
         return;
     s->count = MIN(count, s->capacity);
+    s->left_out = term_count - MIN(term_count, s->capacity);
     RESIZE(s->terms, s->count);
     for (uint32_t term = 0; term < count; term++) {
         term_state t = get_state(in);

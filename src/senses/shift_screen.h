@@ -5,7 +5,6 @@
 #pragma once
 
 #include "model/round.h"
-#include "senses/encoder.h"
 
 typedef struct shift_screen shift_screen;
 
@@ -15,7 +14,9 @@ void shift_screen_free(shift_screen *s);
 
 /* Takes every round in turn, and fills `picked` with terms, most shifted first. It may leave it short. A term
  * that is picked is not picked again until it has new uses to show. Undated text costs nothing. */
-void shift_screen_round(shift_screen *s, const round_view *round, const background *text, ranking *picked);
+void shift_screen_round(shift_screen *s, const round_view *round, ranking *picked);
+/* How many terms there is no memory for. */
+uint32_t shift_screen_left_out(const shift_screen *s);
 
 void shift_screen_save(const shift_screen *s, sink *out);
 /* Bytes that make no sense for a lexicon of so many terms fail the source. */

@@ -11,14 +11,17 @@ static const float RUNNER_UP_PART = 0.55f;
 
 /* The fit is in log odds, less a constant that each lexeme has for itself. */
 static const float FIT_COSINE = 8, FIT_CASING = 0.4f, FIT_BESIDE = 0.5f;
-static const float FIT_TAUGHT = 1; /* A few sentences cannot show all that goes with a sense. */
+/* A few sentences cannot show all that goes with a sense, so a lesson is given a start. */
+static const float FIT_TAUGHT = 1.5f, SCORE_TAUGHT = 1.5f;
 static const float BESIDE_SMOOTHING = 0.3f, EDGE_FREQUENCY = 0.08f;
 
 /* An onset is the first clear use in a sample, so the true first may be a little earlier. */
 static const int64_t ONSET_GRACE_S = 21 * DAY_S;
 
 /* Temperature scaling (Guo et al., ICML 2017) turns scores into a confidence. */
-static const float TEMPERING = 0.6f, FIT_SHARPNESS = 1.5f;
+static const float TEMPERING = 0.7f, FIT_SHARPNESS = 1.5f;
+static const float BAR_ODDS =
+    1; /* A use at the bar more likely has the sense than not: the bar errs on the side of silence. */
 
 typedef struct {
     const prototype *stored;
@@ -196,7 +199,9 @@ static void find_matches(const tagger *t, const use_context *use, const float *v
     for (const centroid *c = t->centroids; c < t->centroids + t->centroid_count; c++) {
         const prototype *p = c->stored;
         float cosine = vector_dot(vector, c->direction, t->encoder.lex->dimensions);
-        match m = {cluster_score(cosine, p->size, p->capitals, use->typed), cosine,
+        match m = {cluster_score(cosine, p->size, p->capitals, use->typed) +
+                       (p->kind == PROTOTYPE_TAUGHT ? SCORE_TAUGHT : 0),
+                   cosine,
                    FIT_COSINE * cosine + FIT_CASING * casing_odds(p->capitals, use->typed) + beside +
                        (p->kind == PROTOTYPE_TAUGHT ? FIT_TAUGHT : 0),
                    c->place, (size_t)(p - t->lexeme->senses[c->place].prototypes)};
@@ -231,7 +236,7 @@ static tagging classify(const tagger *t, const use_context *use, const float *ve
     tag.fit = matches[best].fit;
     if (!(vector_dot(vector, vector, t->encoder.lex->dimensions) > 0))
         return tag;
-    float some_fits = 1 / (1 + expf(FIT_SHARPNESS * (t->lexeme->fit_min - tag.fit)));
+    float some_fits = 1 / (1 + expf(FIT_SHARPNESS * (t->lexeme->fit_min - tag.fit) - BAR_ODDS));
     tag.index = tag.fit > t->lexeme->fit_min ? tag.nearest : SENSE_NONE;
     tag.confidence = tag.index == SENSE_NONE ? 1 - some_fits : some_fits * tag.chances[best];
     return tag;

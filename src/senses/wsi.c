@@ -16,7 +16,7 @@ static const float MEMBER_MIN = 0.05f;
 static const float CONTEXTS_PART = 0.6f; /* How much of a prototype's direction its uses make up. */
 
 /* A use has no sense if it fits worse than all but this part of the sample, and clearly worse than most. */
-static const float MISFITS = 0.065f, MISFIT_MARGIN = 2;
+static const float MISFITS = 0.07f, MISFIT_MARGIN = 2;
 static const float FIT_MIN_UNSEEN = 0.5f, FIT_TYPICAL_UNSEEN = 3;
 
 /* A sense has an onset if its clear uses, the better-fitting part, all but begin at one date. */

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import corpus
 import pytest
+from engines import serve
 
 WEEKS = 40
 SHIFTS = [("comet", "cooking", 28)]
@@ -143,6 +144,24 @@ def test_a_merge_reaches_all_history_is_told_survives_learning_and_can_be_undone
     model.run("merge", river, "--undo")
     assert set(tags(model, "river", "bank")) == {river} and senses_of(model, "bank")["money"]["name"] is None
     assert "nothing to undo" in model.run("merge", river, "--undo", expect=2).stderr
+
+
+def test_a_subscriber_pins_its_sense_and_is_carried_over_a_merge(model):
+    ids = {topic: sense["id"] for topic, sense in senses_of(model, "crane").items()}
+    serve(model)
+    assert "did you mean crane#" in model.run("subscribe", "--sense", "crane#t9", "--once", expect=1).stderr
+    model.run("subscribe", "--sense", ids["birds"], "--once")
+    assert senses_of(model, "crane")["birds"]["followed"]
+    model.run("merge", ids["birds"], ids["building"])
+    late = corpus.stories(
+        count=4000, weeks=WEEKS, shifts=[("crane", topic, 22) for topic in ("law", "space")]
+    )
+    model.run("send", "--flush", corpus.write(model.cwd / "late.jsonl", late[2000:3200]))
+    heard = [
+        e for e in model.json("subscribe", "--sense", ids["birds"], "--from", 1, "--once") if "senses" in e
+    ]
+    assert [event["kind"] for event in heard[:2]] == ["sense_merged", "sense_faded"]
+    assert heard[1]["senses"] == [ids["building"]]
 
 
 def test_a_taught_sense_survives_learning_and_can_be_undone(model):

@@ -48,6 +48,8 @@ def test_an_upgrade_keeps_events_and_notes_and_learns_the_journal(sw):
     assert all(old.items() <= new.items() for old, new in zip(facts["events"], stored, strict=True))
     assert sw.json("mute")[0]["value"] == "Herald"
     assert "The lender" in [sense["name"] for sense in sw.json("senses", facts["named"])[0]["senses"]]
+    for id in {id for event in facts["events"] for id in event["senses"]}:
+        assert sw.json("senses", id)[0]["asked"]
     assert status(sw)["disk_budget_bytes"] == 0
 
 
