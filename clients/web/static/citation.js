@@ -92,7 +92,12 @@ export function storyDialog({ params: { story: id, find, offset } }) {
     return h(
       "article",
       "story",
-      h("header", {}, h("h2", { dir: "auto" }, marked(story.title ?? "", within("title"))), h("div", "controls", h("span", "muted", joined(credit)), copyButton(story))),,
+      h(
+        "header",
+        {},
+        h("h2", { dir: "auto" }, marked(story.title ?? "", within("title"))),
+        h("div", "controls", h("span", "muted", joined(credit)), copyButton(story)),
+      ),
       h("p", { dir: "auto" }, marked(story.text ?? "", within("text"))),
       Boolean(story.next) &&
         noteOn("the story is too long to show whole; `sensewire story` prints all of it"),
