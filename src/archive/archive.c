@@ -100,6 +100,7 @@ void archive_close(archive *a)
 
 status archive_commit(archive *a, error *err)
 {
+    block_reader_shrink(&a->reader);
     TRY(block_writer_flush(&a->writer, &a->c, err));
     TRY(indexer_flush(a->indexer, err));
     TRY(write_totals(a, err));

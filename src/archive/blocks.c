@@ -33,26 +33,39 @@ void block_writer_free(block_writer *w)
     *w = (block_writer){0};
 }
 
-status block_writer_flush(block_writer *w, connection *c, error *err)
+/* Compresses the pieces as one block. */
+static status store_block(block_writer *w, connection *c, const span *pieces, size_t count, error *err)
 {
-    if (w->is_stored || w->open.size == 0)
-        return OK;
     if (!w->zstd) {
         w->zstd = ZSTD_createCCtx();
         ZSTD_CCtx_setParameter(w->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
         ZSTD_CCtx_setParameter(w->zstd, ZSTD_c_checksumFlag, 1);
     }
-    size_t room = ZSTD_compressBound(w->open.size);
-    size_t size = ZSTD_compress2(w->zstd, buffer_extend(&w->packed, room), room, w->open.data, w->open.size);
-    status st = ZSTD_isError(size) ? fail(err, ERR_IO, "cannot compress: %s", ZSTD_getErrorName(size))
-                                   : CHANGE(c, err, "REPLACE INTO blocks VALUES (?, ?)",
-                                            sql_count(w->first_id), sql_text((span){w->packed.data, size}));
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += pieces[i].size;
+    size_t room = ZSTD_compressBound(size), code = ZSTD_CCtx_setPledgedSrcSize(w->zstd, size);
+    ZSTD_outBuffer out = {buffer_extend(&w->packed, room), room, 0};
+    for (size_t i = 0; i < count && !ZSTD_isError(code); i++)
+        code = ZSTD_compressStream2(w->zstd, &out, &(ZSTD_inBuffer){pieces[i].data, pieces[i].size, 0},
+                                    i + 1 < count ? ZSTD_e_continue : ZSTD_e_end);
+    status st = ZSTD_isError(code)
+                    ? fail(err, ERR_IO, "cannot compress: %s", ZSTD_getErrorName(code))
+                    : CHANGE(c, err, "REPLACE INTO blocks VALUES (?, ?)", sql_count(w->first_id),
+                             sql_text((span){w->packed.data, out.pos}));
     empty(&w->packed);
     w->is_stored = st == OK;
     return st;
 }
 
-static void append_document(block_writer *w, uint64_t id, const document *doc)
+status block_writer_flush(block_writer *w, connection *c, error *err)
+{
+    span open = buffer_span(&w->open);
+    return w->is_stored || open.size == 0 ? OK : store_block(w, c, &open, 1, err);
+}
+
+/* All but the bytes of its text, which come last. */
+static void append_head(block_writer *w, uint64_t id, const document *doc)
 {
     if (w->open.size == 0)
         w->first_id = id;
@@ -61,7 +74,8 @@ static void append_document(block_writer *w, uint64_t id, const document *doc)
     const span *fields[] = FIELDS_OF(doc);
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         varint_append(&w->open, fields[i]->size);
-        buffer_append(&w->open, fields[i]->data, fields[i]->size);
+        if (fields[i] != &doc->text)
+            buffer_append(&w->open, fields[i]->data, fields[i]->size);
     }
 }
 
@@ -72,10 +86,27 @@ static status close_block(block_writer *w, connection *c, error *err)
     return OK;
 }
 
+/* A large text has a block to itself, and is compressed from where it lies. */
 status block_writer_add(block_writer *w, connection *c, uint64_t id, const document *doc, error *err)
 {
-    append_document(w, id, doc);
-    return w->open.size >= BLOCK_BYTES ? close_block(w, c, err) : OK;
+    if (doc->text.size <= LARGE_BYTES) {
+        append_head(w, id, doc);
+        buffer_append(&w->open, doc->text.data, doc->text.size);
+        return w->open.size >= BLOCK_BYTES ? close_block(w, c, err) : OK;
+    }
+    TRY(close_block(w, c, err));
+    append_head(w, id, doc);
+    TRY(store_block(w, c, (span[]){buffer_span(&w->open), doc->text}, 2, err));
+    return close_block(w, c, err);
+}
+
+void block_reader_shrink(block_reader *r)
+{
+    unpacked_block *latest = &r->cached[r->latest];
+    if (latest->plain.capacity > LARGE_BYTES) {
+        buffer_free(&latest->plain);
+        *latest = (unpacked_block){0};
+    }
 }
 
 void block_reader_free(block_reader *r)
@@ -161,7 +192,7 @@ static status rewrite_block(block_reader *r, block_writer *w, connection *c, con
         for (; *done < count && ids[*done] <= id; ++*done)
             leaves = ids[*done] == id;
         if (!leaves)
-            append_document(w, id, &doc);
+            TRY(block_writer_add(w, c, id, &doc, err));
     }
     return close_block(w, c, err);
 }

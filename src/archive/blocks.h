@@ -36,6 +36,8 @@ typedef struct {
 } block_reader;
 
 void block_reader_free(block_reader *r);
+/* Lets go of a large block, if it holds one. */
+void block_reader_shrink(block_reader *r);
 /* The document is undated, and borrowed until the next call. It must be one that the archive holds. */
 status block_reader_get(block_reader *r, connection *c, uint64_t id, document *out, error *err);
 

@@ -37,6 +37,7 @@ status corpus_aim(corpus *c, uint64_t generation, uint64_t last_story, error *er
 {
     c->catalog = (catalog){.generation = generation};
     c->last_story = last_story;
+    block_reader_shrink(&c->blocks);
     return segments_read(c->c, generation, &c->segments, err);
 }
 

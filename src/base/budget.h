@@ -8,15 +8,22 @@
 
 /* Percentages of what is left. */
 typedef enum {
-    SHARE_MODEL = 64, /* Vocabulary, pair counts, vectors, atoms, the open round and one preview. */
+    SHARE_MODEL = 66, /* Vocabulary, pair counts, vectors, atoms, the open round and one preview. */
     SHARE_DRIFT = 14,
     SHARE_SENSES = 4,  /* The screen for words whose contexts shift. */
     SHARE_REPEATS = 6, /* Fingerprints of stories and furniture. */
-    SHARE_QUEUES = 8,  /* Documents on their way from a file or producer to the learner. */
+    SHARE_QUEUES = 6,  /* Documents on their way from a file or producer to the learner. */
     SHARE_ARCHIVE = 4, /* Its page cache, and the index on its way to disk. */
 } budget_share;
 
+/* What no part owns: the snapshot that queries have mapped, their working memory, and a very large document
+ * on its way through. The least budget has none. */
+static inline size_t budget_reserve_bytes(size_t memory_bytes)
+{
+    return MIN((memory_bytes - BUDGET_BYTES_MIN) / 8 * 5, 64 * MIB + memory_bytes / 12);
+}
+
 static inline size_t budget_bytes(size_t memory_bytes, budget_share share)
 {
-    return (memory_bytes - BUDGET_FIXED_BYTES) / 100 * share;
+    return (memory_bytes - BUDGET_FIXED_BYTES - budget_reserve_bytes(memory_bytes)) / 100 * share;
 }

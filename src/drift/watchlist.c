@@ -41,14 +41,14 @@ bool term_set_has_part(const vocabulary *set, span term)
     return false;
 }
 
-void watchlist_mute_source(watchlist *w, uint64_t number)
+void watchlist_mute_source(watchlist *w, uint64_t source_hash)
 {
-    add_once(&w->muted_sources, (span){0}, hash_mix(number));
+    add_once(&w->muted_sources, (span){0}, hash_mix(source_hash));
 }
 
-bool watchlist_mutes_source(const watchlist *w, uint64_t number)
+bool watchlist_mutes_source(const watchlist *w, uint64_t source_hash)
 {
-    return vocabulary_find(&w->muted_sources, hash_mix(number)) != TERM_NONE;
+    return vocabulary_find(&w->muted_sources, hash_mix(source_hash)) != TERM_NONE;
 }
 
 static void put_set(sink *s, const vocabulary *set)

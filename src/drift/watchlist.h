@@ -19,8 +19,8 @@ bool term_set_has(const vocabulary *set, span term);
 bool term_set_has_part(const vocabulary *set, span term);
 
 /* A source is known as in a chunk. */
-void watchlist_mute_source(watchlist *w, uint64_t number);
-bool watchlist_mutes_source(const watchlist *w, uint64_t number);
+void watchlist_mute_source(watchlist *w, uint64_t source_hash);
+bool watchlist_mutes_source(const watchlist *w, uint64_t source_hash);
 
 void watchlist_put(sink *s, const watchlist *w);
 /* Fills a new one. */

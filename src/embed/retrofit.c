@@ -1,6 +1,6 @@
 /* Retrofitting (Faruqui et al. 2015), in one step. With u the unit vectors and n relatives,
  *
- *     u_i ← u_i + 0.3 Σ_j u_j / (n + 1)
+ *     u_i ← u_i + 0.4 Σ_j u_j / (n + 1)
  *
  * The paper takes relatives from a lexicon. Here they are words with a common stem, by spelling alone, whose
  * vectors already agree somewhat, so that it works in any language that inflects at the end, and "corn" is
@@ -20,7 +20,7 @@ enum {
     NEIGHBOURS = 12, /* Relatives are sought this far to either side, in order of spelling. */
     PARTS = 64,
 };
-static const float PULL = 0.3f, COSINE_MIN = 0.15f;
+static const float PULL = 0.4f, COSINE_MIN = 0.15f;
 
 typedef struct {
     span spelling;

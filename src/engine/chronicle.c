@@ -10,6 +10,7 @@
 #include "engine/event_writer.h"
 #include "formats/dates/date.h"
 #include "query/watching.h"
+#include "text/caseless.h"
 
 /* One round on its way to the store. */
 typedef struct {
@@ -77,13 +78,8 @@ static status read_muted_sources(const chronicle *c, watchlist *out, error *err)
 {
     note_list notes;
     status st = notes_read(c->dir, NOTE_MUTED_SOURCE, &notes, err);
-    for (size_t i = 0; i < notes.count && st == OK; i++) {
-        uint32_t number;
-        st = corpus_find_source(c->config.corpus, span_of(notes.items[i].key), &number, err);
-        if (st == OK)
-            watchlist_mute_source(out, number);
-        st = st == ERR_NOT_FOUND ? OK : st;
-    }
+    for (size_t i = 0; i < notes.count; i++)
+        watchlist_mute_source(out, caseless_hash(span_of(notes.items[i].key)));
     note_list_free(&notes);
     return st;
 }

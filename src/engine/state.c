@@ -2,6 +2,7 @@
 
 #include "base/budget.h"
 #include "store/sealed.h"
+#include "text/caseless.h"
 
 enum { ATOM_IDS_PER_GENERATION = 1000000 };
 
@@ -30,14 +31,15 @@ static void put_knowledge(const void *context, sink *out)
     const state *s = context;
     model_save(s->model, out);
     repeats_save(s->repeats, out);
-    tracker_save(s->tracker, out);
     chronicle_save(s->chronicle, out);
 }
 
 uint64_t state_save(const state *s, sink *out)
 {
     put_totals(out, &s->totals);
-    return sealed_hash(put_knowledge, s, out);
+    uint64_t digest = sealed_hash(put_knowledge, s, out);
+    tracker_save(s->tracker, out); /* It depends on what users have done with senses. */
+    return digest;
 }
 
 uint64_t state_digest(const state *s)
@@ -52,9 +54,9 @@ static status load(state *s, const model_config *config, pool *threads, source *
     if (!in->failed)
         repeats_load(s->repeats, in);
     if (!in->failed)
-        tracker_load(s->tracker, model_get_stats(s->model).terms, in);
-    if (!in->failed)
         chronicle_load(s->chronicle, in);
+    if (!in->failed)
+        tracker_load(s->tracker, model_get_stats(s->model).terms, in);
     return source_require(in, in->left_bytes == 0) ? OK
                                                    : fail(err, ERR_CORRUPT, "its contents make no sense");
 }
@@ -130,7 +132,8 @@ static void learn_passage(state *s, const passage *p, task_item *item, uint64_t 
     }
     s->changes += !p->copied;
     if (!*copied)
-        *round_due = model_add(s->model, p->story.number, p->story.time_s, p->story.source, &item->words);
+        *round_due = model_add(s->model, p->story.number, p->story.time_s, caseless_hash(item->doc.source),
+                               &item->words);
 }
 
 status state_take(state *s, const passage *p, task_item *item, bool *round_due, error *err)

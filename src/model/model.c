@@ -150,11 +150,11 @@ static void advance_clock(model *m, int64_t time_s)
         m->open_age_s += (int64_t)MIN((double)(m->clock.now_s - before_s), m->config.half_life_s);
 }
 
-bool model_add(model *m, uint64_t number, int64_t time_s, uint32_t source_number, const reading *text)
+bool model_add(model *m, uint64_t number, int64_t time_s, uint64_t source_hash, const reading *text)
 {
     model_end_preview(m);
     advance_clock(m, time_s);
-    chunk_story story = {.number = number, .time_s = time_s, .source = source_number};
+    chunk_story story = {.number = number, .time_s = time_s, .source = source_hash};
     m->stats.stories += number != m->last_number;
     m->last_number = number;
     m->stats.tokens += draft_add(&m->open, &m->known.terms, story, text);

@@ -7,7 +7,7 @@
 typedef struct {
     uint64_t number; /* As given to model_add. */
     int64_t time_s;  /* Or TIME_NONE. */
-    uint64_t source; /* Its number in the archive, or 0. */
+    uint64_t source; /* caseless_hash of its name. */
     uint32_t first_sentence, sentence_count;
 } chunk_story;
 

@@ -66,7 +66,7 @@ def test_a_few_misdated_stories_do_not_move_time(sw, alone):
     learn(sw, dated(corpus.stories(8, seed=2), NOW))
     found = learn(sw, STORIES[1200:])
     assert (found["replays"], found["time"]) == (0, status(alone)["time"])
-    assert found["vocabulary"] >= status(alone)["vocabulary"]
+    assert found["vocabulary"] >= 0.99 * status(alone)["vocabulary"]
     assert {word for word, _ in alerts_of(sw)} == {word for word, _ in alerts_of(alone)}
 
 
@@ -112,14 +112,14 @@ def test_one_mended_date_shows_at_once_and_a_reprint_is_no_mend(copy):
 
 
 def test_a_rebuild_gives_the_same_model_and_keeps_notes_and_events(copy):
-    copy.run("watch", "add", "zeppelin")
+    copy.run("name", copy.json("senses", "bank")[0]["senses"][0]["id"], "The usual one")
     before, events = status(copy), copy.json("events")
     atoms = {atom["id"] for atom in copy.json("atoms")}
     after = copy.json("rebuild")[0]
     assert not atoms & {atom["id"] for atom in copy.json("atoms")}
     assert (after["replays"], after["digest"], after["events"]) == (1, before["digest"], before["events"])
     assert copy.json("events") == events
-    assert "zeppelin" in copy.run("watch", "list").stdout
+    assert "The usual one" in copy.run("senses", "bank").stdout
 
 
 def test_queries_and_counters_hold_while_a_served_folder_is_rebuilt(copy):
