@@ -184,7 +184,7 @@ void alert_policy_decide(alert_policy *p, const watchlist *asked, finding *f)
     said s = recall(p, f->family);
     if (!cause_is_language(f->cause)) {
         f->is_event = !f->is_from_inventory && !is_within(p, s.event_day, REPEAT_DAYS);
-    } else if (!is_within(p, s.alert_day, MEMORY_DAYS)) {
+    } else if (!is_within(p, s.alert_day, f->is_from_inventory ? REPEAT_DAYS : MEMORY_DAYS)) {
         f->is_alert = !term_set_has(&asked->muted_words, buffer_span(&f->term)) && earns_alert(p, asked, f);
         f->is_trend = f->is_alert || (f->score >= TREND_SCORE_MIN && beats_its_best(p, &s, f->score));
     }

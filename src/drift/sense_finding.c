@@ -5,6 +5,8 @@
 #include <float.h>
 #include <math.h>
 
+enum { SURE_STORIES = 15 }; /* With fewer, a sense counts for less. */
+
 static float burst_of(const bursts *b, span term)
 {
     story_counts counts = bursts_counts(b, ngram_key_of_spelling(term));
@@ -27,7 +29,7 @@ static cause cause_of(const sense_growth *g, const features *word)
 {
     if (g->capitals <= 0.5F)
         return g->is_new ? CAUSE_NEW_SENSE : CAUSE_SENSE_SHIFT;
-    bool stands_alone = word->beside_capital < 0.5F && word->personal < 0.1F;
+    bool stands_alone = word->beside_capital + 3 * word->personal < 0.4F * word->capitalised;
     return word->ordinary_word > 0 && word->calendar == 0 && stands_alone ? CAUSE_NEW_NAME
                                                                           : cause_in_news(word);
 }
@@ -39,6 +41,7 @@ static float score_of(const sense_growth *g, const features *word, cause why)
 {
     float distance = CLAMP(1 - g->similarity, 0, 1);
     float novelty = MAX(1 - 2 * g->share_before / MAX(g->share_after, FLT_MIN), 0);
+    novelty *= MIN(g->stories / SURE_STORIES, 1);
     if (why == CAUSE_NEW_NAME)
         return distance * novelty;
     float freedom = MAX(1 - 2 * word->fixed_neighbour, 0);

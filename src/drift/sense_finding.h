@@ -13,8 +13,9 @@ typedef struct {
     bool is_new; /* Or else it was there, and rose. */
     int32_t since_day;
     float share_before, share_after; /* Of the word's stories. */
-    float similarity;                /* The cosine with the nearest older sense. */
-    float capitals;                  /* The share of its uses that have one. */
+    float stories;
+    float similarity; /* The cosine with the nearest older sense. */
+    float capitals;   /* The share of its uses that have one. */
 
     float cue_burst; /* Set by sense_finding_add: how many times its earlier rate a typical cue has. */
 } sense_growth;

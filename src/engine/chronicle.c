@@ -120,6 +120,7 @@ static void weigh_change(chronicle *c, round_job *job, size_t index)
                            .since_day = day_of(since_s),
                            .share_before = (float)record_number(event, "share_before"),
                            .share_after = (float)record_number(event, "share_after"),
+                           .stories = (float)record_integer(event, "stories"),
                            .similarity = (float)record_number(event, "similarity"),
                            .capitals = (float)record_number(event, "capitals"),
                            .cue_count = MIN(record_count(event, "cues"), GROWTH_CUES_MAX)};
