@@ -11,7 +11,7 @@
 #define BAR_MAX 0.75F
 #define BAR_MIN 0.35F
 #define WIDESPREAD_BAR_SHARE 0.8F /* To miss what is in WIDESPREAD_STORIES costs more. */
-#define SENSE_BAR 0.55F
+#define SENSE_BAR 0.68F
 #define NAME_BAR 0.4F
 #define TREND_STEP 1.1F /* A trend is listed again when its odds have grown so much. */
 

@@ -40,9 +40,17 @@ typedef struct {
     uint32_t *numbers; /* In the table, plus 1: of the round's terms, and then of its strangers. */
 } translation;
 
+/* A term that the model evicted in this very round has lost its spelling. */
+static bool is_lost(const round_view *round, uint32_t at)
+{
+    return round->text->words[at] == TERM_NONE && !(round->draft->tokens[at] & DRAFT_STRANGER);
+}
+
 static uint32_t translate(recent_text *t, const translation *from, uint32_t at)
 {
     const round_view *round = from->round;
+    if (is_lost(round, at))
+        return word_table_intern(&t->table, span_of(WORD_LOST));
     uint32_t term = round->text->words[at], stranger = round->draft->tokens[at] & ~DRAFT_STRANGER;
     uint32_t *number = &from->numbers[term != TERM_NONE ? term : round->lexicon->term_count + stranger];
     if (*number == 0)
@@ -87,7 +95,11 @@ static void append_sentence(recent_text *t, const translation *from, const chunk
                            (quotations > 1 ? PLACE_AMONG_QUOTES : 0);
     for (uint32_t i = 0; i < s->token_count; i++)
         flags[i] |= of_sentence;
-    flags[0] |= PLACE_OPENS_SENTENCE;
+    for (uint32_t i = 0; from->round->renumbered && i < s->token_count; i++)
+        if (is_lost(from->round, s->first_token + i)) /* No expression may hold it. */
+            flags[i] &=
+                (uint16_t) ~(TOKEN_JOINED | TOKEN_HYPHENATED | TOKEN_OPENS_QUOTE | TOKEN_CLOSES_QUOTE);
+    flags[0] = (flags[0] | PLACE_OPENS_SENTENCE) & (uint16_t) ~(TOKEN_JOINED | TOKEN_HYPHENATED);
     *was_quoting = is_quoting;
     t->token_count += s->token_count;
     t->tokens_met += s->token_count;

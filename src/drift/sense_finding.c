@@ -30,8 +30,9 @@ static cause cause_of(const sense_growth *g, const features *word)
     if (g->capitals <= 0.5F)
         return g->is_new ? CAUSE_NEW_SENSE : CAUSE_SENSE_SHIFT;
     bool stands_alone = word->beside_capital + 3 * word->personal < 0.4F * word->capitalised;
-    return word->ordinary_word > 0 && word->calendar == 0 && stands_alone ? CAUSE_NEW_NAME
-                                                                          : cause_in_news(word);
+    return word->ordinary_word > 0 && word->calendar == 0 && g->word.size > 2 && stands_alone
+               ? CAUSE_NEW_NAME
+               : cause_in_news(word);
 }
 
 /* Real news has too few new senses to fit weights to, so this is a plain product of what one must be: far

@@ -15,6 +15,7 @@ static const struct {
     uint16_t classes;
     const char *words;
 } CLASSES[] = {
+    {WORD_FUNCTION, WORD_LOST},
     /* English. */
     {WORD_FUNCTION | WORD_DETERMINER | WORD_ARTICLE, "the a an"},
     {WORD_FUNCTION | WORD_DETERMINER,

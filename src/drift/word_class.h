@@ -23,6 +23,8 @@ enum {
     WORD_COPULA = 1 << 15,      /* An adjective is likely to follow: is, very. */
 };
 
+#define WORD_LOST "?" /* Stands for a word that is not known. It counts as a function word. */
+
 typedef struct word_classes word_classes;
 
 word_classes *word_classes_new(void);

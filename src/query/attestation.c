@@ -72,7 +72,8 @@ static bool token_is(const citation *use, uint32_t at, uint16_t cue_class)
            word_is(token_spelling(use->words, &use->words->tokens[at]), cue_class);
 }
 
-int citation_explains(const citation *use)
+/* How well the sentence explains its match to a reader who has not met it. */
+static int citation_explains(const citation *use)
 {
     const token *tokens = use->words->tokens;
     uint32_t first = use->first_token, end = first + use->token_count, count = use->words->token_count;
@@ -90,13 +91,14 @@ int citation_explains(const citation *use)
 }
 
 /* Capitals at the start of a sentence, or in a title, are not the expression's own. */
-static void vote_on_typing(vocabulary *typings, const citation *use)
+static void vote_on_typing(vocabulary *typings, const citation *use, int explains)
 {
     span typed = {use->text.data + use->typed_at, use->typed_size};
     uint32_t number = vocabulary_find(typings, hash_bytes(typed));
     if (number == TERM_NONE)
         number = vocabulary_add(typings, typed, hash_bytes(typed), 0);
-    typings->counts[number] += use->first_token == 0 || use->flags & SENTENCE_TITLE ? 0.01F : 1;
+    typings->counts[number] +=
+        use->first_token == 0 || use->flags & SENTENCE_TITLE ? 0.01F : (float)MAX(explains, 1);
 }
 
 static void set_term(json_object *record, const vocabulary *typings, span spelling)
@@ -119,8 +121,9 @@ static status read_fresh(corpus *archive, census *c, vocabulary *typings, rankin
             fresh->use.position = fresh->next_position;
             TRY(corpus_cite(archive, c->plan->term, &fresh->use, &cited, err));
         }
-        vote_on_typing(typings, &cited);
-        ranking_offer(best, i, (float)citation_explains(&cited));
+        int explains = citation_explains(&cited);
+        vote_on_typing(typings, &cited, explains);
+        ranking_offer(best, i, (float)explains);
     }
     return OK;
 }

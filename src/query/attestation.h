@@ -23,7 +23,5 @@ typedef struct {
  * and `first_use`; the citations `after`, best first, and `before`, latest first; and `sparkline`. */
 status attestation_add(corpus *c, const attestation_plan *plan, json_object *record, error *err);
 
-/* How well the sentence explains its match to a reader who has not met it. */
-int citation_explains(const citation *use);
 /* A new JSON string: the spelling, with spaces between its words. */
 json_object *spelling_with_spaces(span spelling);

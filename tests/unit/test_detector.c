@@ -20,6 +20,7 @@ typedef struct {
     vocabulary no_terms;
     draft week;
     int32_t monday;
+    bool evicts; /* The model drops one token in 50 from its vocabulary as each round closes. */
     rng random;
     char *spelled[STORIES_MAX]; /* Each story's words, with a '_' on both sides of each. */
     int32_t days[STORIES_MAX];
@@ -113,6 +114,9 @@ static void pass_weeks(stream *s, int count)
         memset(RESIZE(text->words, text->token_count), 0xff, text->token_count * sizeof *text->words);
         round_view round = {
             .text = text, .lexicon = &(lexicon){.time_s = day_start(s->monday)}, .draft = &s->week};
+        for (uint32_t at = 0; s->evicts && at < text->token_count; at += 50)
+            s->week.tokens[at] = 1000000 + at;
+        round.renumbered = s->evicts ? s->week.tokens : NULL;
         findings found = {0};
         REQUIRE(detector_round(s->detector, &round, &s->asked, &(exact_past){scan_past, s}, &found, NULL) ==
                 OK);
@@ -167,6 +171,16 @@ static void a_new_term_is_one_alert_for_its_whole_and_its_variants(void)
     coin_term(s, 0, 12);
     expect(s, "alert new_term fiscal_cliff\n", 1);
     expect(s, "alert", 1);
+    stream_free(s);
+}
+
+static void words_that_the_model_evicts_in_their_own_round_are_passed_over(void)
+{
+    stream *s = half_a_year();
+    s->evicts = true;
+    coin_term(s, 0, 4);
+    expect(s, "alert new_term fiscal_cliff\n", 1);
+    expect(s, "?", 0);
     stream_free(s);
 }
 
@@ -318,6 +332,7 @@ static void endless_new_words_stay_within_memory_and_the_loss_is_counted(void)
 }
 
 SUITE(CASE(a_new_term_is_one_alert_for_its_whole_and_its_variants),
+      CASE(words_that_the_model_evicts_in_their_own_round_are_passed_over),
       CASE(an_expression_that_was_always_quoted_is_not_new),
       CASE(a_person_is_an_event_and_an_alert_only_if_watched),
       CASE(what_came_at_this_time_last_year_is_a_season),
