@@ -13,10 +13,11 @@ from typing import NamedTuple
 from processes import Json, lines, run
 from workspace import open_workspace, workspace_parser
 
-WORDS = (
+AMBIGUOUS = (
     "bubble delta plant mask wave court strike party bank race base charge suit cell bill cabinet "
     "march spring virus apple amazon trump wall green drug chip coach ring pitch rock"
-).split()
+)
+WORDS = AMBIGUOUS.split()
 CUT = "2020-10"
 
 Ask = Callable[..., list[Json]]  # Runs a verb with --json on one folder.
@@ -31,9 +32,8 @@ class Named(NamedTuple):
 
 def uses_by_sense(ask: Ask, word: str) -> dict[str, list[Json]]:
     found: dict[str, list[Json]] = {}
-    uses = [{"word": word, "text": u["text"], "start": u["start"]} for u in ask("search", word, "--all")]
-    for use, answer in zip(uses, tag(ask, uses)):
-        found.setdefault(answer["sense"], []).append(use)
+    for use in ask("search", word, "--all"):
+        found.setdefault(use["sense"], []).append({"word": word, "text": use["text"], "start": use["start"]})
     return found
 
 

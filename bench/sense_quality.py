@@ -21,14 +21,14 @@ MATCHED_WORDS = 6  # A verdict lists so many words, and holds for a sense that h
 INSTRUCTIONS = """Below are words, each with the senses that a program found for it in the corpus "{corpus}".
 Give each sense one verdict, from its description and sentences:
 
-  good       a meaning of the word, or a particular thing or person that it names, that no sense above it shows
+  good       a meaning of the word, or a particular thing or person that it names, that no sense above shows
   duplicate  a meaning that a sense above it already shows, perhaps in another subject
   junk       its description and sentences show no one meaning or name of the word
 
-Go by what a learner's dictionary would list as separate meanings. The first sense of a word is never a duplicate.
+Go by what a learner's dictionary lists as separate meanings. A word's first sense is never a duplicate.
 Then count the word's common meanings, in text like this corpus, that none of its senses shows.
 
-Copy each line that has a ?, with the verdict or the count in the place of the ?. Its fields are parted by tabs.
+Copy each line that has a ?, with the verdict or the count in the place of the ?. Tabs part its fields.
 After a count, add a tab and a few words for each missing meaning.
 """
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Scores `tag` on CoarseWSD-20, before and after `teach`, on SemEval-2010's sense induction task, and on SCWS."""
+"""Scores `tag` on CoarseWSD-20, before and after `teach`, on SemEval-2010 Task 14, and on SCWS."""
 
 import json
 import lzma
@@ -91,7 +91,7 @@ def coarse(folder: Path, data: Path) -> None:
 
 
 def taught(folder: Path, data: Path) -> None:
-    """Teaches a copy of the folder each sense from random training sentences, and scores it as `coarse` does."""
+    """Teaches a copy of the folder each sense from random training sentences, and scores that."""
     lessons = defaultdict(list)
     for row in read_rows(data / "eval/wsd_coarse20_train.tsv.xz"):
         lessons[row[0], row[2]].append(" ".join(row[3:6]))

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """How often `tag` declines to answer: for ordinary uses, and for meanings that the corpus lacks.
 
-A lacking meaning is made by putting a word in the place of another, in that one's real sentences from the same
-corpus. The words are random ones in lower case, with enough uses that most were not in the senses' sample.
+A lacking meaning is made by putting a word in the place of another, in that one's real sentences from the
+same corpus. The words are random ones in lower case, with so many uses that most were not in the sample.
 """
 
 import json

@@ -287,17 +287,38 @@ static bool has_strays(const agenda *a, const lexeme *x, const training_set *t)
     return strays >= STRAYS_MIN && (double)strays >= STRAY_SHARE * (double)recent;
 }
 
+static status find_changes(const agenda *a, const job *j, const training_set *t, lexeme *x,
+                           sense_changes *out, error *err)
+{
+    merge_events_find(x, out);
+    return share_events_find(a->tracker->corpus, t, x, j->state.examined_s == TIME_NONE, out, err);
+}
+
+/* A share that seems to move may be a new sense that the stored ones have taken in, so a look that finds
+ * anything, on a copy, leads to a review. */
+static status look(const agenda *a, job *j, const training_set *t, bool *needs_review, error *err)
+{
+    lexeme *copy = lexeme_copy(j->lexeme);
+    sense_changes seen = {0};
+    status st = find_changes(a, j, t, copy, &seen, err);
+    *needs_review = seen.count > 0 || has_strays(a, copy, t);
+    lexeme_free(*needs_review ? copy : j->lexeme);
+    j->lexeme = *needs_review ? j->lexeme : copy;
+    sense_changes_free(&seen);
+    return st;
+}
+
 static status examine(const agenda *a, job *j, error *err)
 {
     training_set t;
     bag nearest = j->lexeme ? bag_copy(&j->lexeme->nearest) : (bag){0};
+    bool needs_review = j->work == WORK_REVIEW || !j->lexeme;
     status st = training_read(a->tracker->corpus, &a->text, span_of(j->word), &nearest, &t, err);
-    if (st == OK && (j->work == WORK_REVIEW || (j->lexeme && has_strays(a, j->lexeme, &t))))
+    if (st == OK && !needs_review)
+        st = look(a, j, &t, &needs_review, err);
+    if (st == OK && needs_review) {
         review(a, j, &t);
-    if (st == OK && j->lexeme) {
-        merge_events_find(j->lexeme, &j->changes);
-        st = share_events_find(a->tracker->corpus, &t, j->lexeme, j->state.examined_s == TIME_NONE,
-                               &j->changes, err);
+        st = find_changes(a, j, &t, j->lexeme, &j->changes, err);
     }
     j->state.examined_stories = t.totals.stories;
     j->state.examined_s = a->lex->time_s;

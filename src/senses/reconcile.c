@@ -8,8 +8,9 @@
 enum { DOUBTS_MAX = 2 };
 static const float HEIR_PART = 0.5f;    /* Of a sense's uses, that its heir must have. */
 static const float HEIR_COSINE = 0.45f; /* Further off, it is another meaning, whatever uses it took. */
-static const float SAME_COSINE = 0.8f;  /* So near, two senses are one without more ado. */
-static const float THEFT_MAX = 0.04f;   /* Of a pinned sense's remembered uses. */
+static const float PINNED_HEIR_COSINE = 0.7f;
+static const float SAME_COSINE = 0.8f; /* So near, two senses are one without more ado. */
+static const float THEFT_MAX = 0.04f;  /* Of a pinned sense's remembered uses. */
 
 typedef struct {
     float shared[SENSES_MAX], total; /* Its uses, by the fresh sense that has them. */
@@ -62,7 +63,8 @@ static void find_heir(matching *m, const tagger *new, size_t place)
     for (size_t k = 0; k < m->fresh->count; k++)
         cosines[k] = vector_dot(l->direction, tagger_direction(new, k), m->dimensions);
     size_t best = vector_argmax(l->total > 0 ? l->shared : cosines, m->fresh->count);
-    bool inherits = l->total > 0 ? l->shared[best] >= HEIR_PART * l->total && cosines[best] >= HEIR_COSINE
+    float cosine_min = lexeme_pins(m->stored, (int)place) ? PINNED_HEIR_COSINE : HEIR_COSINE;
+    bool inherits = l->total > 0 ? l->shared[best] >= HEIR_PART * l->total && cosines[best] >= cosine_min
                                  : cosines[best] >= SAME_COSINE;
     l->heir = inherits ? (int)best : SENSE_NONE;
 }

@@ -16,7 +16,7 @@ static const float MEMBER_MIN = 0.05f;
 static const float CONTEXTS_PART = 0.6f; /* How much of a prototype's direction its uses make up. */
 
 /* A use has no sense if it fits worse than all but this part of the sample, and clearly worse than most. */
-static const float MISFITS = 0.07f, MISFIT_MARGIN = 2;
+static const float MISFITS = 0.065f, MISFIT_MARGIN = 2;
 static const float FIT_MIN_UNSEEN = 0.5f, FIT_TYPICAL_UNSEEN = 3;
 
 /* A sense has an onset if its clear uses, the better-fitting part, all but begin at one date. */
@@ -147,6 +147,17 @@ static void set_bars(lexeme *x, const cross_validation *v)
                        x->fit_typical - MISFIT_MARGIN);
 }
 
+/* Misfits must not vouch for themselves, nor for others like them, by the tokens beside them. */
+static void forget_misfits(lexeme *x, const cross_validation *v, const encoded_uses *uses)
+{
+    for (int side = 0; side < FLANKS; side++) {
+        bag_free(&x->beside[side]);
+        for (size_t i = 0; i < v->count && v->fits[i].score >= x->fit_min; i++)
+            bag_add(&x->beside[side], uses->items[v->fits[i].id].beside[side], 1);
+        bag_close(&x->beside[side], BESIDE_KEPT);
+    }
+}
+
 static int64_t find_onset(const cross_validation *v, const encoded_uses *uses, int index)
 {
     size_t members = 0, count = 0;
@@ -174,6 +185,8 @@ static void calibrate(lexeme *x, const encoder *e, const mixture *m, const ranke
     cross_validation v = leave_one_out(t, m, order, f);
     tagger_free(t);
     set_bars(x, &v);
+    if (v.count >= USES_ENOUGH)
+        forget_misfits(x, &v, m->uses);
     for (size_t k = 0; k < x->count; k++)
         x->senses[k].onset_s = find_onset(&v, m->uses, (int)k);
     free(v.fits);

@@ -113,7 +113,9 @@ class EventFollower(Follower):
             else:
                 news = await self._news()
                 self._last = news.get("event", 0)
+                # Asking for their events is what follows senses, so that is done at once.
+                must_follow = self._passed is None and bool(self._filter["senses"])
                 if self._passed is None:
                     self._passed, self._run = self._last, news["run"]
-                self._is_unverified = news["run"] != self._run
+                self._is_unverified = must_follow or news["run"] != self._run
         return self._ready.popleft()
