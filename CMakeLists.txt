@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(sensewire VERSION 0.1.0 LANGUAGES C DESCRIPTION "Learns word senses from a stream of news")
+project(sensewire VERSION 0.2.0 LANGUAGES C DESCRIPTION "Learns word senses from a stream of news")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

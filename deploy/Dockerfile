@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f deploy/Dockerfile -t sensewire:0.1.0 .
+# From the repository's root: docker build -f deploy/Dockerfile -t sensewire:0.2.0 .
 FROM debian:12-slim AS build
 WORKDIR /source
 COPY scripts/packages.txt scripts/

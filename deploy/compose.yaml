@@ -2,7 +2,7 @@
 name: sensewire
 
 x-common: &common
-  image: sensewire:0.1.0
+  image: sensewire:0.2.0
   pull_policy: never
   restart: unless-stopped
   read_only: true

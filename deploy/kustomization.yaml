@@ -3,7 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [kubernetes/engine.yaml, kubernetes/workers.yaml]
 images:
-  - {name: sensewire, newName: sensewire, newTag: 0.1.0} # Set newName to where you pushed the image.
+  - {name: sensewire, newName: sensewire, newTag: 0.2.0} # Set newName to where you pushed the image.
 configMapGenerator:
   - {name: sensewire-feeds, files: [feeds.txt]}
 secretGenerator:

@@ -36,6 +36,11 @@ def test_the_version_is_the_same_everywhere(sw):
     assert name == "sensewire"
     for path in ("clients/python/pyproject.toml", "deploy/compose.yaml", "deploy/kustomization.yaml"):
         assert version in (ROOT / path).read_text(), path
+    for path in ("deploy/Dockerfile", "docs/deploy.md"):
+        assert f"-t sensewire:{version} " in (ROOT / path).read_text(), path
+    for path in ("clients/c/CMakeLists.txt", "docs/c-library.md"):
+        assert f"find_package(sensewire {version.rsplit('.', 1)[0]} " in (ROOT / path).read_text(), path
+    assert re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(), re.M)[0] == version
 
 
 def test_the_reference_is_current(sw):
