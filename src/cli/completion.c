@@ -1,6 +1,7 @@
 #include "cli/completion.h"
 
 #include "cli/args.h"
+#include "cli/help.h"
 
 #include <string.h>
 
@@ -48,17 +49,19 @@ void completion_for_bash(FILE *out)
           "    local current=$2 previous=$3 verb=${COMP_WORDS[1]} words='' paths=''\n"
           "    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
           "    ((COMP_CWORD == 1)) && verb=help\n"
-          "    case $verb in\n    help) words='--help --version",
+          "    case $verb in\n    help) words='",
           out);
-    for (const verb *const *v = verbs; *v; v++)
-        fprintf(out, " %s", (*v)->name);
-    fputs("' ;;\n", out);
+    for (verb_topic group = 0; group < GROUP_COUNT; group++)
+        for (const verb *const *v = verbs; *v; v++)
+            if ((*v)->group == group)
+                fprintf(out, "%s ", (*v)->name);
+    fputs("--help --version' ;;\n", out);
     for (const verb *const *v = verbs; *v; v++)
         put_bash_verb(out, *v);
     fputs("    esac\n"
           "    [[ $paths ]] && compopt -o default\n"
           "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\")\n"
-          "}\ncomplete -F _sensewire sensewire\n",
+          "}\ncomplete -o nosort -F _sensewire sensewire\n",
           out);
 }
 
@@ -88,15 +91,26 @@ static void put_zsh_option(FILE *out, const option *o)
     fputc('\'', out);
 }
 
-void completion_for_zsh(FILE *out)
+static void put_zsh_group(FILE *out, verb_topic group)
 {
-    fputs("#compdef sensewire\n\nif ((CURRENT == 2)); then\n    local -a verbs=(\n", out);
+    fputs("    verbs=(\n", out);
     for (const verb *const *v = verbs; *v; v++) {
+        if ((*v)->group != group)
+            continue;
         fprintf(out, "        '%s:", (*v)->name);
         put_zsh_text(out, (*v)->summary);
         fputs("'\n", out);
     }
-    fputs("    )\n    _describe verb verbs\n    return\nfi\n"
+    fprintf(out, "    )\n    _describe -V -t verbs-%d '%s' verbs && result=0\n", group,
+            help_group_titles[group]);
+}
+
+void completion_for_zsh(FILE *out)
+{
+    fputs("#compdef sensewire\n\nif ((CURRENT == 2)); then\n    local -a verbs\n    local result=1\n", out);
+    for (verb_topic group = 0; group < GROUP_COUNT; group++)
+        put_zsh_group(out, group);
+    fputs("    return result\nfi\n"
           "shift words\n((CURRENT--))\ncase $words[1] in\n",
           out);
     for (const verb *const *v = verbs; *v; v++) {

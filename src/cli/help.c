@@ -5,7 +5,11 @@
 
 enum { HELP_COLUMN = 28 };
 
-const char *const help_group_titles[GROUP_COUNT] = {"Learn", "Ask", "Follow", "Maintain"};
+const char *const help_group_titles[GROUP_COUNT] = {
+    [GROUP_START] = "Start here",         [GROUP_INPUT] = "Get text in",
+    [GROUP_CORPUS] = "Count and compare", [GROUP_SENSES] = "Study and correct senses",
+    [GROUP_FOLLOW] = "Follow change",     [GROUP_MAINTAIN] = "Maintain",
+};
 
 void help_overview(FILE *out)
 {

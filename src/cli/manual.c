@@ -4,6 +4,7 @@
 #include "cli/args.h"
 #include "cli/help.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* Backquotes mark what is typed. */
@@ -109,9 +110,15 @@ void manual_as_man_page(FILE *out)
         if (s->example)
             put_roff_example(out, s->example);
     }
-    fputs(".SH VERBS\n", out);
-    for (const verb *const *v = verbs; *v; v++)
-        put_roff_verb(out, *v);
+    for (verb_topic group = 0; group < GROUP_COUNT; group++) {
+        fputs(".SH VERBS: ", out);
+        for (const char *c = help_group_titles[group]; *c; c++)
+            fputc(toupper(*c), out);
+        fputc('\n', out);
+        for (const verb *const *v = verbs; *v; v++)
+            if ((*v)->group == group)
+                put_roff_verb(out, *v);
+    }
 }
 
 static void put_cell(FILE *out, const char *text)

@@ -29,7 +29,16 @@ typedef struct {
     bool setting; /* It may also come from SENSEWIRE_NAME in the environment, or from the settings file. */
 } option;
 
-typedef enum { GROUP_LEARN, GROUP_ASK, GROUP_FOLLOW, GROUP_MAINTAIN, GROUP_COUNT } verb_topic;
+/* In the order of help. GROUP_START is the five that a newcomer needs, so a new verb belongs elsewhere. */
+typedef enum {
+    GROUP_START,
+    GROUP_INPUT,
+    GROUP_CORPUS,
+    GROUP_SENSES,
+    GROUP_FOLLOW,
+    GROUP_MAINTAIN,
+    GROUP_COUNT
+} verb_topic;
 
 typedef struct args args;
 enum { OPTION_LISTS_MAX = 12 };

@@ -114,7 +114,7 @@ static status run(const args *a, error *err)
 
 const verb verb_atoms = {
     .name = "atoms",
-    .group = GROUP_ASK,
+    .group = GROUP_SENSES,
     .operands = "[WORD]",
     .operands_max = 1,
     .summary = "Browse the atoms of discourse, or find those near a word",

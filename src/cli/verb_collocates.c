@@ -50,7 +50,7 @@ static status run(const args *a, error *err)
 
 const verb verb_collocates = {
     .name = "collocates",
-    .group = GROUP_ASK,
+    .group = GROUP_CORPUS,
     .operands = "QUERY",
     .operands_min = 1,
     .operands_max = 1,

@@ -161,7 +161,7 @@ static status run(const args *a, error *err)
 
 const verb verb_compare = {
     .name = "compare",
-    .group = GROUP_ASK,
+    .group = GROUP_CORPUS,
     .operands = "QUERY [DATE DATE]",
     .operands_min = 1,
     .operands_max = 3,

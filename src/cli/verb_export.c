@@ -188,7 +188,7 @@ static status run(const args *a, error *err)
 
 const verb verb_export = {
     .name = "export",
-    .group = GROUP_ASK,
+    .group = GROUP_SENSES,
     .operands = "",
     .summary = "Write vectors, atoms or senses to stdout, for other programs",
     .details = "Words come most frequent first. The format `words` labels the rows of `npy`,\n"

@@ -53,7 +53,7 @@ static status run(const args *a, error *err)
 
 const verb verb_feeds = {
     .name = "feeds",
-    .group = GROUP_MAINTAIN,
+    .group = GROUP_INPUT,
     .operands = "",
     .summary = "Show the health of each feed that `serve --feeds` polls",
     .details = "A feed is new until its first poll, and quiet after 14 days without a new item. It is\n"

@@ -145,7 +145,7 @@ static status run(const args *a, error *err)
 
 const verb verb_frequency = {
     .name = "frequency",
-    .group = GROUP_ASK,
+    .group = GROUP_CORPUS,
     .operands = "QUERY...",
     .operands_min = 1,
     .operands_max = SIZE_MAX,

@@ -88,7 +88,7 @@ static status run(const args *a, error *err)
 
 const verb verb_group = {
     .name = "group",
-    .group = GROUP_ASK,
+    .group = GROUP_CORPUS,
     .operands = "[NAME SOURCE... | FILE]",
     .operands_max = SIZE_MAX,
     .summary = "Name a set of sources, or list the groups",

@@ -120,7 +120,7 @@ static status run(const args *a, error *err)
 
 const verb verb_history = {
     .name = "history",
-    .group = GROUP_ASK,
+    .group = GROUP_SENSES,
     .operands = "WORD",
     .operands_min = 1,
     .operands_max = 1,

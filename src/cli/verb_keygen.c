@@ -27,9 +27,10 @@ const verb verb_keygen = {
     .operands_min = 1,
     .operands_max = 1,
     .summary = "Make a CURVE key pair, NAME.key and NAME.pub",
-    .details = "An engine that listens beyond loopback needs a pair, and so does each of its clients. A line "
-               "of the\n"
-               "engine's --allow file is a client's public key, then its rights: send, work, subscribe.",
+    .details =
+        "An engine that listens beyond loopback needs a pair, and so does each of its clients. A line "
+        "of the\n"
+        "engine's --allow file is a client's public key, then its rights: send, work, subscribe, edit.",
     .example = "echo \"$(sensewire keygen poller) send\" >> allowed.txt",
     .options = {options_json},
     .run = run,

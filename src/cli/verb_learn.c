@@ -134,7 +134,7 @@ static status run(const args *a, error *err)
 
 const verb verb_learn = {
     .name = "learn",
-    .group = GROUP_LEARN,
+    .group = GROUP_START,
     .operands = "FILE...",
     .operands_max = SIZE_MAX,
     .summary = "Learn from files or folders, going on from what the data folder holds",

@@ -218,7 +218,7 @@ static const option options[] = {
 
 const verb verb_lineup = {
     .name = "lineup",
-    .group = GROUP_ASK,
+    .group = GROUP_SENSES,
     .operands = "FILE",
     .operands_min = 1,
     .operands_max = 1,

@@ -24,7 +24,7 @@ static status run(const args *a, error *err)
 
 const verb verb_merge = {
     .name = "merge",
-    .group = GROUP_ASK,
+    .group = GROUP_SENSES,
     .operands = "SENSE [INTO]",
     .operands_min = 1,
     .operands_max = 2,

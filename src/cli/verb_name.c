@@ -31,7 +31,7 @@ static status run(const args *a, error *err)
 
 const verb verb_name = {
     .name = "name",
-    .group = GROUP_ASK,
+    .group = GROUP_SENSES,
     .operands = "[SENSE NAME]",
     .operands_max = 2,
     .summary = "Give a sense a lasting name, or list the names",

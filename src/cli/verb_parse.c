@@ -127,7 +127,7 @@ static const option options[] = {{"tokens", OPTION_FLAG, .help = "also print the
 
 const verb verb_parse = {
     .name = "parse",
-    .group = GROUP_LEARN,
+    .group = GROUP_INPUT,
     .operands = "FILE...",
     .operands_min = 1,
     .operands_max = SIZE_MAX,

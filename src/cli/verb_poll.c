@@ -33,7 +33,7 @@ static status run(const args *a, error *err)
 
 const verb verb_poll = {
     .name = "poll",
-    .group = GROUP_LEARN,
+    .group = GROUP_INPUT,
     .operands = "",
     .summary = "Poll feeds for a NATS stream, or for an engine on another host",
     .details = "It needs a data folder of its own, where items wait until they are acknowledged. Beside an\n"

@@ -75,7 +75,7 @@ static status run(const args *a, error *err)
 
 const verb verb_resend = {
     .name = "resend",
-    .group = GROUP_MAINTAIN,
+    .group = GROUP_FOLLOW,
     .operands = "[SEQ...]",
     .operands_max = SIZE_MAX,
     .summary = "Post the alerts that the webhook refused again",

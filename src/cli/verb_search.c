@@ -112,7 +112,7 @@ static status run(const args *a, error *err)
 
 const verb verb_search = {
     .name = "search",
-    .group = GROUP_ASK,
+    .group = GROUP_START,
     .operands = "QUERY",
     .operands_min = 1,
     .operands_max = 1,

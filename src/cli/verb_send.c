@@ -61,7 +61,7 @@ static status run(const args *a, error *err)
 
 const verb verb_send = {
     .name = "send",
-    .group = GROUP_LEARN,
+    .group = GROUP_INPUT,
     .operands = "FILE...",
     .operands_min = 1,
     .operands_max = SIZE_MAX,

@@ -85,7 +85,7 @@ static status run(const args *a, error *err)
 
 const verb verb_senses = {
     .name = "senses",
-    .group = GROUP_ASK,
+    .group = GROUP_START,
     .operands = "WORD",
     .operands_min = 1,
     .operands_max = 1,

@@ -89,7 +89,7 @@ static status run(const args *a, error *err)
 
 const verb verb_serve = {
     .name = "serve",
-    .group = GROUP_LEARN,
+    .group = GROUP_START,
     .operands = "",
     .summary = "Run an engine until it is stopped",
     .details = "Producers, workers and subscribers reach it through a private socket in the data folder.\n"

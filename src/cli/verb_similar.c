@@ -27,7 +27,7 @@ static status run(const args *a, error *err)
 
 const verb verb_similar = {
     .name = "similar",
-    .group = GROUP_ASK,
+    .group = GROUP_SENSES,
     .operands = "WORD",
     .operands_min = 1,
     .operands_max = 1,

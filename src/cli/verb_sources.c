@@ -37,7 +37,7 @@ static status run(const args *a, error *err)
 
 const verb verb_sources = {
     .name = "sources",
-    .group = GROUP_ASK,
+    .group = GROUP_CORPUS,
     .operands = "",
     .summary = "List the sources, with how much each has sent",
     .example = "sensewire sources --since 2020",

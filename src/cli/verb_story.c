@@ -7,7 +7,7 @@ static status run(const args *a, error *err)
 
 const verb verb_story = {
     .name = "story",
-    .group = GROUP_ASK,
+    .group = GROUP_CORPUS,
     .operands = "ID",
     .operands_min = 1,
     .operands_max = 1,

@@ -152,7 +152,7 @@ static status run(const args *a, error *err)
 
 const verb verb_tag = {
     .name = "tag",
-    .group = GROUP_ASK,
+    .group = GROUP_SENSES,
     .operands = "",
     .summary = "Name the sense in use in each sentence on stdin",
     .details =

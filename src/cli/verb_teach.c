@@ -60,7 +60,7 @@ static status run(const args *a, error *err)
 
 const verb verb_teach = {
     .name = "teach",
-    .group = GROUP_ASK,
+    .group = GROUP_SENSES,
     .operands = "WORD NAME",
     .operands_min = 2,
     .operands_max = 2,

@@ -85,7 +85,7 @@ static status run(const args *a, error *err)
 
 const verb verb_trends = {
     .name = "trends",
-    .group = GROUP_FOLLOW,
+    .group = GROUP_START,
     .operands = "[keep|dismiss|reopen TERM...]",
     .operands_max = SIZE_MAX,
     .summary = "Rank a period's new terms and senses, each with the sentence that best explains it",

@@ -42,7 +42,7 @@ static status run(const args *a, error *err)
 
 const verb verb_worker = {
     .name = "worker",
-    .group = GROUP_LEARN,
+    .group = GROUP_MAINTAIN,
     .operands = "",
     .summary = "Read text into tokens for an engine in another process or on another host",
     .details =

@@ -31,6 +31,15 @@ def test_every_verb_has_an_example_that_parses(sw, verbs):
             sw.run(verb, *shlex.split(call), "--help")
 
 
+def test_help_the_manual_page_and_completion_begin_with_the_same_five_verbs(sw, verbs):
+    first_group = sw.run("--help").stdout.split("\n\n")[2]
+    assert re.findall(r"^  (\w+)", first_group, re.M) == ["learn", "search", "senses", "serve", "trends"]
+    man, bash, zsh = (sw.run("manual", "--format", form).stdout for form in ("man", "bash", "zsh"))
+    assert re.findall(r"^\.SS ([a-z]+)", man, re.M) == verbs
+    assert f"words='{' '.join(verbs)} " in bash
+    assert re.findall(r"^ +'([a-z]+):", zsh, re.M) == verbs
+
+
 def test_the_version_is_the_same_everywhere(sw):
     name, version = sw.run("--version").stdout.split()
     assert name == "sensewire"
