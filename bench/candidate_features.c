@@ -54,9 +54,11 @@ static void close_week(run *r, int64_t time_s)
     candidates all = candidates_new(DETECTOR_BYTES);
     bursts_take(&r->bursts, &round, any_story, NULL, &all);
     candidates_locate(&all, &r->bursts.text);
-    for (const candidate *c = all.items; c != all.items + all.count; c++)
+    for (size_t k = 0; k < all.count; k++) {
+        const candidate *c = &all.items[k];
         if (candidate_is_spread(c))
             write_row(r, c);
+    }
     candidates_free(&all);
     bursts_fit(&r->bursts);
     draft_free(&r->week);

@@ -80,7 +80,8 @@ static bool is_within(const alert_policy *p, int32_t day, int32_t days)
 static void forget(alert_policy *p, int32_t days)
 {
     uint32_t kept = 0;
-    for (const said *s = p->items; s != p->items + p->count; s++) {
+    for (size_t k = 0; k < p->count; k++) {
+        const said *s = &p->items[k];
         int32_t other =
             MAX(MAX(s->trend_day, s->event_day), MAX(s->watched_language_day, s->watched_news_day));
         if (is_within(p, s->alert_day, MEMORY_DAYS / TREND_DAYS * days) || is_within(p, other, days))
@@ -100,9 +101,11 @@ static float choose_bar(const alert_policy *p)
     ranked scores[ALERTS_A_YEAR];
     ranking best = {
         scores, (size_t)CLAMP(ALERTS_A_YEAR * (p->today - p->first_day) / TREND_DAYS, 1, ALERTS_A_YEAR), 0};
-    for (const said *s = p->items; s != p->items + p->count; s++)
+    for (size_t k = 0; k < p->count; k++) {
+        const said *s = &p->items[k];
         if (is_within(p, s->trend_day, TREND_DAYS))
             ranking_offer(&best, 0, s->trend_score);
+    }
     return best.count < best.capacity ? BAR_MIN : CLAMP(scores[best.count - 1].score, BAR_MIN, BAR_MAX);
 }
 
@@ -220,7 +223,8 @@ void alert_policy_save(const alert_policy *p, sink *s)
     put_u32(s, (uint32_t)p->name_credit);
     put_u64(s, p->over_budget);
     put_u32(s, p->count);
-    for (const said *item = p->items; item != p->items + p->count; item++) {
+    for (size_t k = 0; k < p->count; k++) {
+        const said *item = &p->items[k];
         put_u64(s, item->family);
         put_f32(s, item->trend_score);
         put_day(s, item->trend_day);
@@ -241,7 +245,8 @@ void alert_policy_load(alert_policy *p, source *s)
     p->over_budget = get_u64(s);
     p->count = p->capacity = get_count(s, SAID_BYTES);
     RESIZE(p->items, p->count);
-    for (said *item = p->items; item != p->items + p->count; item++) {
+    for (size_t k = 0; k < p->count; k++) {
+        said *item = &p->items[k];
         item->family = get_u64(s);
         item->trend_score = get_f32(s);
         item->trend_day = get_day(s);

@@ -14,7 +14,8 @@ finding *findings_add(findings *list, span term)
 
 void findings_free(findings *list)
 {
-    for (finding *f = list->items; f != list->items + list->count; f++) {
+    for (size_t k = 0; k < list->count; k++) {
+        finding *f = &list->items[k];
         buffer_free(&f->term);
         for (uint32_t i = 0; i < f->variant_count; i++)
             buffer_free(&f->variants[i]);

@@ -113,7 +113,8 @@ void recent_text_append(recent_text *t, const round_view *round, int32_t today, 
     translation from = {round, NEW(uint32_t, round->lexicon->term_count + round->draft->strangers.count)};
     reserve(t, text->story_count, text->token_count);
     uint64_t last_number = 0;
-    for (const chunk_story *story = text->stories; story != text->stories + text->story_count; story++) {
+    for (size_t k = 0; k < text->story_count; k++) {
+        const chunk_story *story = &text->stories[k];
         if (story->sentence_count == 0 || !passes(context, story))
             continue;
         uint32_t first = t->token_count;

@@ -46,7 +46,8 @@ static span spell(job *j, const entry *e)
 static void assess_all(job *j)
 {
     const candidates *all = j->in->candidates;
-    for (const candidate *c = all->items; c != all->items + all->count; c++) {
+    for (size_t k = 0; k < all->count; k++) {
+        const candidate *c = &all->items[k];
         if (!candidate_is_spread(c))
             continue;
         entry *e = &j->entries[j->count++];

@@ -149,9 +149,11 @@ static status write_events(const chronicle *c, const round_job *job, json_object
         if (f && f->is_alert)
             TRY(event_write_change_alert(&writer, change, f, is_watched(job, f), err));
     }
-    for (const finding *f = c->found.items; f != c->found.items + own_findings; f++)
+    for (size_t k = 0; k < own_findings; k++) {
+        const finding *f = &c->found.items[k];
         if (f->is_alert || f->is_event)
             TRY(event_write_finding(&writer, f, is_watched(job, f), err));
+    }
     return OK;
 }
 

@@ -159,9 +159,11 @@ status state_take(state *s, const passage *p, task_item *item, bool *round_due, 
 static void admit_new_terms(state *s)
 {
     const findings *found = chronicle_findings(s->chronicle);
-    for (const finding *f = found->items; f != found->items + found->count; f++)
+    for (size_t k = 0; k < found->count; k++) {
+        const finding *f = &found->items[k];
         if (f->is_alert && !f->is_only_watched)
             model_admit(s->model, buffer_span(&f->term));
+    }
 }
 
 status state_learn(state *s, const lexicon **out, error *err)

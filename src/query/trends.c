@@ -50,9 +50,11 @@ static json_object *describe(const trend *t)
 static const note *review_note(const note_list *reviews, span term)
 {
     uint64_t family = ngram_family(term);
-    for (const note *n = reviews->items; n != reviews->items + reviews->count; n++)
+    for (size_t k = 0; k < reviews->count; k++) {
+        const note *n = &reviews->items[k];
         if (ngram_family(span_of(n->key)) == family)
             return n;
+    }
     return NULL;
 }
 

@@ -112,8 +112,10 @@ static status remove_note(const query *q, note_kind kind, span key, const char *
     status st = notes_read(q->dir, kind, &notes, err);
     suggester near = suggester_for(key, SUGGEST_NEAR);
     const note *found = NULL;
-    for (const note *n = notes.items; n != notes.items + notes.count; n++)
+    for (size_t k = 0; k < notes.count; k++) {
+        const note *n = &notes.items[k];
         found = span_is(key, n->key) ? n : found;
+    }
     record_set_flag(result, "was", true);
     if (st == OK && found) {
         st = notes_remove(q->dir, kind, span_of(found->key), err);

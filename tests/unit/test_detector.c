@@ -120,13 +120,15 @@ static void pass_weeks(stream *s, int count)
         findings found = {0};
         REQUIRE(detector_round(s->detector, &round, &s->asked, &(exact_past){scan_past, s}, &found, NULL) ==
                 OK);
-        for (const finding *f = found.items; f != found.items + found.count; f++)
+        for (size_t k = 0; k < found.count; k++) {
+            const finding *f = &found.items[k];
             if (f->is_alert || f->is_trend || f->is_event)
                 buffer_printf(&s->said, "%s %.*s %s\n",
                               f->is_alert   ? "alert"
                               : f->is_trend ? "trend"
                                             : "event",
                               SPAN_ARGS(cause_name(f->cause)), f->term.data);
+        }
         findings_free(&found);
         draft_free(&s->week);
         s->week = draft_new();
