@@ -27,8 +27,10 @@ typedef enum {
     SENSEWIRE_WRONG_VERSION = 6,
     SENSEWIRE_BUSY = 7,
     SENSEWIRE_DENIED = 8,
-    SENSEWIRE_TIMEOUT = 9, /* The engine is out of reach. The call is safe to repeat. */
-    SENSEWIRE_USAGE = 10,  /* A wrong address, query or parameter. */
+    SENSEWIRE_TIMEOUT = 9,   /* The engine is out of reach. The call is safe to repeat. */
+    SENSEWIRE_USAGE = 10,    /* A wrong address, query or parameter. */
+    SENSEWIRE_STOPPED = 11,  /* The engine is stopping. */
+    SENSEWIRE_CONFLICT = 12, /* What the query would change has changed meanwhile. */
 } sensewire_status;
 
 /* A call that fails fills this. */

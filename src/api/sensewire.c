@@ -12,7 +12,7 @@
 
 #define TIMEOUT_DEFAULT_S 30.0
 
-_Static_assert((int)SENSEWIRE_USAGE == (int)ERR_USAGE, "both use the numbers of the wire");
+_Static_assert((int)SENSEWIRE_CONFLICT == (int)ERR_CONFLICT, "both use the numbers of the wire");
 
 /* Copies of the caller's strings, which the clients only borrow. */
 typedef struct {

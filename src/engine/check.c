@@ -31,11 +31,12 @@ static status check_settings(inspection *in)
 {
     settings s;
     TRY(settings_read(in->dir, &s, &in->fault));
-    buffer_printf(
-        &in->about,
-        "half-life %g days, period %s, seed %" PRIu64 ", language %s, memory %zuM, disk %zuM, ICU %s",
-        s.half_life_days, settings_period_name(s.period), s.seed, s.language[0] ? s.language : "any",
-        s.memory_bytes / MIB, s.disk_bytes / MIB, s.icu_version);
+    buffer_printf(&in->about,
+                  "half-life %g days, period %s, seed %" PRIu64 ", language %s, ICU %s, memory %zuM",
+                  s.half_life_days, settings_period_name(s.period), s.seed,
+                  s.language[0] ? s.language : "any", s.icu_version, s.memory_bytes / MIB);
+    if (s.disk_bytes)
+        buffer_printf(&in->about, ", disk %zuM", s.disk_bytes / MIB);
     return OK;
 }
 

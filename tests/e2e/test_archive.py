@@ -171,6 +171,7 @@ def test_disk_thins_the_oldest_text_and_still_knows_it_again(sw):
     rng = random.Random(1)
     stories = [{**story, "url": rng.randbytes(4000).hex()} for story in corpus.stories(4400, weeks=4)]
     found = learn(sw, stories, "--disk", "16M")
+    assert "disk 16M" in sw.run("check").stdout
     assert 0 < found["stories_thinned"] < 2200
     assert (sw.dir / "archive.db").stat().st_size < 17 << 20
     assert uses_of(sw, "the")[0]["time"] >= stories[found["stories_thinned"]]["time"]

@@ -43,7 +43,7 @@ def test_lost_notes_are_not_taken_for_an_empty_watchlist(sw: Any, lose: Any) -> 
         done = sw.run(*command, expect=1)
         assert "notes.db is lost" in done.stdout + done.stderr
     sw.run("learn", "--skip-damage", "-", stdin="A story.\n")
-    sw.run("check")
+    assert "disk" not in sw.run("check").stdout  # No limit is not a limit of 0.
 
 
 def test_a_backup_that_was_cut_short_does_not_open(sw: Any) -> None:
