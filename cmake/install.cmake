@@ -59,6 +59,7 @@ install(FILES ${shared}/_sensewire DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vend
 install(DIRECTORY deploy/systemd/ DESTINATION lib/systemd/system PATTERN sysusers.conf EXCLUDE)
 install(FILES deploy/systemd/sysusers.conf DESTINATION lib/sysusers.d RENAME sensewire.conf)
 install(DIRECTORY docs TYPE DOC)
+install(FILES CHANGELOG.md TYPE DOC)
 # The word list that is built into the program asks that its notice go with it.
 install(FILES /usr/share/doc/wamerican/copyright TYPE DOC RENAME copyright-word-list OPTIONAL)
 install(FILES deploy/feeds.txt deploy/prometheus-rules.yaml DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)

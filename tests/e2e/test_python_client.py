@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import random
 import sqlite3
 import subprocess
 import sys
@@ -144,6 +145,70 @@ def test_notes_are_written_and_undone(shared_sw, engine):
     engine.watch("glass ledger", remove=True), engine.mute("source", "Post", remove=True)
     engine.name(sense, remove=True), engine.group("dailies", remove=True), engine.review(trend, "open")
     assert engine.watchlist() == engine.mutes() == engine.names() == engine.groups() == []
+
+
+def test_tag_finds_one_word_or_all_and_a_lesson_changes_it(engine):
+    rng = random.Random(5)
+    ids = {corpus.topic_of(sense["words"]): sense["id"] for sense in engine.senses("bank")}
+    text = corpus.sentence(rng, "river", "bank")
+    assert engine.tag(text, "bank")["sense"] == ids["river"]
+    found = {(text[use["start"] : use["end"]].lower(), use["sense"]) for use in engine.tag(text)["uses"]}
+    assert ("bank", ids["river"]) in found
+
+    unseen, *lesson = (corpus.sentence(rng, "law", "bank") for _ in range(7))
+    assert engine.tag(unseen, "bank")["sense"] is None
+    taught = engine.teach("bank", "bench", iter(lesson))
+    assert engine.tag(unseen, "bank")["sense"] == taught["id"]
+    engine.teach("bank", "bench", undo=True)
+    assert engine.tag(unseen, "bank")["sense"] is None
+
+
+def test_a_merge_joins_the_uses_until_it_is_undone(engine):
+    def uses():
+        return {
+            s["id"]: engine.search("crane", sense=s["id"]).answer["total"] for s in engine.senses("crane")
+        }
+
+    apart = uses()
+    kept, merged = apart
+    assert engine.merge(merged, kept)["merged"] == [merged]
+    assert uses() == {kept: sum(apart.values())}
+    engine.merge(merged, undo=True)
+    assert uses() == apart
+
+
+def test_compare_takes_dates_or_groups(shared_sw, engine):
+    by_dates = engine.compare("comet", "2020-03", date(2020, 8, 3), examples=1)
+    assert [by_dates] == shared_sw.json("compare", "comet", "2020-03", "2020-08-03", "--examples", 1)
+    engine.group("one", ["Post"]), engine.group("other", ["Herald", "Ledger"])
+    by_groups = engine.compare("bank", groups=("one", "other"))
+    for side in (by_groups["before"], by_groups["after"]):
+        assert side["uses"] == engine.search("bank", group=side["group"]).answer["total"] > 0
+        engine.group(side["group"], remove=True)
+
+
+def test_forget_and_rebuild_leave_what_the_other_stories_teach(sw):
+    stories = corpus.stories(300, weeks=2)
+    kept = [story for story in stories if story["source"] != "Post"]
+    sw.run("learn", "--dir", "without", corpus.write(sw.cwd / "kept.jsonl", kept))
+    serve(sw)
+    with sensewire.Client(sw.dir) as client:
+
+        def replayed(times):
+            wait_for(lambda: (now := client.status())["replays"] == times and not now["replaying"])
+            client.flush()
+            return client.status()["digest"]
+
+        client.send(stories)
+        client.flush()
+        assert not client.forget(source="Post")["forgotten"]
+        assert client.search("the", source="Post")
+        answer = client.forget(source="Post", yes=True)
+        assert (answer["stories"], answer["forgotten"]) == (len(stories) - len(kept), True)
+        assert replayed(1) == status(sw, "--dir", "without")["digest"]
+        assert sum(source["stories"] for source in client.sources()) == len(kept)
+        assert client.rebuild()["started"]
+        assert replayed(2) == status(sw, "--dir", "without")["digest"]
 
 
 def test_events_resume_after_any_number_and_are_filtered(engine, events):

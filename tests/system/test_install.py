@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -46,18 +47,55 @@ def served(shared_sw):
     return shared_sw
 
 
-def test_the_debian_package_names_its_needs_and_does_the_main_job(prefix, tmp_path):
-    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path, cwd=tmp_path)
-    (package,) = tmp_path.glob("sensewire_*.deb")
-    depends = run("dpkg-deb", "--field", package, "Depends", cwd=tmp_path)
-    for needed in ("libzmq5", "libopenblas", "libicu", "libnats", "libexttextcat-data", "ca-certificates"):
+@pytest.fixture(scope="module")
+def package(prefix, tmp_path_factory):
+    """Unpacked beside itself, in `root`."""
+    folder = tmp_path_factory.mktemp("package")
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder, cwd=folder)
+    (built,) = folder.glob("sensewire_*.deb")
+    run("dpkg-deb", "--extract", built, "root", cwd=folder)
+    return built
+
+
+def test_the_debian_package_names_its_needs_and_has_the_manual(package):
+    version, depends = (run("dpkg-deb", "-f", package, name, cwd="/") for name in ("Version", "Depends"))
+    assert run(PROGRAM, "--version", cwd="/") == f"sensewire {version}"
+    linked = ["libzmq5", "libopenblas", "libicu", "libnats", "libzstd", "libbrotli"]
+    for needed in (*linked, "libexttextcat-data", "ca-certificates"):
         assert needed in depends
     assert "-dev" not in depends
-    run("dpkg-deb", "--extract", package, "root", cwd=tmp_path)
-    program = tmp_path / "root/usr/bin/sensewire"
-    run(program, "learn", corpus.write(tmp_path / "news.jsonl", corpus.stories()), cwd=tmp_path)
-    senses = json.loads(run(program, "senses", "bank", "--json", cwd=tmp_path))["senses"]
-    assert {corpus.topic_of(sense["words"]) for sense in senses} == {"money", "river"}
+    for path in ("docs/tutorial.md", "CHANGELOG.md", "deploy/feeds.txt", "copyright-word-list"):
+        assert (package.parent / "root/usr/share/doc/sensewire" / path).is_file(), path
+
+
+def test_the_packaged_program_learns_counts_corrects_and_forgets(package, tmp_path):
+    def ask(*words, stdin=""):
+        output = run(package.parent / "root/usr/bin/sensewire", *words, "--json", cwd=tmp_path, stdin=stdin)
+        return [json.loads(line) for line in output.splitlines()]
+
+    stories, term = eventful_stories(), "glass ledger"
+    coined = [story for story in stories if term in story["text"]]
+    ask("learn", corpus.write(tmp_path / "news.jsonl", stories))
+    senses = {corpus.topic_of(sense["words"]): sense["id"] for sense in ask("senses", "bank")[0]["senses"]}
+    assert set(senses) == {"money", "river"}
+    assert term in [trend["term"] for trend in ask("trends", "--since", 2020)]
+    assert ask("events", "--kind", "alert", "--word", term)
+
+    uses = ask("search", term, "--all")
+    assert [use["url"] for use in uses] == [story["url"] for story in coined]
+    assert ask("story", uses[0]["story"])[0]["text"] == coined[0]["text"]
+    assert sum(row["uses"] for row in ask("frequency", term)) == len(coined)
+    assert ask("collocates", term, "--left", 1, "--right", 0)[0]["word"] in ("the", "called")
+    ask("group", "one", "Post"), ask("group", "other", "Herald")
+    (compared,) = ask("compare", term, "--groups", "one,other")
+    assert compared["before"]["uses"] == sum(story["source"] == "Post" for story in coined)
+
+    rng = random.Random(1)
+    lesson = "\n".join(corpus.sentence(rng, "law", "crane") for _ in range(6))
+    assert ask("teach", "crane", "bench", stdin=lesson)[0]["taught"]
+    assert ask("merge", senses["river"], senses["money"])[0]["merged"] == [senses["river"]]
+    ask("forget", "--since", "2020-02", "--yes"), ask("rebuild")
+    assert sum(row["stories"] for row in ask("sources")) == sum(s["time"] < "2020-02" for s in stories)
 
 
 def test_the_library_exports_the_header_and_nothing_else(prefix):
@@ -134,7 +172,14 @@ def test_the_python_client_installs(served, tmp_path, origin):
     options = ["--no-index", "--no-deps", "--no-build-isolation", "--no-compile", "--target", "site"]
     run(sys.executable, "-m", "pip", "install", *options, package, cwd=tmp_path)
     assert (tmp_path / "site/sensewire/py.typed").exists()
-    script = f"import sensewire; print(sensewire.Client({str(served.dir)!r}).snapshot().documents)"
-    assert (
-        int(run(sys.executable, "-c", script, cwd=tmp_path, PYTHONPATH="site")) == status(served)["documents"]
-    )
+    script = f"""
+import json, sensewire
+with sensewire.Client({str(served.dir)!r}) as engine:
+    tables = [call("bank") for call in (engine.search, engine.frequency, engine.collocates)]
+    print(json.dumps([engine.snapshot().documents, engine.trends(since=2020), *tables]))
+"""
+    assert json.loads(run(sys.executable, "-c", script, cwd=tmp_path, PYTHONPATH="site")) == [
+        status(served)["documents"],
+        served.json("trends", "--since", 2020),
+        *(served.json(verb, "bank") for verb in ("search", "frequency", "collocates")),
+    ]
