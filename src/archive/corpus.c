@@ -21,6 +21,17 @@ status corpus_open(const char *dir, corpus **out, error *err)
     return st;
 }
 
+status corpus_clone(const corpus *c, corpus **out, error *err)
+{
+    corpus *clone = corpus_attach(NULL);
+    clone->own = (connection){.db = c->c->db, .is_borrowed = true};
+    status st = corpus_aim(clone, corpus_generation(c), c->last_story, err);
+    if (st != OK)
+        corpus_close(clone);
+    *out = st == OK ? clone : NULL;
+    return st;
+}
+
 void corpus_close(corpus *c)
 {
     if (!c)

@@ -39,7 +39,10 @@ const database_schema archive_schema = {
 
 void connection_close(connection *c)
 {
-    database_close(c->db);
+    for (size_t i = 0; i < c->count; i++)
+        sqlite3_finalize(c->prepared[i].statement);
+    if (!c->is_borrowed)
+        database_close(c->db);
     free(c->prepared);
     *c = (connection){0};
 }

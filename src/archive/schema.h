@@ -14,6 +14,7 @@ typedef struct {
         sqlite3_stmt *statement;
     } * prepared;
     size_t count, capacity;
+    bool is_borrowed; /* Another connection owns `db`, and this only its statements. */
 } connection;
 
 void connection_close(connection *c);

@@ -94,8 +94,8 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
                  .archived = archive_get_totals(a),
                  .indexer = archive_indexer(a),
                  .corpus = indexer_corpus(archive_indexer(a))};
-    TRY(tracker_open(config->dir, s->corpus, budget_bytes(set->memory_bytes, SHARE_SENSES), &s->tracker,
-                     err));
+    TRY(tracker_open(config->dir, s->corpus, threads, budget_bytes(set->memory_bytes, SHARE_SENSES),
+                     &s->tracker, err));
     chronicle_config for_chronicle = {.dir = config->dir,
                                       .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT),
                                       .corpus = s->corpus,

@@ -1,5 +1,5 @@
 /* senses.db: the sense inventory. The learner and users both write to it, from any process, and it is kept
- * through a replay. One thread at a time for each handle. */
+ * through a replay. Several threads may read through one handle, but only one while it writes. */
 #pragma once
 
 #include "base/buffer.h"

@@ -26,6 +26,7 @@ static const double LOOK_GROWTH = 0.05, REVIEW_GROWTH = 0.2, STRAY_SHARE = 0.15;
 struct tracker {
     char *dir;
     corpus *corpus;
+    pool *threads;
     inventory *store;
     shift_screen *screen;
     double upkeep_credit, shift_credit;
@@ -33,15 +34,19 @@ struct tracker {
     sense_changes changes;
 };
 
-status tracker_open(const char *dir, corpus *c, size_t memory_bytes, tracker **out, error *err)
+status tracker_open(const char *dir, corpus *c, pool *threads, size_t memory_bytes, tracker **out, error *err)
 {
     inventory *store;
     *out = NULL;
     TRY(inventory_open(dir, DATABASE_WRITE, &store, err));
     *out = NEW(tracker, 1);
-    **out = (tracker){
-        memory_printf("%s", dir), c, store, shift_screen_new(memory_bytes), .shift_credit = SHIFTS_SAVED_MAX,
-        .time_s = TIME_NONE};
+    **out = (tracker){memory_printf("%s", dir),
+                      c,
+                      threads,
+                      store,
+                      shift_screen_new(memory_bytes),
+                      .shift_credit = SHIFTS_SAVED_MAX,
+                      .time_s = TIME_NONE};
     return OK;
 }
 
@@ -90,6 +95,8 @@ typedef struct {
     work_kind work;
     lexeme *lexeme; /* To be stored. */
     sense_changes changes;
+    corpus *corpus; /* That of the thread which does it. */
+    error outcome;
 } job;
 
 /* One round's work. */
@@ -100,7 +107,8 @@ typedef struct {
     background text;
     job *jobs; /* For the stored words, then for others. */
     size_t count, capacity, stored_count;
-    size_t upkeep; /* Reviews left. */
+    size_t upkeep;  /* Reviews left. */
+    corpus **views; /* For each of the pool's threads. */
 } agenda;
 
 static job *add_job(agenda *a, span word, const lexeme_status *state)
@@ -287,11 +295,10 @@ static bool has_strays(const agenda *a, const lexeme *x, const training_set *t)
     return strays >= STRAYS_MIN && (double)strays >= STRAY_SHARE * (double)recent;
 }
 
-static status find_changes(const agenda *a, const job *j, const training_set *t, lexeme *x,
-                           sense_changes *out, error *err)
+static status find_changes(const job *j, const training_set *t, lexeme *x, sense_changes *out, error *err)
 {
     merge_events_find(x, out);
-    return share_events_find(a->tracker->corpus, t, x, j->state.examined_s == TIME_NONE, out, err);
+    return share_events_find(j->corpus, t, x, j->state.examined_s == TIME_NONE, out, err);
 }
 
 /* A share that seems to move may be a new sense that the stored ones have taken in, so a look that finds
@@ -300,7 +307,7 @@ static status look(const agenda *a, job *j, const training_set *t, bool *needs_r
 {
     lexeme *copy = lexeme_copy(j->lexeme);
     sense_changes seen = {0};
-    status st = find_changes(a, j, t, copy, &seen, err);
+    status st = find_changes(j, t, copy, &seen, err);
     *needs_review = seen.count > 0 || has_strays(a, copy, t);
     lexeme_free(*needs_review ? copy : j->lexeme);
     j->lexeme = *needs_review ? j->lexeme : copy;
@@ -313,12 +320,12 @@ static status examine(const agenda *a, job *j, error *err)
     training_set t;
     bag nearest = j->lexeme ? bag_copy(&j->lexeme->nearest) : (bag){0};
     bool needs_review = j->work == WORK_REVIEW || !j->lexeme;
-    status st = training_read(a->tracker->corpus, &a->text, span_of(j->word), &nearest, &t, err);
+    status st = training_read(j->corpus, &a->text, span_of(j->word), &nearest, &t, err);
     if (st == OK && !needs_review)
         st = look(a, j, &t, &needs_review, err);
     if (st == OK && needs_review) {
         review(a, j, &t);
-        st = find_changes(a, j, &t, j->lexeme, &j->changes, err);
+        st = find_changes(j, &t, j->lexeme, &j->changes, err);
     }
     j->state.examined_stories = t.totals.stories;
     j->state.examined_s = a->lex->time_s;
@@ -339,6 +346,34 @@ static status do_job(const agenda *a, job *j, error *err)
         j->lexeme = NULL;
     }
     return OK;
+}
+
+static void run_job(void *context, size_t index, unsigned thread)
+{
+    const agenda *a = context;
+    job *j = &a->jobs[index];
+    j->corpus = a->views[thread];
+    j->outcome.code = j->work == WORK_NONE ? OK : do_job(a, j, &j->outcome);
+}
+
+static status do_jobs(agenda *a, error *err)
+{
+    const tracker *t = a->tracker;
+    unsigned threads = pool_size(t->threads);
+    a->views = NEW(corpus *, threads);
+    a->views[0] = t->corpus;
+    status st = OK;
+    for (unsigned i = 1; st == OK && i < threads; i++)
+        st = corpus_clone(t->corpus, &a->views[i], err);
+    if (st == OK)
+        pool_run(t->threads, a->count, run_job, a);
+    for (unsigned i = 1; i < threads; i++)
+        corpus_close(a->views[i]);
+    free(a->views);
+    for (const job *j = a->jobs; st == OK && j < a->jobs + a->count; j++)
+        if (j->outcome.code != OK)
+            st = fail(err, j->outcome.code, "%s", j->outcome.message);
+    return st;
 }
 
 /* Where a user changed a lexeme meanwhile, the user's stands, and the word is still due in the next round. */
@@ -381,11 +416,9 @@ static status work_through(agenda *a, const ranking *picked, uint64_t last_story
         return OK;
     background_measure(&a->text, a->lex);
     plan_admissions(a);
-    for (job *j = a->jobs; j < a->jobs + a->count; j++)
-        if (j->work != WORK_NONE)
-            TRY(do_job(a, j, err));
     if (!has_work(a))
         return OK;
+    TRY(do_jobs(a, err));
     TRY(inventory_begin(t->store, err));
     return inventory_end(t->store, store_jobs(a, last_story, err), err);
 }

@@ -7,16 +7,18 @@
  *   upkeep     stored words whose uses have doubled, then the commonest ambiguous words not yet stored
  *
  * The last two get so many reviews for each token learned. The result is a function of the rounds and of what
- * users did between them. Only the learner's thread calls it. */
+ * users did between them, whatever the pool's size. Only the learner's thread calls it. */
 #pragma once
 
+#include "base/pool.h"
 #include "inventory/sense_change.h"
 #include "model/round.h"
 
 typedef struct tracker tracker;
 
-/* The corpus is borrowed. On failure *out is NULL. */
-status tracker_open(const char *dir, corpus *c, size_t memory_bytes, tracker **out, error *err);
+/* The corpus and the pool, which may be NULL, are borrowed. On failure *out is NULL. */
+status tracker_open(const char *dir, corpus *c, pool *threads, size_t memory_bytes, tracker **out,
+                    error *err);
 void tracker_close(tracker *t); /* NULL is fine. */
 
 /* Takes each round from model_learn, once the corpus shows its stories. The inventory is durable on return,

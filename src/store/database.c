@@ -146,7 +146,7 @@ static status connect_to(const char *path, const char *uri_options, const databa
     int flags = mode == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     sqlite3 *db = NULL;
     status st =
-        sqlite3_open_v2(uri.data, &db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK
+        sqlite3_open_v2(uri.data, &db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_FULLMUTEX, NULL) == SQLITE_OK
             ? set_up(&db, schema, mode, err)
             : fail(err, ERR_IO, "%s: %s", path, sqlite3_errmsg(db));
     if (st != OK)

@@ -30,8 +30,8 @@ def model(first_half, sw):
     return sw
 
 
-def learn_on(model):
-    model.run("learn", corpus.write(model.cwd / "late.jsonl", stories()[2000:]))
+def learn_on(model, workers=2):
+    model.run("learn", "--workers", workers, corpus.write(model.cwd / "late.jsonl", stories()[2000:]))
 
 
 def senses_of(model, word, *options):
@@ -105,6 +105,19 @@ def test_rounds_that_are_learned_again_after_a_crash_change_nothing(model):
     shutil.copytree(model.cwd / "checkpoints", model.dir / "checkpoints")
     learn_on(model)
     assert (stored(model), model.json("events")) == learned
+
+
+def test_the_inventory_is_the_same_at_any_number_of_workers(model):
+    for word in corpus.AMBIGUOUS:
+        model.run("watch", "add", word)
+    shutil.copytree(model.dir, model.cwd / "before")
+    learn_on(model, workers=4)
+    learned = stored(model), model.json("events")
+    shutil.rmtree(model.dir)
+    (model.cwd / "before").rename(model.dir)
+    learn_on(model, workers=1)
+    assert (stored(model), model.json("events")) == learned
+    assert {word for word, _ in learned[0]} >= {*corpus.AMBIGUOUS, "comet"}
 
 
 def test_a_followed_sense_goes_dormant_keeps_its_history_and_returns(sw):
