@@ -60,8 +60,9 @@ install(DIRECTORY deploy/systemd/ DESTINATION lib/systemd/system PATTERN sysuser
 install(FILES deploy/systemd/sysusers.conf DESTINATION lib/sysusers.d RENAME sensewire.conf)
 install(DIRECTORY docs TYPE DOC)
 install(FILES CHANGELOG.md TYPE DOC)
-# The word list that is built into the program asks that its notice go with it.
+# The word lists that are built into the program ask that their notices go with them.
 install(FILES /usr/share/doc/wamerican/copyright TYPE DOC RENAME copyright-word-list OPTIONAL)
+install(FILES /usr/share/doc/wordnet-base/copyright TYPE DOC RENAME copyright-wordnet OPTIONAL)
 install(FILES deploy/feeds.txt deploy/prometheus-rules.yaml DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
 
 set(CPACK_GENERATOR DEB)

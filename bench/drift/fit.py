@@ -4,7 +4,7 @@
     python3 bench/drift/fit.py DATA WORK [--unlabelled N]
 
 Each corpus's features are kept in the folder WORK: delete them when features.c has changed. A label is a
-corpus, a date, an expression and yes, no or ? (left out). They are model-labelled, by the rubric in
+corpus, a date, an expression and yes or no. They are model-labelled, by the rubric in
 docs/drift-method.md, from the expression and its date. --unlabelled prints the best that have none.
 """
 
@@ -78,11 +78,7 @@ def read_labels(head: str, corpus: str) -> dict[str, tuple[np.datetime64, str]]:
 def examples_of(found: Candidates, head: str, corpus: str) -> Examples:
     labels, terms = read_labels(head, corpus), found.terms
     near = (n for n in np.flatnonzero(found.allowed(head)) if terms[n] in labels)
-    rows = [
-        n
-        for n in near
-        if labels[terms[n]][1] != "?" and abs(found.dates[n] - labels[terms[n]][0]) <= LABEL_REACH
-    ]
+    rows = [n for n in near if abs(found.dates[n] - labels[terms[n]][0]) <= LABEL_REACH]
     weeks = Counter(terms[n] for n in rows)
     truths, weights = [labels[terms[n]][1] == "yes" for n in rows], [weeks[terms[n]] ** -0.7 for n in rows]
     if head == "language":

@@ -8,15 +8,15 @@
 #include <math.h>
 
 /* Scores are chances, so these bars are choices between precision and recall, not fitted numbers. */
-#define BAR_MAX 0.75F
-#define BAR_MIN 0.35F
-#define WIDESPREAD_BAR_SHARE 0.8F /* To miss what is in WIDESPREAD_STORIES costs more. */
+#define BAR_MAX 0.68F
+#define BAR_MIN 0.36F
+#define WIDESPREAD_BAR_SHARE 0.9F /* To miss what is in WIDESPREAD_STORIES costs more. */
 #define SENSE_BAR 0.68F
 #define NAME_BAR 0.4F
 #define TREND_STEP 1.1F /* A trend is listed again when its odds have grown so much. */
 
 enum {
-    ALERTS_A_YEAR = 14, /* Between those bars, the one is used that the last year would have met so often. */
+    ALERTS_A_YEAR = 12, /* Between those bars, the one is used that the last year would have met so often. */
     MEMORY_DAYS = 3650, /* An expression has one alert in this time, */
     TREND_DAYS = 365,   /* must beat its best score of this time to be listed again, */
     REPEAT_DAYS = 90,   /* and has one event in this time. */

@@ -34,6 +34,7 @@ bursts bursts_new(size_t memory_bytes, int32_t first_day)
                     .recent = count_min_new(memory_bytes / RECENT_PART),
                     .past = count_min_new(memory_bytes / PAST_PART),
                     .past_marks = count_min_new(memory_bytes / PAST_MARKS_PART),
+                    .dictionary = headwords_new(),
                     .first_day = first_day,
                     .today = first_day};
 }
@@ -44,6 +45,7 @@ void bursts_free(bursts *b)
     count_min_free(&b->recent);
     count_min_free(&b->past);
     count_min_free(&b->past_marks);
+    headwords_free(b->dictionary);
     ngram_list_free(&b->scratch);
 }
 

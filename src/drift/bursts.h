@@ -4,6 +4,7 @@
 
 #include "drift/candidates.h"
 #include "drift/count_min.h"
+#include "drift/headwords.h"
 
 enum { WINDOW_DAYS = 60 };
 
@@ -19,6 +20,7 @@ typedef struct {
     int32_t first_day, today;
     uint64_t tokens_dropped; /* They left the window early, for want of memory. */
     uint64_t late_stories;   /* They came too late for it. */
+    headwords *dictionary;
     ngram_list scratch;
 } bursts;
 

@@ -153,6 +153,7 @@ static void measure_capitals(const subject *s, features *f)
     f->beside_capital = cased ? beside / cased : 0;
     float lower_case = MAX(1 - f->capitalised - f->partly_capitalised, 0);
     f->coinage = f->unlisted * lower_case;
+    f->named_name = (1 - lower_case) * MAX(f->named, f->called);
     f->quoted_title = f->capitalised * f->quoted;
     f->common_word = f->ordinary_word * MIN(f->rarest_word, 1);
     f->plain_word = s->c->length == 1 ? lower_case : 0;
@@ -267,6 +268,7 @@ static void measure_words(const subject *s, features *f)
     f->head_participle = (float)((head->classes & WORD_PARTICIPLE) != 0);
     f->head_abstract = (float)((head->classes & WORD_ABSTRACT) != 0);
     f->ordinary_word = (float)(s->c->length == 1 && head->classes & WORD_LISTED);
+    f->in_dictionary = (float)headwords_have(s->bursts->dictionary, s->c->key);
     f->loose_end = (float)!s->c->is_counted;
 }
 

@@ -35,6 +35,7 @@
     X(partly_capitalised) \
     X(acronym)              /* Or iPad. */ \
     X(quoted_title)         /* Capitalised and quoted. */ \
+    X(named_name)           /* Capitalised and "called". */ \
     X(known_name)           /* A word of it used to have a capital. */ \
     X(beside_capital) \
     X(beside_name) \
@@ -61,6 +62,7 @@
     /* What it is made of. */ \
     X(inner_function_word) \
     X(calendar)             /* A month, a holiday or a number. */ \
+    X(in_dictionary)        /* The whole of it is a headword. */ \
     X(unlisted)             /* A word that the word list lacks, */ \
     X(coinage)              /* in lower case. */ \
     X(common_word)          /* One listed word that the stream has used. */ \

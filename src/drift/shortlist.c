@@ -8,6 +8,7 @@ enum {
     NEWS_MAX = 3,    /* and in the news. */
     NEWS_STORIES_MIN = 10,
 };
+#define CAPITALISED_SCORE_MIN 0.08F
 #define WATCHED_SCORE_MIN 0.15F /* Below it, a watched word's change is put down to the news. */
 #define WATCHED_RATIO_MIN 2.5
 #define WATCHED_EVIDENCE_MIN 6
@@ -64,7 +65,9 @@ static bool is_own_find(const entry *e)
 
 static float by_score(const entry *e)
 {
-    return is_own_find(e) && !e->has_alerted ? assessment_score(&e->assessed) : 0;
+    float score = assessment_score(&e->assessed);
+    bool is_mere_name = e->assessed.features.capitalised > 0.5F && score < CAPITALISED_SCORE_MIN;
+    return is_own_find(e) && !e->has_alerted && !is_mere_name ? score : 0;
 }
 
 static float by_burst(const entry *e)

@@ -122,13 +122,32 @@ static status take_trend(void *state, const trend *t, error *err)
     return offer(l, record, t->through, err);
 }
 
-static status list_reviewed(listing *l, error *err)
+static status take_last_story(void *through, const trend *t, error *err)
+{
+    (void)err;
+    *(uint64_t *)through = t->through;
+    return OK;
+}
+
+/* It has the counts that it was listed with, unless a replay has since moved it. Takes over the record. */
+static status offer_reviewed(listing *l, events *store, json_object *record, int64_t time_s, error *err)
+{
+    uint64_t through = UINT64_MAX, family = ngram_family(record_text(record, "word"));
+    status st =
+        events_read_trends(store, (time_range){time_s, time_s}, family, take_last_story, &through, err);
+    if (st == OK)
+        return offer(l, record, through, err);
+    json_object_put(record);
+    return st;
+}
+
+static status list_reviewed(listing *l, events *store, error *err)
 {
     for (size_t i = l->reviews.count; i-- > 0;) {
         json_object *record = record_parse(span_of(l->reviews.items[i].value));
         int64_t time_s = record ? date_parse(record_text(record, "time")) : TIME_NONE;
         if (time_s != TIME_NONE && time_s >= l->within.first_s && time_s <= l->within.last_s)
-            TRY(offer(l, record, UINT64_MAX, err));
+            TRY(offer_reviewed(l, store, record, time_s, err));
         else
             json_object_put(record);
     }
@@ -145,7 +164,7 @@ static status list_trends(listing *l, events *store, json_object *result, error 
         l->within = (time_range){l->latest_s - LATEST_DAYS * DAY_S, l->latest_s};
     record_set_time(result, "since", l->within.first_s);
     record_set_time(result, "until", l->within.last_s == TIME_MAX ? TIME_NONE : l->within.last_s);
-    return l->review > REVIEW_OPEN ? list_reviewed(l, err)
+    return l->review > REVIEW_OPEN ? list_reviewed(l, store, err)
                                    : events_read_trends(store, l->within, 0, take_trend, l, err);
 }
 

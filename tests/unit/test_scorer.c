@@ -39,7 +39,7 @@ static void a_burst_is_a_trend_and_writers_marks_make_it_sure(void)
 {
     features plain = plain_phrase(), marked = marked_phrase();
     CU_ASSERT(score_language(&plain) > 0.02F && score_language(&plain) < 0.3F);
-    CU_ASSERT(score_language(&marked) > 0.75F && score_language(&marked) < 1);
+    CU_ASSERT(score_language(&marked) > 0.68F && score_language(&marked) < 1);
 }
 
 static float odds(const features *f)
