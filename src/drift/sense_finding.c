@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { SURE_STORIES = 15 }; /* With fewer, a sense counts for less. */
+enum { SURE_STORIES = 10 }; /* With fewer, a sense counts for less. */
 
 static float burst_of(const bursts *b, span term)
 {

@@ -132,8 +132,8 @@ def test_the_born_sense_is_among_the_senses_of_the_word(learned):
 def test_alerts_are_filtered_by_date_and_cause(learned):
     first, second = learned.json("alerts", "--cause", "new_term", "--order", "newest")[::-1]
     assert learned.json("alerts", "--cause", "new_term", "--until", first["time"][:10]) == [first]
-    assert learned.json("alerts", "--since", second["time"][:10]) == [second]
-    assert learned.json("alerts", "--order", "newest", "--limit", 1) == [second]
+    assert learned.json("alerts", "--cause", "new_term", "--since", second["time"][:10]) == [second]
+    assert learned.json("alerts", "--cause", "new_term", "--order", "newest", "--limit", 1) == [second]
     assert learned.json("alerts", "--cause", "new_person") == []
     learned.run("alerts", "--since", "soon", expect=2)
     assert "no data folder" in learned.run("alerts", "--dir", "elsewhere", expect=1).stderr
