@@ -48,16 +48,20 @@ def main() -> None:
         browser.set_window_size(1400, 900)
         browser.get(link)
         browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": STOPWATCH})
-        print(f"{'median of ' + str(args.repeats):40} usable ms  complete ms  engine CPU ms")
+        print(f"{'median of ' + str(args.repeats):40} usable ms  complete ms  page CPU ms  engine CPU ms")
         for route in routes:
             start_s, runs = cpu_seconds(engine), []
             for _ in range(args.repeats):
                 browser.get("about:blank")
+                browser.execute_cdp_cmd("Performance.enable", {"timeDomain": "threadTicks"})
                 browser.get(f"{link.split('?')[0]}#/{route}")
-                runs.append(browser.execute_async_script("times.then(arguments[0])"))
-            usable, complete = map(median, zip(*runs, strict=True))
+                times = browser.execute_async_script("times.then(arguments[0])")
+                metrics = browser.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+                browser.execute_cdp_cmd("Performance.disable", {})
+                runs.append(times + [1000 * m["value"] for m in metrics if m["name"] == "TaskDuration"])
+            usable, complete, page_ms = map(median, zip(*runs, strict=True))
             cpu_ms = 1000 * (cpu_seconds(engine) - start_s) / args.repeats
-            print(f"{route:40} {usable:9.0f} {complete:12.0f} {cpu_ms:14.0f}", flush=True)
+            print(f"{route:40} {usable:9.0f} {complete:12.0f} {page_ms:12.0f} {cpu_ms:14.0f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -152,6 +152,7 @@ interface WordEvent {
 type Alert = WordEvent &
   Attested & {
     term?: string;
+    senses: string[];
     related: string[];
     cues?: string[];
     stories_before: number;

@@ -9,7 +9,7 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver import ActionChains
 
-DESK, PHONE = (1400, 900), (360, 740)
+DESK, PHONE = (1150, 700), (360, 740)
 CHROMIUM_FLAGS = [
     "--headless=new",
     "--no-sandbox",

@@ -107,11 +107,14 @@ export function alertDetail(seq, leave) {
   if (!alert) return emptyState("There is no such alert", "The link may be for another engine.");
   const [word, ...variants] = alert.words.map(spoken);
   const { share_before: before = 0, share_after: after } = alert;
-  const reach = h(
-    "a",
-    { href: linesHref(word, { since: alert.since, until: alert.time }) },
-    stories(alert.stories),
-  );
+  const lines = linesHref(word, {
+    since: alert.since,
+    until: alert.time,
+    sense: after !== undefined && alert.senses.at(-1),
+  });
+  // A sense's stories were counted as it then stood, so that number is not today's.
+  const reach =
+    after === undefined ? h("a", { href: lines }, stories(alert.stories)) : stories(alert.stories);
   const facts = [
     `Alert ${alert.seq}`,
     `dated ${date(alert.time)}`,
@@ -145,6 +148,7 @@ export function alertDetail(seq, leave) {
         ".",
       ],
       [" Seen in ", reach, ` on ${count(alert.days, "day")}, from ${count(alert.sources, "source")}.`],
+      after !== undefined && [" ", h("a", { href: lines }, "Read them, as tagged today"), "."],
       variants.length > 0 && ` Also: ${spokenList(variants)}.`,
     ),
     h("section", "card", evidence(alert)),
