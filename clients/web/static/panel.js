@@ -54,7 +54,8 @@ export function panel(draw, addressOf) {
   } catch (thrown) {
     if (thrown instanceof Refusal) return h("div", "panel", failureState(thrown, addressOf));
     if (thrown instanceof Pending) return h("div", { class: "panel", "aria-busy": "true", frozen: true });
-    throw thrown;
+    reportError(thrown);
+    return h("div", "panel", h("p", "notice problem", `This could not be drawn: ${thrown}`));
   }
 }
 
