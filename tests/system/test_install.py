@@ -64,7 +64,13 @@ def test_the_debian_package_names_its_needs_and_has_the_manual(package):
     for needed in (*linked, "libexttextcat-data", "ca-certificates"):
         assert needed in depends
     assert "-dev" not in depends
-    for path in ("docs/tutorial.md", "CHANGELOG.md", "deploy/feeds.txt", "copyright-word-list"):
+    for path in (
+        "docs/tutorial.md",
+        "CHANGELOG.md",
+        "deploy/feeds.txt",
+        "copyright-word-list",
+        "copyright-wordnet",
+    ):
         assert (package.parent / "root/usr/share/doc/sensewire" / path).is_file(), path
 
 
