@@ -191,7 +191,7 @@ void page_sense(style look, json_object *sense)
     page_text(look, name.size ? name : record_text(sense, "label"));
     page_printf(STYLE_DIM, "  %s", record_text(sense, "id").data);
     if (record_text(sense, "born").size)
-        page_printf(STYLE_DIM, "  new on %.*s", SPAN_ARGS(page_date(sense, "born")));
+        page_printf(STYLE_DIM, "  took off on %.*s", SPAN_ARGS(page_date(sense, "onset")));
     if (span_is(record_text(sense, "state"), "dormant"))
         page_text(STYLE_DIM, span_of("  dormant"));
 }

@@ -1014,6 +1014,7 @@ components:
         atoms: *integers
         weight: *number
         born: *time
+        onset: *time
         state: {type: string, enum: [active, dormant]}
         taught: {type: boolean}
         followed: {type: boolean}

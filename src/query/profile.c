@@ -256,6 +256,7 @@ void profile_describe(const profile *p, int index, json_object *record)
         json_object_array_add(list, json_object_new_uint64(atoms[i]));
     record_set_number(record, "weight", s->weight);
     record_set_time(record, "born", s->born_s);
+    record_set_time(record, "onset", s->onset_s);
     record_set_text(record, "state", span_of(s->is_dormant ? "dormant" : "active"));
     add_lineage(p->lexeme, tagger_place(p->tagger, (size_t)index), record);
     add_split(record, "phrases", s->phrases, ',');

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "senses/forms.h"
 
 #include <math.h>
 
@@ -45,19 +46,27 @@ static float kin_claim(const related_terms *around, const mixture *m)
     return claim;
 }
 
-/* Short words have more meanings (Zipf, 1945). Only a script like that of English is measured so. */
-static float length_odds(span spelling)
+static bool inflects(const encoder *e)
 {
-    if (utf8_length(spelling) != spelling.size)
+    for (uint32_t term = 0; term < e->lex->term_count; term++)
+        if (term != e->term && forms_related(e->spelling, lexicon_spelling(e->lex, term)))
+            return true;
+    return false;
+}
+
+/* Short words have more meanings (Zipf, 1945). A long one has fewer only if it is an ordinary word, which
+ * inflects, and not a name or a coinage. Only a script like that of English is measured so. */
+static float length_odds(const encoder *e)
+{
+    if (utf8_length(e->spelling) != e->spelling.size)
         return 0;
-    float length = logf(CLAMP((float)spelling.size, LETTERS_MIN, LETTERS_MAX) / USUAL_LETTERS);
-    return (length < 0 ? SHORT_ODDS : LONG_ODDS) * length;
+    float length = logf(CLAMP((float)e->spelling.size, LETTERS_MIN, LETTERS_MAX) / USUAL_LETTERS);
+    return length * (length <= 0 ? SHORT_ODDS : inflects(e) ? LONG_ODDS : 0);
 }
 
 float merge_odds_prior(const encoder *e, const related_terms *around, const mixture *m)
 {
-    return BASE_ODDS + length_odds(e->spelling) +
-           fminf(VAGUENESS_ODDS * kin_vagueness(e, around), VAGUENESS_ODDS_MAX) +
+    return BASE_ODDS + length_odds(e) + fminf(VAGUENESS_ODDS * kin_vagueness(e, around), VAGUENESS_ODDS_MAX) +
            (m->uses->count < USES_ENOUGH ? BARE_ATOM_ODDS
                                          : CLAIM_ODDS * (kin_claim(around, m) - USUAL_CLAIM));
 }
