@@ -37,7 +37,10 @@ interface Series {
   name: string;
   colour: string;
   /** One for each of the chart's times. `href` leads to the sentences behind the point. */
-  points: ({ value: number; text: string; detail: string; href: string; isThin?: boolean } | undefined)[];
+  points: (
+    | { value: number; text: string; detail: string; href: () => string; isThin?: boolean }
+    | undefined
+  )[];
 }
 
 interface Chart {

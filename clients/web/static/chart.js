@@ -50,7 +50,7 @@ function legend(chart, index, place) {
       { class: i === place && "pointed" },
       h("svg", { width: 22, height: 12, "aria-hidden": "true" }, swatch(chart, i)),
       h("span", { dir: "auto" }, name),
-      point ? h("a", { href: point.href }, h("small", {}, point.detail), h("b", {}, point.text)) : "–",
+      point ? h("a", { href: point.href() }, h("small", {}, point.detail), h("b", {}, point.text)) : "–",
     );
   });
   const isThin = chart.series.some(({ points }) => points[index]?.isThin);
@@ -93,7 +93,7 @@ export function timeChart(chart, csv) {
   }
 
   function open() {
-    const address = series[place].points[index]?.href;
+    const address = series[place].points[index]?.href();
     if (address) go(address);
   }
 

@@ -70,7 +70,7 @@ export function frequencyChart(queries, filters, asked) {
       value: row.per_million ?? 0,
       text: number(row.per_million ?? 0),
       detail: `${count(row.uses, "use")} in ${stories(row.stories)}`,
-      href: linesHref(name, { ...filters, ...typedBounds(row) }),
+      href: () => linesHref(name, { ...filters, ...typedBounds(row) }),
     })),
   }));
   const marks = alertMarks(queries[0], filters, first[first.length - 1].until);
@@ -163,7 +163,7 @@ export function shareChart(word, filters, asked) {
           isThin: point.evidence !== "enough",
           text: shareText(point.share, point.estimated),
           detail: interval(point) || `of ${stories(point.word_stories)}`,
-          href: linesHref(word, { ...filters, ...typedBounds(periods[i]), sense: id }),
+          href: () => linesHref(word, { ...filters, ...typedBounds(periods[i]), sense: id }),
         }
       );
     }),
