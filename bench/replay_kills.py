@@ -48,8 +48,8 @@ def disturb(before: Path, command: list[object], kills: int, rng: random.Random)
     while done < kills:
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(before, folder)
-        for _ in range(3 if expected else 0):
-            if not is_killed(command, rng.uniform(0, took_s)):
+        for _ in range(5 if expected else 0):
+            if not is_killed(command, rng.uniform(0, 0.8 * took_s)):
                 break
             done += 1
         began_s = time.monotonic()

@@ -31,14 +31,14 @@ static void put_knowledge(const void *context, sink *out)
     const state *s = context;
     model_save(s->model, out);
     repeats_save(s->repeats, out);
-    chronicle_save(s->chronicle, out);
 }
 
 uint64_t state_save(const state *s, sink *out)
 {
     put_totals(out, &s->totals);
     uint64_t digest = sealed_hash(put_knowledge, s, out);
-    tracker_save(s->tracker, out); /* It depends on what users have done with senses. */
+    chronicle_save(s->chronicle, out); /* These two depend on the senses that are stored and watched. */
+    tracker_save(s->tracker, out);
     return digest;
 }
 
@@ -161,7 +161,7 @@ static void admit_new_terms(state *s)
     const findings *found = chronicle_findings(s->chronicle);
     for (size_t k = 0; k < found->count; k++) {
         const finding *f = &found->items[k];
-        if (f->is_alert && !f->is_only_watched)
+        if (f->is_alert && !f->is_only_watched && f->cause == CAUSE_NEW_TERM)
             model_admit(s->model, buffer_span(&f->term));
     }
 }

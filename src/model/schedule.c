@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-static const float FRESH_SHARE = 0.35f, STALENESS_MAX = 1;
+static const float FRESH_SHARE = 0.3f, STALENESS_MAX = 1;
 
 schedule schedule_copy(const schedule *s)
 {

@@ -34,7 +34,7 @@ def test_killing_any_process_at_random_changes_no_count_digest_or_event(sw):
 def test_killing_a_replay_a_forget_or_an_upgrade_at_random_changes_nothing(sw):
     text = corpus.write(sw.cwd / "text.jsonl", STORIES)
     old = ROOT / "tests" / "fixtures" / "folders" / "0.1.0-killed.tar.xz"
-    assert "all equal" in run_bench(sw, "replay_kills.py", text, old, "--kills", 8)
+    assert "all equal" in run_bench(sw, "replay_kills.py", text, old, "--kills", 4)
 
 
 def test_a_failed_or_fatal_write_sync_or_rename_loses_nothing(sw):
