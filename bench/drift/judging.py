@@ -36,7 +36,7 @@ def draw(
     search: Callable[[str, str, str], list[Record]],
     work: Path,
 ) -> None:
-    rng = random.Random(1)
+    rng = random.Random(2)
 
     def some(pool: list[Record], count: int) -> list[Record]:
         return rng.sample(pool, min(count, len(pool)))
