@@ -20,9 +20,9 @@ typedef struct {
     FILE *table, *names;
     tokenizer *tokenizer;
     repeats *seen;
-    reading words;
+    tokenized_text words;
     vocabulary no_terms;
-    draft week;
+    round_buffer week;
     bursts bursts;
     uint64_t stories;
     double detector_s;
@@ -61,8 +61,8 @@ static void close_week(run *r, int64_t time_s)
     }
     candidates_free(&all);
     bursts_fit(&r->bursts);
-    draft_free(&r->week);
-    r->week = draft_new();
+    round_buffer_free(&r->week);
+    r->week = round_buffer_new();
     r->detector_s += cpu_clock_s() - start_s;
 }
 
@@ -77,7 +77,7 @@ static status take(void *context, const document *doc, error *err)
     if (r->stories++ == 0)
         r->bursts = bursts_new(DETECTOR_BYTES, day_of(doc->time_s));
     chunk_story story = {.number = r->stories, .time_s = doc->time_s, .source = hash_bytes(doc->source)};
-    draft_add(&r->week, &r->no_terms, story, &r->words);
+    round_buffer_add(&r->week, &r->no_terms, story, &r->words);
     if (period_of(PERIOD_WEEK, doc->time_s) > period_of(PERIOD_WEEK, day_start(r->bursts.today)))
         close_week(r, doc->time_s);
     return OK;
@@ -100,7 +100,7 @@ int main(int argc, char **argv)
              .tokenizer = tokenizer_new(),
              .seen = repeats_new(budget_bytes(1024 * MIB, SHARE_REPEATS)),
              .no_terms = vocabulary_new(),
-             .week = draft_new()};
+             .week = round_buffer_new()};
     if (!r.table || !r.names)
         give_up("output", "cannot open it");
     fputs(EACH_FEATURE(FEATURE_NAME) "\n", r.names);

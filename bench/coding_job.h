@@ -8,7 +8,7 @@
 #pragma once
 
 #include "atoms/code.h"
-#include "atoms/screen.h"
+#include "atoms/int8_screen.h"
 #include "base/clock.h"
 #include "base/pool.h"
 #include "program.h"

@@ -19,16 +19,16 @@ typedef struct {
     tokenizer *tokenizer;
     double text_bytes, archiving_s, indexing_s, fts_s, lap_s;
     error err;
-} contest;
+} lineup_run;
 
-static double lap(contest *c)
+static double lap(lineup_run *c)
 {
     double last_s = c->lap_s;
     c->lap_s = cpu_clock_s();
     return c->lap_s - last_s;
 }
 
-static void must(const contest *c, status st)
+static void must(const lineup_run *c, status st)
 {
     if (st != OK)
         give_up("index_speed", c->err.message);
@@ -36,7 +36,7 @@ static void must(const contest *c, status st)
 
 static status store(void *context, const document *doc, error *err)
 {
-    contest *c = context;
+    lineup_run *c = context;
     c->text_bytes += (double)(doc->title.size + doc->text.size);
     lap(c);
     status st = archive_add(c->archive, doc, err);
@@ -50,7 +50,7 @@ static void refuse(void *context, const error *why)
     give_up("the text", why->message);
 }
 
-static void spell_out(const reading *words, buffer *line)
+static void spell_out(const tokenized_text *words, buffer *line)
 {
     buffer_truncate(line, 0);
     for (const token *t = words->tokens; t < words->tokens + words->token_count; t++) {
@@ -59,10 +59,10 @@ static void spell_out(const reading *words, buffer *line)
     }
 }
 
-static void index_all(contest *c)
+static void index_all(lineup_run *c)
 {
     indexer *ix = archive_indexer(c->archive);
-    reading words = {0};
+    tokenized_text words = {0};
     buffer line = {0};
     int32_t week = PERIOD_NONE;
     for (uint64_t number = 1; number <= archive_get_totals(c->archive)->queued; number++) {
@@ -85,7 +85,7 @@ static void index_all(contest *c)
     c->indexing_s += lap(c);
     must(c, database_run(c->fts.db, "COMMIT", &c->err));
     c->fts_s += lap(c);
-    reading_free(&words);
+    tokenized_text_free(&words);
     buffer_free(&line);
 }
 
@@ -98,7 +98,7 @@ static status count_story(void *context, const story_info *story, const uint32_t
 }
 
 /* FTS5 finds a few more, which run from one sentence into the next. */
-static void time_phrase(contest *c, const char *phrase)
+static void time_phrase(lineup_run *c, const char *phrase)
 {
     buffer term = {0};
     char *quoted = memory_printf("\"%s\"", phrase);
@@ -123,7 +123,7 @@ static void time_phrase(contest *c, const char *phrase)
     buffer_free(&term);
 }
 
-static double size_of_archive(contest *c)
+static double size_of_archive(lineup_run *c)
 {
     uint64_t bytes;
     must(c, archive_measure(c->archive, &bytes, &c->err));
@@ -138,7 +138,7 @@ int main(int argc, char **argv)
         .file = "fts.db",
         .version = 1,
         .sql = "CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize=ascii)"};
-    contest c = {.tokenizer = tokenizer_new()};
+    lineup_run c = {.tokenizer = tokenizer_new()};
     archive_config config = {budget_bytes(1024 * MIB, SHARE_ARCHIVE), 0};
     must(&c, archive_open(argv[2], &config, &c.archive, &c.err));
     must(&c, database_open(argv[2], &fts_schema, DATABASE_WRITE, &c.fts.db, &c.err));

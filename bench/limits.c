@@ -10,7 +10,7 @@
 #include "embed/embedding.h"
 #include "formats/input.h"
 #include "program.h"
-#include "sketch/draft.h"
+#include "sketch/round_buffer.h"
 #include "store/snapshot.h"
 #include "text/repeats.h"
 #include "text/tokenizer.h"
@@ -134,8 +134,8 @@ typedef struct {
     double tokens;
     tokenizer *tokenizer;
     repeats *seen;
-    reading words;
-    draft open;
+    tokenized_text words;
+    round_buffer open;
     pairs *counts;
     uint64_t stories;
     int32_t week; /* Dated text has a round for each. */
@@ -155,7 +155,7 @@ static void count_round(pass *p)
     text.words = p->open.tokens;
     text.phrases = NEW(uint32_t, text.token_count);
     for (uint32_t i = 0; i < text.token_count; i++) {
-        text.words[i] = text.words[i] & DRAFT_STRANGER ? TERM_NONE : text.words[i];
+        text.words[i] = text.words[i] & OOV_FLAG ? TERM_NONE : text.words[i];
         text.phrases[i] = TERM_NONE;
     }
     float *added = NEW(float, p->terms.count);
@@ -167,8 +167,8 @@ static void count_round(pass *p)
     windows_free(&w);
     free(added);
     free(text.phrases);
-    draft_free(&p->open);
-    p->open = draft_new();
+    round_buffer_free(&p->open);
+    p->open = round_buffer_new();
 }
 
 static status take(void *context, const document *doc, error *err)
@@ -181,7 +181,7 @@ static status take(void *context, const document *doc, error *err)
     p->tokenising_s += lap(p);
     repeats_admit(p->seen, doc, &p->words, ++p->stories);
     p->repeats_s += lap(p);
-    draft_add(&p->open, &p->terms, (chunk_story){.number = p->stories}, &p->words);
+    round_buffer_add(&p->open, &p->terms, (chunk_story){.number = p->stories}, &p->words);
     int32_t week = period_of(PERIOD_WEEK, doc->time_s);
     if (p->open.text.token_count >= ROUND_TOKENS || week != p->week)
         count_round(p);
@@ -222,13 +222,13 @@ static double attracting_entries(const pairs *counts, uint32_t term_count)
     double total = 0, entries = 0;
     for (uint32_t term = 0; term < term_count; term++)
         total += totals[term];
-    row r = row_new(term_count);
+    sparse_row r = sparse_row_new(term_count);
     for (uint32_t term = 0; term < term_count; term++) {
         pairs_row(counts, term, &r);
         for (size_t j = 0; j < r.size; j++)
             entries += PMI_LIFT * r.counts[j] * total > (double)totals[term] * totals[r.columns[j]];
     }
-    row_free(&r);
+    sparse_row_free(&r);
     return entries;
 }
 
@@ -303,9 +303,12 @@ int main(int argc, char **argv)
         give_up(argv[2], err.message);
     const lexicon *lex = snapshot_lexicon(model);
     machine m = measure_machine(lex->term_count);
-    pass p = {words_of(lex),       lex->tokens,
-              tokenizer_new(),     repeats_new(budget_bytes(1024 * MIB, SHARE_REPEATS)),
-              .open = draft_new(), .counts = pairs_new()};
+    pass p = {words_of(lex),
+              lex->tokens,
+              tokenizer_new(),
+              repeats_new(budget_bytes(1024 * MIB, SHARE_REPEATS)),
+              .open = round_buffer_new(),
+              .counts = pairs_new()};
 
     puts("| Stage | Work | CPU s | Limit | Limit, s | Reached |\n| --- | --- | --- | --- | --- | --- |");
     measure_text(&m, argv[1], &p);
@@ -313,8 +316,8 @@ int main(int argc, char **argv)
     measure_coding(&m, lex);
 
     pairs_free(p.counts);
-    draft_free(&p.open);
-    reading_free(&p.words);
+    round_buffer_free(&p.open);
+    tokenized_text_free(&p.words);
     repeats_free(p.seen);
     tokenizer_free(p.tokenizer);
     vocabulary_free(&p.terms);

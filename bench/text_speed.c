@@ -17,11 +17,11 @@ typedef struct {
     tokenizer *fast, *reference;
     repeats *seen;
     bool print_verdicts;
-    reading words, reference_words;
+    tokenized_text words, reference_words;
     size_t documents, bytes, differing;
 } run;
 
-static bool same_cuts(const reading *a, const reading *b)
+static bool same_cuts(const tokenized_text *a, const tokenized_text *b)
 {
     bool same = a->token_count == b->token_count && a->sentence_count == b->sentence_count;
     for (uint32_t i = 0; same && i < a->token_count; i++)
@@ -31,7 +31,7 @@ static bool same_cuts(const reading *a, const reading *b)
     return same;
 }
 
-static void print_verdict(const document *doc, const reading *words, repeat_verdict verdict)
+static void print_verdict(const document *doc, const tokenized_text *words, repeat_verdict verdict)
 {
     json_object *line = json_object_new_object(), *furniture = record_add_list(line, "furniture");
     for (const sentence *s = words->sentences; s < words->sentences + words->sentence_count; s++) {
@@ -97,8 +97,8 @@ static bool measure(const char *name, const char *path, run r)
     repeats_free(r.seen);
     tokenizer_free(r.fast);
     tokenizer_free(r.reference);
-    reading_free(&r.words);
-    reading_free(&r.reference_words);
+    tokenized_text_free(&r.words);
+    tokenized_text_free(&r.reference_words);
     return st == OK && r.differing == 0;
 }
 

@@ -40,7 +40,7 @@ void corpus_close(corpus *c)
     free(c->segments.items);
     block_reader_free(&c->blocks);
     tokenizer_free(c->tokenizer);
-    reading_free(&c->words);
+    tokenized_text_free(&c->words);
     free(c);
 }
 

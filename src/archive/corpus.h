@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/document.h"
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 enum { QUERY_WORDS_MAX = 8 };
 
@@ -79,7 +79,7 @@ typedef struct {
     document story;
     span text;                         /* The sentence as typed, within the story's title or text. */
     uint8_t flags;                     /* SENTENCE_ flags. */
-    const reading *words;              /* Of `text` alone, with offsets into it. */
+    const tokenized_text *words;       /* Of `text` alone, with offsets into it. */
     uint32_t first_token, token_count; /* The match. */
     uint32_t typed_at, typed_size;     /* The match, in bytes of `text`. */
 } citation;

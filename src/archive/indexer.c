@@ -58,7 +58,8 @@ static status write_segment(indexer *ix, error *err)
     return segments_merge(ix->c, ix->catalog.generation, ix->config.segment_tokens_max, err);
 }
 
-status indexer_add_text(indexer *ix, const reading *words, uint32_t title_at, uint32_t text_at, error *err)
+status indexer_add_text(indexer *ix, const tokenized_text *words, uint32_t title_at, uint32_t text_at,
+                        error *err)
 {
     uint64_t number = ix->last_story + 1;
     if (number <= ix->last_stored || words->sentence_count == 0)

@@ -104,7 +104,7 @@ void inverter_begin_story(inverter *v, uint64_t number, uint32_t position)
     v->stories[v->story_count++] = (story_start){number, (uint32_t)v->log_size, position};
 }
 
-uint32_t inverter_add_sentence(inverter *v, const reading *words, const sentence *s)
+uint32_t inverter_add_sentence(inverter *v, const tokenized_text *words, const sentence *s)
 {
     size_t start = v->log_size;
     RESERVE(v->log, v->log_capacity, start + (size_t)s->token_count * TOKEN_BYTES_MAX / 2 + 1);

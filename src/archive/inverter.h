@@ -12,7 +12,7 @@ void inverter_free(inverter *v); /* NULL is fine. */
 /* The sentences that follow belong to this story, from this position on. Numbers never fall. */
 void inverter_begin_story(inverter *v, uint64_t number, uint32_t position);
 /* Returns how many positions the sentence takes, the gap after it included. */
-uint32_t inverter_add_sentence(inverter *v, const reading *words, const sentence *s);
+uint32_t inverter_add_sentence(inverter *v, const tokenized_text *words, const sentence *s);
 
 /* What it holds, and what writing it would add to that. */
 size_t inverter_peak_bytes(const inverter *v);

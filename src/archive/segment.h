@@ -5,7 +5,7 @@
 
 #include "archive/positions.h"
 #include "archive/schema.h"
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 typedef struct {
     uint64_t id, first_story, last_story, tokens;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 typedef struct {
     uint32_t position, position_count; /* As in the index. */

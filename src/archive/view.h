@@ -16,7 +16,7 @@ struct corpus {
 
     /* For citations. */
     tokenizer *tokenizer;
-    reading words;
+    tokenized_text words;
 };
 
 /* A handle on the writer's connection. It shows nothing until it is aimed. */

@@ -3,7 +3,7 @@
 
 #include "archive/archive.h"
 #include "archive/blocks.h"
-#include "sketch/clock.h"
+#include "sketch/stream_clock.h"
 
 struct archive {
     connection c;

@@ -8,7 +8,7 @@
  * forgets, which also keeps the steps from shrinking for ever. */
 #pragma once
 
-#include "atoms/coder.h"
+#include "atoms/sparse_coder.h"
 #include "base/codec.h"
 #include "base/pool.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/args.h"
-#include "engine/chronicle.h"
+#include "engine/event_log.h"
 #include "engine/webhook_client.h"
 
 extern const option options_alerts[];  /* --alert-budget */

@@ -12,16 +12,16 @@ typedef struct {
     destination *to;
     progress progress;
     uint64_t documents;
-} courier;
+} delivery_run;
 
-static status check_stop(const courier *c, error *err)
+static status check_stop(const delivery_run *c, error *err)
 {
     return *c->delivery->stop ? fail(err, ERR_STOPPED, "stopped") : OK;
 }
 
 static status take(void *context, const document *doc, error *err)
 {
-    courier *c = context;
+    delivery_run *c = context;
     TRY(check_stop(c, err));
     c->documents++;
     return destination_add(c->to, doc, err);
@@ -29,7 +29,7 @@ static status take(void *context, const document *doc, error *err)
 
 static void refuse(void *context, const error *why)
 {
-    courier *c = context;
+    delivery_run *c = context;
     destination_count_rejected(c->to);
     progress_clear(&c->progress);
     if (++c->delivery->refused <= REFUSALS_SHOWN)
@@ -40,27 +40,27 @@ static void refuse(void *context, const error *why)
 
 static void notice(void *context, const error *why)
 {
-    courier *c = context;
+    delivery_run *c = context;
     progress_clear(&c->progress);
     print_notice("%s", why->message);
 }
 
 static status show(void *context, const input_progress *p, error *err)
 {
-    courier *c = context;
+    delivery_run *c = context;
     progress_show(&c->progress, c->delivery->stage, c->documents, p->done_bytes, p->total_bytes);
     return check_stop(c, err);
 }
 
 static status pass_on(void *context, error *err)
 {
-    courier *c = context;
+    delivery_run *c = context;
     return destination_wait(c->to, err);
 }
 
 status deliver_files(const args *a, delivery *d, destination *to, error *err)
 {
-    courier c = {.delivery = d, .to = to};
+    delivery_run c = {.delivery = d, .to = to};
     input_handler handler = {take, refuse, show, pass_on, notice, &c, &d->account};
     status st = input_read(args_operands(a), args_operand_count(a), &d->input, &handler, err);
     progress_clear(&c.progress);

@@ -5,7 +5,7 @@
 #include "cli/terminal.h"
 #include "formats/streams/charset.h"
 #include "formats/streams/file_stream.h"
-#include "store/groups.h"
+#include "store/source_groups.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,12 +1,12 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "cli/args.h"
-#include "cli/game.h"
+#include "cli/lineup_game.h"
 #include "cli/page.h"
 #include "cli/terminal.h"
 #include "formats/streams/charset.h"
 #include "formats/streams/file_stream.h"
-#include "query/contest.h"
+#include "query/lineup_run.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -24,10 +24,10 @@ static const struct {
 
 typedef struct {
     testbed testbed;
-    contest contest;
+    lineup_run contest;
     size_t candidates, guesses, rounds;
     uint64_t seed;
-    const game *play; /* NULL unless a person plays too. */
+    const lineup_game *play; /* NULL unless a person plays too. */
 
     size_t words, parades;
     double guilty;
@@ -36,8 +36,8 @@ typedef struct {
 } test;
 
 /* Returns the hits among the first t->guesses. */
-static size_t mark(test *t, int who, const uint32_t *picks, size_t count, const contestant *word,
-                   const parade *p)
+static size_t mark(test *t, int who, const uint32_t *picks, size_t count, const lineup_target *word,
+                   const lineup_panel *p)
 {
     size_t hits = 0, result = 0;
     for (size_t guesses = 1; guesses <= count; guesses++) {
@@ -51,21 +51,21 @@ static size_t mark(test *t, int who, const uint32_t *picks, size_t count, const 
 
 /* False if the player leaves. A word's parades depend on the seed and the word, not on the words before it.
  */
-static bool hold_parades(test *t, const contestant *word)
+static bool hold_parades(test *t, const lineup_target *word)
 {
     rng random = {hash_pair(t->seed, word->owner)};
     for (size_t round = 0; round < t->rounds; round++) {
-        parade p;
+        lineup_panel p;
         uint32_t picks[LINEUP_MAX];
         size_t hits[PLAYER + 1];
         lineup_parade(t->contest.lineup, t->candidates, &random, &p);
-        if (t->play && !game_ask(t->play, word, &p, picks))
+        if (t->play && !lineup_game_ask(t->play, word, &p, picks))
             return false;
         for (int j = 0; j < JUDGE_COUNT; j++)
             hits[j] = mark(t, j, p.picks[j], p.count, word, &p);
         if (t->play) {
             hits[PLAYER] = mark(t, PLAYER, picks, t->guesses, word, &p);
-            game_reveal(t->play, word, &p, hits[PLAYER], hits[JUDGE_USES]);
+            lineup_game_reveal(t->play, word, &p, hits[PLAYER], hits[JUDGE_USES]);
         }
         t->parades++;
         t->guilty += (double)p.guilty_count;
@@ -83,8 +83,8 @@ static status take_test(test *t, size_t words_max, error *err)
     rng_shuffle(&(rng){t->seed}, order, count);
     status st = OK;
     for (size_t i = 0; i < MIN(count, words_max); i++) {
-        const contestant *word = &t->contest.words[order[i]];
-        st = contest_study(&t->contest, word, err);
+        const lineup_target *word = &t->contest.words[order[i]];
+        st = lineup_run_study(&t->contest, word, err);
         if (st != OK || !hold_parades(t, word))
             break;
     }
@@ -168,7 +168,7 @@ static status prepare(test *t, const char *path, query *q, error *err)
     TRY(read_testbed(path, &t->testbed, err));
     if (t->guesses > t->testbed.count)
         return fail(err, ERR_INVALID, "%s has %zu senses, fewer than --guesses", path, t->testbed.count);
-    TRY(contest_open(&t->contest, q, &t->testbed, err));
+    TRY(lineup_run_open(&t->contest, q, &t->testbed, err));
     if (t->candidates > t->testbed.count)
         print_notice("%s has only %zu senses, so each line-up has them all", path, t->testbed.count);
     if (t->contest.unknown_count)
@@ -185,7 +185,7 @@ static status run(const args *a, error *err)
               .guesses = (size_t)args_integer(a, "guesses"),
               .rounds = play ? 1 : (size_t)args_integer(a, "rounds"),
               .seed = (uint64_t)args_integer(a, "seed")};
-    game against = {&t.testbed, &t.contest, t.guesses, json ? stderr : stdout};
+    lineup_game against = {&t.testbed, &t.contest, t.guesses, json ? stderr : stdout};
     t.play = play ? &against : NULL;
     size_t words_max = args_given(a, "words") ? (size_t)args_integer(a, "words")
                        : play                 ? PLAYED_WORDS
@@ -199,7 +199,7 @@ static status run(const args *a, error *err)
         json ? print_json(result) : show(&t, result);
         json_object_put(result);
     }
-    contest_close(&t.contest);
+    lineup_run_close(&t.contest);
     testbed_free(&t.testbed);
     query_close(q);
     return st;

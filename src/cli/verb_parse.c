@@ -8,7 +8,7 @@
 typedef struct {
     bool as_json;
     tokenizer *tokenizer; /* With --tokens. */
-    reading reading;
+    tokenized_text reading;
     size_t documents;
     document_queue waiting; /* With --sorted. */
 } printer;
@@ -48,7 +48,7 @@ static void print_field(const char *label, span value)
     }
 }
 
-static void print_sentences(const reading *r)
+static void print_sentences(const tokenized_text *r)
 {
     for (uint32_t s = 0; s < r->sentence_count; s++) {
         printf("%-7s", s ? "" : "tokens");
@@ -113,7 +113,7 @@ static status run(const args *a, error *err)
         st = flush_output(&p, err);
     document_queue_free(&p.waiting);
     tokenizer_free(p.tokenizer);
-    reading_free(&p.reading);
+    tokenized_text_free(&p.reading);
     TRY(st);
     print_account(stderr, &account);
     return account.refused

@@ -9,12 +9,12 @@
 typedef struct {
     address to;
     error *failures;
-} team;
+} worker_group;
 
 static void work(void *context, size_t index, unsigned thread)
 {
     (void)thread;
-    team *t = context;
+    worker_group *t = context;
     error why;
     if (remote_worker_run(&t->to, &why) == OK)
         return;
@@ -27,7 +27,7 @@ static status run(const args *a, error *err)
 {
     pool *threads = pool_new(workers_of(a));
     unsigned count = pool_size(threads);
-    team t = {address_of(a), NEW(error, count)};
+    worker_group t = {address_of(a), NEW(error, count)};
     t.to.stop = signals_catch();
     note_absent_engine(&t.to);
     pool_run(threads, count, work, &t);

@@ -54,15 +54,15 @@ static uint32_t place_of(const alert_policy *p, uint64_t family)
     return low;
 }
 
-static said recall(const alert_policy *p, uint64_t family)
+static last_report recall(const alert_policy *p, uint64_t family)
 {
     uint32_t place = place_of(p, family);
     if (place < p->count && p->items[place].family == family)
         return p->items[place];
-    return (said){family, 0, DAY_FIRST, DAY_FIRST, DAY_FIRST, DAY_FIRST, DAY_FIRST};
+    return (last_report){family, 0, DAY_FIRST, DAY_FIRST, DAY_FIRST, DAY_FIRST, DAY_FIRST};
 }
 
-static void remember(alert_policy *p, said entry)
+static void remember(alert_policy *p, last_report entry)
 {
     uint32_t place = place_of(p, entry.family);
     if (place == p->count || p->items[place].family != entry.family) {
@@ -81,7 +81,7 @@ static void forget(alert_policy *p, int32_t days)
 {
     uint32_t kept = 0;
     for (size_t k = 0; k < p->count; k++) {
-        const said *s = &p->items[k];
+        const last_report *s = &p->items[k];
         int32_t other =
             MAX(MAX(s->trend_day, s->event_day), MAX(s->watched_language_day, s->watched_news_day));
         if (is_within(p, s->alert_day, MEMORY_DAYS / TREND_DAYS * days) || is_within(p, other, days))
@@ -102,7 +102,7 @@ static float choose_bar(const alert_policy *p)
     ranking best = {
         scores, (size_t)CLAMP(ALERTS_A_YEAR * (p->today - p->first_day) / TREND_DAYS, 1, ALERTS_A_YEAR), 0};
     for (size_t k = 0; k < p->count; k++) {
-        const said *s = &p->items[k];
+        const last_report *s = &p->items[k];
         if (is_within(p, s->trend_day, TREND_DAYS))
             ranking_offer(&best, 0, s->trend_score);
     }
@@ -130,7 +130,7 @@ bool alert_policy_has_reported(const alert_policy *p, uint64_t family)
     return is_within(p, recall(p, family).event_day, REPEAT_DAYS);
 }
 
-static bool beats_its_best(const alert_policy *p, const said *before, float score)
+static bool beats_its_best(const alert_policy *p, const last_report *before, float score)
 {
     float best = before->trend_score;
     return !is_within(p, before->trend_day, TREND_DAYS) ||
@@ -139,7 +139,7 @@ static bool beats_its_best(const alert_policy *p, const said *before, float scor
 
 bool alert_policy_is_news(const alert_policy *p, uint64_t family, float score)
 {
-    said before = recall(p, family);
+    last_report before = recall(p, family);
     return score >= MIN(WIDESPREAD_BAR_SHARE * p->bar, NAME_BAR) || beats_its_best(p, &before, score);
 }
 
@@ -176,7 +176,7 @@ static bool earns_alert(alert_policy *p, const watchlist *asked, const finding *
 static void cover_variants(alert_policy *p, const finding *f)
 {
     for (uint32_t i = 0; i < f->variant_count; i++) {
-        said variant = recall(p, ngram_family(buffer_span(&f->variants[i])));
+        last_report variant = recall(p, ngram_family(buffer_span(&f->variants[i])));
         variant.alert_day = p->today;
         remember(p, variant);
     }
@@ -184,7 +184,7 @@ static void cover_variants(alert_policy *p, const finding *f)
 
 void alert_policy_decide(alert_policy *p, const watchlist *asked, finding *f)
 {
-    said s = recall(p, f->family);
+    last_report s = recall(p, f->family);
     if (!cause_is_language(f->cause)) {
         f->is_event = !f->is_from_inventory && !is_within(p, s.event_day, REPEAT_DAYS);
     } else if (!is_within(p, s.alert_day, f->is_from_inventory ? REPEAT_DAYS : MEMORY_DAYS)) {
@@ -205,7 +205,7 @@ void alert_policy_decide(alert_policy *p, const watchlist *asked, finding *f)
 /* A change in the news does not stand in the way of one in the language. */
 void alert_policy_decide_watched(alert_policy *p, const watchlist *asked, finding *f)
 {
-    said s = recall(p, f->family);
+    last_report s = recall(p, f->family);
     int32_t *day = cause_is_language(f->cause) ? &s.watched_language_day : &s.watched_news_day;
     if (term_set_has(&asked->muted_words, buffer_span(&f->term)) ||
         is_within(p, MAX(MAX(s.alert_day, s.watched_language_day), *day), REPEAT_DAYS))
@@ -224,7 +224,7 @@ void alert_policy_save(const alert_policy *p, sink *s)
     put_u64(s, p->over_budget);
     put_u32(s, p->count);
     for (size_t k = 0; k < p->count; k++) {
-        const said *item = &p->items[k];
+        const last_report *item = &p->items[k];
         put_u64(s, item->family);
         put_f32(s, item->trend_score);
         put_day(s, item->trend_day);
@@ -246,7 +246,7 @@ void alert_policy_load(alert_policy *p, source *s)
     p->count = p->capacity = get_count(s, SAID_BYTES);
     RESIZE(p->items, p->count);
     for (size_t k = 0; k < p->count; k++) {
-        said *item = &p->items[k];
+        last_report *item = &p->items[k];
         item->family = get_u64(s);
         item->trend_score = get_f32(s);
         item->trend_day = get_day(s);

@@ -12,11 +12,11 @@ typedef struct {
     float trend_score;
     int32_t trend_day, alert_day, event_day;
     int32_t watched_language_day, watched_news_day; /* Alerts that were raised only because it is watched. */
-} said;
+} last_report;
 
 /* Start from alert_policy_new. */
 typedef struct {
-    said *items; /* By family. */
+    last_report *items; /* By family. */
     uint32_t count, capacity;
     int32_t first_day, today;
     float bar;           /* This round's, for all but names. */

@@ -37,13 +37,13 @@ static void reserve(recent_text *t, uint32_t stories, uint32_t tokens)
 
 typedef struct {
     const round_view *round;
-    uint32_t *numbers; /* In the table, plus 1: of the round's terms, and then of its strangers. */
+    uint32_t *numbers; /* In the table, plus 1: of the round's terms, and then of its OOV words. */
 } translation;
 
 /* A term that the model evicted in this very round has lost its spelling. */
 static bool is_lost(const round_view *round, uint32_t at)
 {
-    return round->text->words[at] == TERM_NONE && !(round->draft->tokens[at] & DRAFT_STRANGER);
+    return round->text->words[at] == TERM_NONE && !(round->buffered->tokens[at] & OOV_FLAG);
 }
 
 static uint32_t translate(recent_text *t, const translation *from, uint32_t at)
@@ -51,13 +51,13 @@ static uint32_t translate(recent_text *t, const translation *from, uint32_t at)
     const round_view *round = from->round;
     if (is_lost(round, at))
         return word_table_intern(&t->table, span_of(WORD_LOST));
-    uint32_t term = round->text->words[at], stranger = round->draft->tokens[at] & ~DRAFT_STRANGER;
-    uint32_t *number = &from->numbers[term != TERM_NONE ? term : round->lexicon->term_count + stranger];
+    uint32_t term = round->text->words[at], oov_word = round->buffered->tokens[at] & ~OOV_FLAG;
+    uint32_t *number = &from->numbers[term != TERM_NONE ? term : round->lexicon->term_count + oov_word];
     if (*number == 0)
-        *number =
-            1 + word_table_intern(&t->table, term != TERM_NONE
-                                                 ? lexicon_spelling(round->lexicon, term)
-                                                 : vocabulary_spelling(&round->draft->strangers, stranger));
+        *number = 1 + word_table_intern(&t->table,
+                                        term != TERM_NONE
+                                            ? lexicon_spelling(round->lexicon, term)
+                                            : vocabulary_spelling(&round->buffered->oov_words, oov_word));
     return *number - 1;
 }
 
@@ -110,7 +110,7 @@ void recent_text_append(recent_text *t, const round_view *round, int32_t today, 
                         const void *context)
 {
     const chunk *text = round->text;
-    translation from = {round, NEW(uint32_t, round->lexicon->term_count + round->draft->strangers.count)};
+    translation from = {round, NEW(uint32_t, round->lexicon->term_count + round->buffered->oov_words.count)};
     reserve(t, text->story_count, text->token_count);
     uint64_t last_number = 0;
     for (size_t k = 0; k < text->story_count; k++) {

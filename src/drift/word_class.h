@@ -2,7 +2,7 @@
  * and a word list. It is all data, in word_class.c. Words of other languages have no class but their cues. */
 #pragma once
 
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 enum {
     WORD_FUNCTION = 1 << 0, /* No expression that bursts begins or ends with it. */

@@ -1,8 +1,8 @@
 /* One vector a term, fitted to the pair counts by mini-batch steps. See step.c for the objective. */
 #pragma once
 
-#include "embed/pull.h"
-#include "sketch/pairs.h"
+#include "embed/sparse_gradient.h"
+#include "sketch/pair_counts.h"
 
 /* Odds are raised by this factor, so pairs a little rarer than chance still attract. */
 #define PMI_LIFT 1.8f

@@ -294,9 +294,9 @@ static status read_ahead(dispatcher *d, error *err)
     return OK;
 }
 
-status dispatcher_next(dispatcher *d, parcel *out, error *err)
+status dispatcher_next(dispatcher *d, ready_task *out, error *err)
 {
-    *out = (parcel){0};
+    *out = (ready_task){0};
     if (d->first_is_lent)
         drop_first(d);
     hear_remotes(d);
@@ -305,7 +305,7 @@ status dispatcher_next(dispatcher *d, parcel *out, error *err)
     slot *s = slot_numbered(d, d->first);
     d->first_is_lent = d->first < d->next && is_ready(d, s, 0);
     if (d->first_is_lent)
-        *out = (parcel){&s->task, s->passages};
+        *out = (ready_task){&s->task, s->passages};
     return OK;
 }
 

@@ -13,7 +13,7 @@ typedef struct dispatcher dispatcher;
 typedef struct {
     task *task;
     const passage *passages;
-} parcel;
+} ready_task;
 
 /* On `remote_socket` the frontend passes workers' requests. On failure *out is NULL. */
 status dispatcher_new(shared_state *shared, void *remote_socket, dispatcher **out, error *err);
@@ -22,8 +22,8 @@ void dispatcher_free(dispatcher *d); /* NULL is fine. */
 /* Drops what was read ahead, and goes on after this story. The archive is borrowed, and may be NULL until the
  * next seek. */
 void dispatcher_seek(dispatcher *d, archive *from, uint64_t last_story);
-/* Does not wait. out->task is NULL if the next is not ready. A parcel is valid until the next call. */
-status dispatcher_next(dispatcher *d, parcel *out, error *err);
+/* Does not wait. out->task is NULL if the next is not ready. A ready task is valid until the next call. */
+status dispatcher_next(dispatcher *d, ready_task *out, error *err);
 /* Sleeps until a worker or the learner's wakeup has news, or for so long. */
 void dispatcher_wait(dispatcher *d, double wait_s);
 

@@ -104,7 +104,7 @@ static status set_up_shared_state(shared_state *shared, error *err)
 static status begin_run(shared_state *shared, error *err)
 {
     status st =
-        run_log_begin(shared->config.dir, shared_get_report(shared).chronicle.last_seq, &shared->runs, err);
+        run_log_begin(shared->config.dir, shared_get_report(shared).event_log.last_seq, &shared->runs, err);
     if (st == OK || !shared->config.serves)
         return st;
     health_incident(shared->config.health, HEALTH_STORAGE, "runs", "%s; this run is not recorded",

@@ -8,7 +8,7 @@
 
 #include "base/health.h"
 #include "client/address.h"
-#include "engine/chronicle.h"
+#include "engine/event_log.h"
 #include "engine/query_server.h"
 #include "engine/settings.h"
 #include "engine/webhook_client.h"

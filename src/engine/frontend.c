@@ -34,7 +34,7 @@ static void put_news(frontend *f, const learner_report *r)
 {
     message_put_u64(&f->reply, "run", run_log_current(&f->shared->runs));
     message_put_u64(&f->reply, "seq", f->notice_seq);
-    message_put_u64(&f->reply, "event", r->chronicle.last_seq);
+    message_put_u64(&f->reply, "event", r->event_log.last_seq);
     message_put_u64(&f->reply, "snapshot", r->snapshot.number);
     if (r->snapshot.number == 0)
         return;
@@ -50,13 +50,13 @@ static void put_news(frontend *f, const learner_report *r)
 static double send_notice(frontend *f, double gap_s)
 {
     learner_report r = shared_get_report(f->shared);
-    bool is_news = r.snapshot.number != f->noticed_snapshot || r.chronicle.last_seq != f->noticed_event;
+    bool is_news = r.snapshot.number != f->noticed_snapshot || r.event_log.last_seq != f->noticed_event;
     double now_s = clock_steady_s(), due_s = f->noticed_s + (is_news ? gap_s : HEARTBEAT_S);
     if (now_s < due_s)
         return due_s - now_s;
     f->notice_seq++;
     f->noticed_snapshot = r.snapshot.number;
-    f->noticed_event = r.chronicle.last_seq;
+    f->noticed_event = r.event_log.last_seq;
     f->noticed_s = now_s;
     message_start(&f->reply, "notice", 0);
     put_news(f, &r);

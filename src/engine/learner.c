@@ -64,7 +64,7 @@ static void share_report(learner *l)
     r->is_catching_up = is_catching_up(l);
     r->model = model_get_stats(l->state.model);
     r->repeats = repeats_count(l->state.repeats);
-    r->chronicle = chronicle_get_stats(l->state.chronicle);
+    r->event_log = event_log_get_stats(l->state.event_log);
     r->terms_not_screened = tracker_terms_not_screened(l->state.tracker);
     dispatcher_report(l->dispatcher, r);
     shared_set_report(l->shared, r);
@@ -196,7 +196,7 @@ static status learn_passage(learner *l, const passage *p, task_item *item, error
     return round_due ? learn_round(l, err) : OK;
 }
 
-static status learn_parcel(learner *l, const parcel *p, error *err)
+static status learn_task(learner *l, const ready_task *p, error *err)
 {
     double began_s = clock_steady_s();
     for (uint32_t i = 0; i < p->task->count; i++)
@@ -379,7 +379,7 @@ static status save_all(learner *l, error *err)
 static status learn_until_closed(learner *l, error *err)
 {
     for (;;) {
-        parcel next;
+        ready_task next;
         if (!l->state.is_within_story) {
             TRY(do_chores(l, err));
             if (is_done(l))
@@ -387,7 +387,7 @@ static status learn_until_closed(learner *l, error *err)
         }
         TRY(dispatcher_next(l->dispatcher, &next, err));
         if (next.task)
-            TRY(learn_parcel(l, &next, err));
+            TRY(learn_task(l, &next, err));
         else
             dispatcher_wait(l->dispatcher, idle_time_s(l));
     }

@@ -87,9 +87,9 @@ static void add_learned(json_object *out, const char *dir, const learner_report 
         {"pairs_evicted", r->model.pairs_evicted},
         {"steps_refused", r->model.steps_refused},
         {"atoms_retired", r->model.atoms_retired},
-        {"alerts_over_budget", r->chronicle.alerts_over_budget},
-        {"uses_dropped", r->chronicle.uses_dropped},
-        {"stories_not_tested", r->chronicle.stories_not_tested},
+        {"alerts_over_budget", r->event_log.alerts_over_budget},
+        {"uses_dropped", r->event_log.uses_dropped},
+        {"stories_not_tested", r->event_log.stories_not_tested},
         {"position", r->totals.position},
     };
     json_object *saved = NULL;
@@ -109,8 +109,8 @@ json_object *report_totals(const char *dir, const learner_report *r, const setti
         {"atoms", r->atoms},
         {"snapshot", r->snapshot.number},
         {"snapshot_documents", r->snapshot.documents},
-        {"events", r->chronicle.last_seq},
-        {"alerts", r->chronicle.alerts},
+        {"events", r->event_log.last_seq},
+        {"alerts", r->event_log.alerts},
         {"terms_not_screened", r->terms_not_screened},
         {"pending_documents", a->last_id - a->last_queued_id + a->queued - r->totals.story},
         {"late_documents", a->late},

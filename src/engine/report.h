@@ -12,7 +12,7 @@ typedef struct {
     state_totals totals;
     model_stats model;
     repeats_counts repeats;
-    chronicle_stats chronicle;
+    event_log_stats event_log;
     uint64_t terms_not_screened;
     archive_totals archive;
     uint64_t archive_bytes;

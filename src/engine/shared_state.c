@@ -28,7 +28,7 @@ void shared_set_report(shared_state *shared, const learner_report *report)
 {
     pthread_mutex_lock(&shared->lock);
     bool is_news = report->snapshot.number != shared->report.snapshot.number ||
-                   report->chronicle.last_seq != shared->report.chronicle.last_seq;
+                   report->event_log.last_seq != shared->report.event_log.last_seq;
     shared->report = *report;
     pthread_mutex_unlock(&shared->lock);
     if (is_news)

@@ -26,7 +26,7 @@ static void get_totals(source *in, state_totals *t)
     t->set_aside = get_u64(in);
 }
 
-static void put_knowledge(const void *context, sink *out)
+static void put_digested(const void *context, sink *out)
 {
     const state *s = context;
     model_save(s->model, out);
@@ -36,15 +36,15 @@ static void put_knowledge(const void *context, sink *out)
 uint64_t state_save(const state *s, sink *out)
 {
     put_totals(out, &s->totals);
-    uint64_t digest = sealed_hash(put_knowledge, s, out);
-    chronicle_save(s->chronicle, out); /* These two depend on the senses that are stored and watched. */
+    uint64_t digest = sealed_hash(put_digested, s, out);
+    event_log_save(s->event_log, out); /* These two depend on the senses that are stored and watched. */
     tracker_save(s->tracker, out);
     return digest;
 }
 
 uint64_t state_digest(const state *s)
 {
-    return sealed_hash(put_knowledge, s, NULL);
+    return sealed_hash(put_digested, s, NULL);
 }
 
 static status load(state *s, const model_config *config, pool *threads, source *in, error *err)
@@ -54,7 +54,7 @@ static status load(state *s, const model_config *config, pool *threads, source *
     if (!in->failed)
         repeats_load(s->repeats, in);
     if (!in->failed)
-        chronicle_load(s->chronicle, in);
+        event_log_load(s->event_log, in);
     if (!in->failed)
         tracker_load(s->tracker, model_get_stats(s->model).terms, in);
     return source_require(in, in->left_bytes == 0) ? OK
@@ -64,7 +64,7 @@ static status load(state *s, const model_config *config, pool *threads, source *
 static status index_and_detect(state *s, error *err)
 {
     TRY(indexer_flush(s->indexer, err));
-    return chronicle_detect(s->chronicle, &s->side.round, err);
+    return event_log_detect(s->event_log, &s->side.round, err);
 }
 
 static void do_side_work(void *context, size_t index, unsigned thread)
@@ -96,12 +96,12 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
                  .corpus = indexer_corpus(archive_indexer(a))};
     TRY(tracker_open(config->dir, s->corpus, threads, budget_bytes(set->memory_bytes, SHARE_SENSES),
                      &s->tracker, err));
-    chronicle_config for_chronicle = {.dir = config->dir,
+    event_log_config for_chronicle = {.dir = config->dir,
                                       .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT),
                                       .corpus = s->corpus,
                                       .generation = s->totals.generation,
                                       .alerts = config->alerts};
-    TRY(chronicle_open(&for_chronicle, &s->chronicle, err));
+    TRY(event_log_open(&for_chronicle, &s->event_log, err));
     if (saved)
         TRY(load(s, &for_model, threads, saved, err));
     else
@@ -113,7 +113,7 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
 
 void state_close(state *s)
 {
-    chronicle_close(s->chronicle);
+    event_log_close(s->event_log);
     tracker_close(s->tracker);
     repeats_free(s->repeats);
     model_free(s->model);
@@ -158,7 +158,7 @@ status state_take(state *s, const passage *p, task_item *item, bool *round_due, 
 
 static void admit_new_terms(state *s)
 {
-    const findings *found = chronicle_findings(s->chronicle);
+    const findings *found = event_log_findings(s->event_log);
     for (size_t k = 0; k < found->count; k++) {
         const finding *f = &found->items[k];
         if (f->is_alert && !f->is_only_watched && f->cause == CAUSE_NEW_TERM)
@@ -175,7 +175,7 @@ status state_learn(state *s, const lexicon **out, error *err)
         return fail(err, s->side.outcome.code, "%s", s->side.outcome.message);
     const sense_changes *changes;
     TRY(tracker_round(s->tracker, &round, &changes, err));
-    TRY(chronicle_record(s->chronicle, &round, changes, s->archived->is_replaying, err));
+    TRY(event_log_record(s->event_log, &round, changes, s->archived->is_replaying, err));
     admit_new_terms(s);
     return OK;
 }

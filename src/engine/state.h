@@ -32,7 +32,7 @@ typedef struct {
     model *model;
     repeats *repeats;
     tracker *tracker;
-    chronicle *chronicle;
+    event_log *event_log;
     const archive_totals *archived;
     pool *threads;
     side_work side;

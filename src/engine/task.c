@@ -15,7 +15,7 @@ void task_open(task *t, span documents, uint32_t count)
 void task_free(task *t)
 {
     for (uint32_t i = 0; i < t->count; i++)
-        reading_free(&t->items[i].words);
+        tokenized_text_free(&t->items[i].words);
     free(t->items);
     *t = (task){0};
 }
@@ -36,7 +36,7 @@ void task_put_result(const task *t, sink *out)
     for (const task_item *item = t->items; item < t->items + t->count; item++) {
         put_u32(out, item->kept);
         if (item->kept)
-            reading_put(out, &item->words);
+            tokenized_text_put(out, &item->words);
     }
 }
 
@@ -46,7 +46,7 @@ bool task_get_result(task *t, span bytes)
     for (task_item *item = t->items; item < t->items + t->count; item++) {
         item->kept = get_u32(&in) != 0;
         if (item->kept)
-            reading_get(&in, item->doc.title.size, item->doc.text.size, &item->words);
+            tokenized_text_get(&in, item->doc.title.size, item->doc.text.size, &item->words);
     }
     return source_require(&in, in.left_bytes == 0);
 }

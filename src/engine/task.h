@@ -10,7 +10,7 @@ typedef struct {
     document doc;
     uint64_t id; /* In the archive, where the engine's own workers know it. */
     bool kept;   /* It is not in another language. */
-    reading words;
+    tokenized_text words;
 } task_item;
 
 /* Start from {0}. */

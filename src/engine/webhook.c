@@ -136,7 +136,7 @@ static void note_outcome(webhook *w, status st, double retry_after_s, const erro
 static bool post_next(webhook *w)
 {
     learner_report report = shared_get_report(w->shared);
-    uint64_t last = report.chronicle.last_seq;
+    uint64_t last = report.event_log.last_seq;
     if (w->cursor >= last)
         return false;
     bool is_replaying = report.archive.is_replaying;
@@ -178,7 +178,7 @@ static status launch(webhook *w, error *err)
     if (w->stop_wakeup < 0)
         return fail_errno(err, "cannot start the webhook");
     TRY(webhook_client_new(&w->shared->config.webhook, &w->deadline_s, &w->client, err));
-    uint64_t last = w->cursor = shared_get_report(w->shared).chronicle.last_seq;
+    uint64_t last = w->cursor = shared_get_report(w->shared).event_log.last_seq;
     status st = cursor_load(w->cursor_path, &w->cursor, err);
     if (st == ERR_NOT_FOUND || w->cursor > last)
         st = cursor_save(w->cursor_path, w->cursor = last, err);

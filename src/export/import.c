@@ -4,7 +4,7 @@
 #include "export/vector_reader.h"
 #include "formats/streams/file_stream.h"
 #include "formats/streams/unpack.h"
-#include "model/foreign.h"
+#include "model/imported_model.h"
 #include "store/snapshot.h"
 #include "text/tokenizer.h"
 
@@ -19,7 +19,7 @@ typedef struct {
     import_report *report;
     tokenizer *tokenizer;
     buffer spelling;
-    foreign *model;
+    imported_model *model;
     int64_t allowance_bytes;
     unsigned layers;
 } importer;
@@ -40,10 +40,10 @@ static status take_vector(void *context, span word, const float *vector, uint32_
     if ((report->cut = report->terms >= MIN(im->config->terms_max, room)))
         return ERR_STOPPED;
     if (!im->model)
-        im->model = foreign_new(dimensions);
+        im->model = imported_model_new(dimensions);
     bool taken = !is_markup(word) && vector_dot(vector, vector, dimensions) > 0 &&
                  tokenizer_normalise(im->tokenizer, word, &im->spelling) &&
-                 foreign_add(im->model, buffer_span(&im->spelling), vector);
+                 imported_model_add(im->model, buffer_span(&im->spelling), vector);
     report->dimensions = dimensions;
     report->terms += taken;
     report->left_out += !taken;
@@ -96,7 +96,7 @@ static status publish(importer *im, error *err)
 {
     const engine_config *config = &im->config->engine;
     pool *threads = pool_new(config->workers);
-    const lexicon *lex = foreign_learn(im->model, config->settings.seed, threads);
+    const lexicon *lex = imported_model_learn(im->model, config->settings.seed, threads);
     pool_free(threads);
     im->report->atoms = lex->atom_count;
     return engine_import(config, lex, err);
@@ -114,7 +114,7 @@ status import_vectors(const import_config *config, import_report *report, error 
     status st = read_file(&im, err);
     if (st == OK)
         st = publish(&im, err);
-    foreign_free(im.model);
+    imported_model_free(im.model);
     buffer_free(&im.spelling);
     tokenizer_free(im.tokenizer);
     return st;

@@ -22,7 +22,7 @@ use_context context_of_citation(const lexicon *lex, const citation *cited)
     return c;
 }
 
-static const story_info *story_of(const exhibit *x)
+static const story_info *story_of(const tagged_use *x)
 {
     return &x->drawn.use.story;
 }
@@ -48,7 +48,7 @@ static void count_votes(evidence *e)
     tally *t = &e->tally;
     double uses = 0;
     t->sampled = e->count;
-    for (const exhibit *x = e->items; x < e->items + e->count; x++) {
+    for (const tagged_use *x = e->items; x < e->items + e->count; x++) {
         double stands_for = (double)x->drawn.story_uses / x->drawn.story_drawn;
         t->stories += x == e->items || story_of(x)->number != story_of(x - 1)->number;
         t->votes[tally_slot(x->tag.index)] += 1.0 / x->drawn.story_drawn;
@@ -65,13 +65,13 @@ status evidence_read(corpus *c, const tagger *t, const story_filter *filter, siz
     const encoder *e = tagger_encoder(t);
     use_sample sample = {0};
     status st = c ? use_sample_draw(c, e->spelling, filter, limit, 0, &sample, err) : OK;
-    *out = (evidence){sample.totals, .items = NEW(exhibit, sample.count)};
+    *out = (evidence){sample.totals, .items = NEW(tagged_use, sample.count)};
     for (size_t i = 0; st == OK && i < sample.count; i++) {
         citation cited;
         st = corpus_cite(c, e->spelling, &sample.items[i].use, &cited, err);
         if (st != OK)
             break;
-        exhibit *x = &out->items[out->count++];
+        tagged_use *x = &out->items[out->count++];
         x->drawn = sample.items[i];
         x->context = context_of_citation(e->lex, &cited);
         x->tag = tagger_tag(t, &x->context);
@@ -117,7 +117,7 @@ size_t evidence_examples(const evidence *e, int index, uint32_t *out, size_t lim
     uint32_t *places = NEW(uint32_t, e->count);
     size_t count = 0;
     for (uint32_t i = 0; limit && i < e->count; i++) {
-        const exhibit *x = &e->items[i];
+        const tagged_use *x = &e->items[i];
         if (x->tag.index != index)
             continue;
         /* A story puts up only its best sentence, unless it is so long as to have given many. */

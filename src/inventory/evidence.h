@@ -12,7 +12,7 @@ typedef struct {
     use_context context;
     tagging tag;
     float vote; /* The sentences of one story add up to 1. */
-} exhibit;
+} tagged_use;
 
 /* Counts for the uses that fit no sense are kept beside those for the senses: see tally_slot. */
 typedef struct {
@@ -28,7 +28,7 @@ static inline size_t tally_slot(int index)
 
 typedef struct {
     use_totals totals; /* Exact. */
-    exhibit *items;    /* By story number. */
+    tagged_use *items; /* By story number. */
     size_t count;
     tally tally;
 } evidence;

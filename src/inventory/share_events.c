@@ -30,7 +30,7 @@ typedef struct {
     int64_t now_s;
     bool is_first_look;
     sense_changes *out;
-} inquiry;
+} share_test;
 
 /* One sense, before a date and from it on. */
 typedef struct {
@@ -94,7 +94,7 @@ static double share_of(const contrast *c, int side)
 }
 
 /* The shares that `history` gives by default, in which repeats count. */
-static status read_contrast(const inquiry *q, int64_t start_s, int64_t cut_s, contrast *c, error *err)
+static status read_contrast(const share_test *q, int64_t start_s, int64_t cut_s, contrast *c, error *err)
 {
     c->times[BEFORE] = (time_range){start_s, cut_s - 1};
     c->times[AFTER] = (time_range){cut_s, q->now_s};
@@ -126,7 +126,7 @@ static void add_spread(json_object *event, const evidence *e, int index)
     bag days = {0};
     int64_t first_s = TIME_MAX, last_s = TIME_NONE;
     double capital = 0, known = 0;
-    for (const exhibit *x = e->items; x < e->items + e->count; x++) {
+    for (const tagged_use *x = e->items; x < e->items + e->count; x++) {
         if (x->tag.index != index)
             continue;
         first_s = MIN(first_s, x->context.time_s);
@@ -154,7 +154,7 @@ static uint32_t choose_examples(const evidence *e, int index, occurrence *out)
 }
 
 /* The other sense that had most uses before, or the nearest that had any, with its cosine. */
-static ranked find_rival(const inquiry *q, const contrast *c, bool nearest)
+static ranked find_rival(const share_test *q, const contrast *c, bool nearest)
 {
     ranked rival = {(uint32_t)c->index, 0};
     ranking best = {&rival, 1, 0};
@@ -170,7 +170,7 @@ static ranked find_rival(const inquiry *q, const contrast *c, bool nearest)
     return rival;
 }
 
-static void add_change(const inquiry *q, change_kind kind, const contrast *c)
+static void add_change(const share_test *q, change_kind kind, const contrast *c)
 {
     int place = tagger_place(q->tagger, (size_t)c->index);
     ranked nearest = find_rival(q, c, true);
@@ -205,7 +205,7 @@ static bool is_clear(const contrast *c)
 }
 
 /* The sampled stories that are dated from `first_s` on, and whether each has the sense. */
-static size_t list_trials(const inquiry *q, int index, int64_t first_s, trial *out)
+static size_t list_trials(const share_test *q, int index, int64_t first_s, trial *out)
 {
     const training_set *t = q->training;
     size_t count = 0;
@@ -218,7 +218,7 @@ static size_t list_trials(const inquiry *q, int index, int64_t first_s, trial *o
     return count;
 }
 
-static proportion count_trials(const inquiry *q, int index, int64_t first_s, trial *scratch)
+static proportion count_trials(const share_test *q, int index, int64_t first_s, trial *scratch)
 {
     proportion p = {0, (double)list_trials(q, index, first_s, scratch)};
     for (size_t i = 0; i < (size_t)p.trials; i++)
@@ -231,7 +231,7 @@ static int64_t days_before(int64_t time_s, int days)
     return MAX(period_start(PERIOD_DAY, period_of(PERIOD_DAY, time_s) - days), TIME_MIN);
 }
 
-static status look_for_birth(const inquiry *q, sense *s, contrast *c, error *err)
+static status look_for_birth(const share_test *q, sense *s, contrast *c, error *err)
 {
     TRY(read_contrast(q, days_before(s->onset_s, BASELINE_DAYS), s->onset_s, c, err));
     if (!is_clear(c) || share_of(c, AFTER) - share_of(c, BEFORE) < BIRTH_SHARE_MIN)
@@ -244,7 +244,7 @@ static status look_for_birth(const inquiry *q, sense *s, contrast *c, error *err
     return OK;
 }
 
-static status look_for_shift(const inquiry *q, sense *s, trial *trials, contrast *c, error *err)
+static status look_for_shift(const share_test *q, sense *s, trial *trials, contrast *c, error *err)
 {
     int64_t start_s = MAX(s->reported_s, days_before(q->now_s, BASELINE_DAYS + NEWS_DAYS));
     changepoint hint = changepoint_find(trials, list_trials(q, c->index, start_s, trials),
@@ -261,7 +261,7 @@ static status look_for_shift(const inquiry *q, sense *s, trial *trials, contrast
     return OK;
 }
 
-static status look_for_dormancy(const inquiry *q, sense *s, contrast *c, error *err)
+static status look_for_dormancy(const share_test *q, sense *s, contrast *c, error *err)
 {
     int64_t cut_s = days_before(q->now_s, DORMANT_DAYS);
     TRY(read_contrast(q, days_before(cut_s, BASELINE_DAYS), cut_s, c, err));
@@ -274,7 +274,7 @@ static status look_for_dormancy(const inquiry *q, sense *s, contrast *c, error *
     return OK;
 }
 
-static status look_for_return(const inquiry *q, sense *s, trial *trials, contrast *c, error *err)
+static status look_for_return(const share_test *q, sense *s, trial *trials, contrast *c, error *err)
 {
     int64_t start_s = MAX(s->reported_s, days_before(q->now_s, BASELINE_DAYS)), cut_s = TIME_MAX;
     for (size_t i = 0,
@@ -292,7 +292,7 @@ static status look_for_return(const inquiry *q, sense *s, trial *trials, contras
     return OK;
 }
 
-static status look_at_sense(const inquiry *q, trial *trials, contrast *c, error *err)
+static status look_at_sense(const share_test *q, trial *trials, contrast *c, error *err)
 {
     sense *s = &q->lexeme->senses[tagger_place(q->tagger, (size_t)c->index)];
     if (s->is_dormant)
@@ -310,7 +310,7 @@ status share_events_find(corpus *c, const training_set *t, lexeme *x, bool is_fi
 {
     if (t->encoder.lex->time_s == TIME_NONE)
         return OK;
-    inquiry q = {
+    share_test q = {
         c,  t, x, tagger_new(t->encoder.text, x), NEW(int, t->count), t->encoder.lex->time_s, is_first_look,
         out};
     for (size_t i = 0; i < t->count; i++)

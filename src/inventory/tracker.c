@@ -109,9 +109,9 @@ typedef struct {
     size_t count, capacity, stored_count;
     size_t upkeep;  /* Reviews left. */
     corpus **views; /* For each of the pool's threads. */
-} agenda;
+} review_queue;
 
-static job *add_job(agenda *a, span word, const lexeme_status *state)
+static job *add_job(review_queue *a, span word, const lexeme_status *state)
 {
     RESERVE(a->jobs, a->capacity, a->count + 1);
     a->jobs[a->count] = (job){memory_printf("%.*s", SPAN_ARGS(word)), *state, state->is_pinned,
@@ -122,7 +122,7 @@ static job *add_job(agenda *a, span word, const lexeme_status *state)
 static status take_stored(void *context, span word, const lexeme_status *state, error *err)
 {
     (void)err;
-    agenda *a = context;
+    review_queue *a = context;
     add_job(a, word, state);
     a->stored_count++;
     return OK;
@@ -135,7 +135,7 @@ static int by_word(const void *word, const void *item)
     return order ? order : COMPARE(a.size, b.size);
 }
 
-static job *find_job(const agenda *a, span word)
+static job *find_job(const review_queue *a, span word)
 {
     job *found = a->stored_count ? bsearch(&word, a->jobs, a->stored_count, sizeof *a->jobs, by_word) : NULL;
     for (size_t i = a->stored_count; !found && i < a->count; i++)
@@ -143,26 +143,26 @@ static job *find_job(const agenda *a, span word)
     return found;
 }
 
-static job *job_for(agenda *a, span word)
+static job *job_for(review_queue *a, span word)
 {
     job *found = find_job(a, word);
     return found ? found : add_job(a, word, &(lexeme_status){.examined_s = TIME_NONE});
 }
 
-static float uses_of(const agenda *a, const job *j)
+static float uses_of(const review_queue *a, const job *j)
 {
     uint32_t term = lexicon_find(a->lex, span_of(j->word));
     return term == TERM_NONE ? 0 : a->lex->counts[term];
 }
 
-static int64_t days_unexamined(const agenda *a, const job *j)
+static int64_t days_unexamined(const review_queue *a, const job *j)
 {
     if (a->lex->time_s == TIME_NONE)
         return 0;
     return j->state.examined_s == TIME_NONE ? INT32_MAX : (a->lex->time_s - j->state.examined_s) / DAY_S;
 }
 
-static status attend_watched(agenda *a, error *err)
+static status attend_watched(review_queue *a, error *err)
 {
     note_list watched;
     status st = notes_read(a->tracker->dir, NOTE_WATCH, &watched, err);
@@ -179,7 +179,7 @@ static status attend_watched(agenda *a, error *err)
     return st;
 }
 
-static work_kind work_for(const agenda *a, const job *j, uint64_t stories)
+static work_kind work_for(const review_queue *a, const job *j, uint64_t stories)
 {
     const lexeme_status *s = &j->state;
     if (!s->revision)
@@ -192,7 +192,7 @@ static work_kind work_for(const agenda *a, const job *j, uint64_t stories)
     return is_due && a->lex->time_s != TIME_NONE ? WORK_LOOK : j->work;
 }
 
-static status plan_attended(agenda *a, error *err)
+static status plan_attended(review_queue *a, error *err)
 {
     const chunk *text = a->round->text;
     story_filter in_round = ALL_STORIES;
@@ -224,7 +224,7 @@ static status plan_attended(agenda *a, error *err)
     return st;
 }
 
-static void plan_shifting(agenda *a, const ranking *picked)
+static void plan_shifting(review_queue *a, const ranking *picked)
 {
     for (size_t i = 0; i < picked->count; i++) {
         job *j = job_for(a, lexicon_spelling(a->lex, picked->items[i].id));
@@ -234,7 +234,7 @@ static void plan_shifting(agenda *a, const ranking *picked)
 }
 
 /* The most outgrown first. */
-static void plan_upkeep(agenda *a)
+static void plan_upkeep(review_queue *a)
 {
     ranking due = {NEW(ranked, a->upkeep), a->upkeep, 0};
     for (uint32_t i = 0; i < a->stored_count; i++) {
@@ -251,7 +251,7 @@ static void plan_upkeep(agenda *a)
 }
 
 /* Names wait to be asked for. */
-static void plan_admissions(agenda *a)
+static void plan_admissions(review_queue *a)
 {
     ranking best = {NEW(ranked, a->upkeep), a->upkeep, 0};
     for (uint32_t term = 0; a->upkeep && term < a->lex->term_count; term++) {
@@ -266,7 +266,7 @@ static void plan_admissions(agenda *a)
     free(best.items);
 }
 
-static void review(const agenda *a, job *j, const training_set *t)
+static void review(const review_queue *a, job *j, const training_set *t)
 {
     lexeme *fresh = wsi_induce(&t->encoder, t->nearest, &t->uses);
     if (j->lexeme) {
@@ -280,7 +280,7 @@ static void review(const agenda *a, job *j, const training_set *t)
     j->state.reviewed_uses = (uint64_t)uses_of(a, j);
 }
 
-static bool has_strays(const agenda *a, const lexeme *x, const training_set *t)
+static bool has_strays(const review_queue *a, const lexeme *x, const training_set *t)
 {
     tagger *known = tagger_new(&a->text, x);
     size_t recent = 0, strays = 0;
@@ -303,7 +303,7 @@ static status find_changes(const job *j, const training_set *t, lexeme *x, sense
 
 /* A share that seems to move may be a new sense that the stored ones have taken in, so a look that finds
  * anything, on a copy, leads to a review. */
-static status look(const agenda *a, job *j, const training_set *t, bool *needs_review, error *err)
+static status look(const review_queue *a, job *j, const training_set *t, bool *needs_review, error *err)
 {
     lexeme *copy = lexeme_copy(j->lexeme);
     sense_changes seen = {0};
@@ -315,7 +315,7 @@ static status look(const agenda *a, job *j, const training_set *t, bool *needs_r
     return st;
 }
 
-static status examine(const agenda *a, job *j, error *err)
+static status examine(const review_queue *a, job *j, error *err)
 {
     training_set t;
     bag nearest = j->lexeme ? bag_copy(&j->lexeme->nearest) : (bag){0};
@@ -334,7 +334,7 @@ static status examine(const agenda *a, job *j, error *err)
     return st;
 }
 
-static status do_job(const agenda *a, job *j, error *err)
+static status do_job(const review_queue *a, job *j, error *err)
 {
     TRY(inventory_get(a->tracker->store, span_of(j->word), &j->state, &j->lexeme, err));
     if (j->work >= WORK_LOOK)
@@ -350,13 +350,13 @@ static status do_job(const agenda *a, job *j, error *err)
 
 static void run_job(void *context, size_t index, unsigned thread)
 {
-    const agenda *a = context;
+    const review_queue *a = context;
     job *j = &a->jobs[index];
     j->corpus = a->views[thread];
     j->outcome.code = j->work == WORK_NONE ? OK : do_job(a, j, &j->outcome);
 }
 
-static status do_jobs(agenda *a, error *err)
+static status do_jobs(review_queue *a, error *err)
 {
     const tracker *t = a->tracker;
     unsigned threads = pool_size(t->threads);
@@ -377,7 +377,7 @@ static status do_jobs(agenda *a, error *err)
 }
 
 /* Where a user changed a lexeme meanwhile, the user's stands, and the word is still due in the next round. */
-static status store_jobs(const agenda *a, uint64_t last_story, error *err)
+static status store_jobs(const review_queue *a, uint64_t last_story, error *err)
 {
     tracker *t = a->tracker;
     for (job *j = a->jobs; j < a->jobs + a->count; j++) {
@@ -396,7 +396,7 @@ static status store_jobs(const agenda *a, uint64_t last_story, error *err)
     return st;
 }
 
-static bool has_work(const agenda *a)
+static bool has_work(const review_queue *a)
 {
     for (size_t i = 0; i < a->count; i++)
         if (a->jobs[i].work != WORK_NONE)
@@ -404,7 +404,7 @@ static bool has_work(const agenda *a)
     return false;
 }
 
-static status work_through(agenda *a, const ranking *picked, uint64_t last_story, error *err)
+static status work_through(review_queue *a, const ranking *picked, uint64_t last_story, error *err)
 {
     tracker *t = a->tracker;
     TRY(inventory_list(t->store, take_stored, a, err));
@@ -436,7 +436,7 @@ static status recall_round(tracker *t, uint64_t last_story, error *err)
 }
 
 /* The budget depends on the rounds alone, so that it is the same when they are given again. */
-static ranking spend_budget(tracker *t, agenda *a)
+static ranking spend_budget(tracker *t, review_queue *a)
 {
     double tokens = a->round->text->token_count, whole;
     double days = t->time_s == TIME_NONE ? 0 : (double)(a->lex->time_s - t->time_s) / DAY_S;
@@ -454,8 +454,8 @@ status tracker_round(tracker *t, const round_view *round, const sense_changes **
 {
     sense_changes_free(&t->changes);
     *out = &t->changes;
-    agenda *a = NEW(agenda, 1);
-    *a = (agenda){t, round, .lex = round->lexicon};
+    review_queue *a = NEW(review_queue, 1);
+    *a = (review_queue){t, round, .lex = round->lexicon};
     ranking picked = spend_budget(t, a);
 
     const chunk *text = round->text;

@@ -96,7 +96,7 @@ void alacarte_free(alacarte *a)
     free(a);
 }
 
-void context_sum_add(context_sum *contexts, const lexicon *lex, const reading *words, uint32_t first,
+void context_sum_add(context_sum *contexts, const lexicon *lex, const tokenized_text *words, uint32_t first,
                      uint32_t count)
 {
     float v[DIMENSIONS_MAX];

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/lexicon.h"
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 typedef struct alacarte alacarte;
 
@@ -17,8 +17,8 @@ typedef struct {
 alacarte *alacarte_new(const lexicon *lex);
 void alacarte_free(alacarte *a); /* NULL is fine. */
 
-/* Adds the words around one use: `count` tokens from `first`, in the reading of its sentence. */
-void context_sum_add(context_sum *contexts, const lexicon *lex, const reading *words, uint32_t first,
+/* Adds the words around one use: `count` tokens from `first`, in the tokenized text of its sentence. */
+void context_sum_add(context_sum *contexts, const lexicon *lex, const tokenized_text *words, uint32_t first,
                      uint32_t count);
 /* A unit vector that can stand for lexicon_unit_vector. False, and zero, if no context had a known word. */
 bool alacarte_induce(const alacarte *a, const context_sum *contexts, float *out);

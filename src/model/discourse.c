@@ -26,7 +26,7 @@ typedef struct {
     samples samples;
     float teacher_count_min;
     uint32_t teacher_count;
-} lesson;
+} training_pass;
 
 discourse discourse_new(uint32_t dimensions)
 {
@@ -89,13 +89,13 @@ static void fetch_direction(const void *view, uint32_t term, float *out)
     lexicon_direction(view, term, out);
 }
 
-static bool is_teacher(const lesson *l, uint32_t term)
+static bool is_teacher(const training_pass *l, uint32_t term)
 {
     return l->view.kinds[term] == 0 && l->view.counts[term] >= l->teacher_count_min;
 }
 
 /* The more frequent half of the words, or in a small vocabulary all of them. */
-static void choose_teachers(lesson *l)
+static void choose_teachers(training_pass *l)
 {
     uint32_t words_at[COUNT_LEVELS] = {0}, words = 0;
     for (uint32_t term = 0; term < l->view.term_count; term++) {
@@ -108,19 +108,19 @@ static void choose_teachers(lesson *l)
     l->teacher_count_min = (float)level;
 }
 
-static void begin_lesson(lesson *l, discourse *d, discourse_input in)
+static void begin_pass(training_pass *l, discourse *d, discourse_input in)
 {
     set_term_count(d, in.terms->count);
-    *l = (lesson){d,
-                  in,
-                  discourse_view(d, in.terms, in.vectors),
-                  {fetch_direction, &l->view, d->code_atoms, d->code_weights},
-                  0,
-                  0};
+    *l = (training_pass){d,
+                         in,
+                         discourse_view(d, in.terms, in.vectors),
+                         {fetch_direction, &l->view, d->code_atoms, d->code_weights},
+                         0,
+                         0};
     choose_teachers(l);
 }
 
-static void find_centre(const lesson *l)
+static void find_centre(const training_pass *l)
 {
     size_t n = l->view.dimensions, count = 0;
     float *centre = memset(l->discourse->centre, 0, n * sizeof *centre), v[DIMENSIONS_MAX];
@@ -136,7 +136,7 @@ static void find_centre(const lesson *l)
 }
 
 /* Puts the list's teachers first, in random order, and returns how many there are. */
-static size_t teachers_first(const lesson *l, uint32_t *list, size_t count)
+static size_t teachers_first(const training_pass *l, uint32_t *list, size_t count)
 {
     size_t teachers = 0;
     for (size_t i = 0; i < count; i++) {
@@ -150,7 +150,7 @@ static size_t teachers_first(const lesson *l, uint32_t *list, size_t count)
     return teachers;
 }
 
-static uint32_t *all_terms(const lesson *l)
+static uint32_t *all_terms(const training_pass *l)
 {
     uint32_t *list = NEW(uint32_t, l->view.term_count);
     for (uint32_t term = 0; term < l->view.term_count; term++)
@@ -158,7 +158,7 @@ static uint32_t *all_terms(const lesson *l)
     return list;
 }
 
-static void learn_from(const lesson *l, const uint32_t *teachers, size_t count)
+static void learn_from(const training_pass *l, const uint32_t *teachers, size_t count)
 {
     float memory = powf(SWEEP_MEMORY, (float)count / (float)MAX(l->teacher_count, 1));
     dictionary_learn(&l->discourse->dictionary, l->samples, teachers, count, memory, l->in.threads);
@@ -171,7 +171,7 @@ static uint32_t atoms_wanted(uint32_t teacher_count)
 
 /* Of a few teachers drawn at random, the one whose heaviest atom is busiest. Seeds at badly coded words would
  * give atoms that serve little but their seeds. */
-static uint32_t draw_seed(const lesson *l, uint32_t *teachers, size_t *count)
+static uint32_t draw_seed(const training_pass *l, uint32_t *teachers, size_t *count)
 {
     enum { DRAWS = 3 };
     ranked busiest = {0};
@@ -187,7 +187,7 @@ static uint32_t draw_seed(const lesson *l, uint32_t *teachers, size_t *count)
     return term;
 }
 
-static bool is_dead(const lesson *l, uint32_t atom)
+static bool is_dead(const training_pass *l, uint32_t atom)
 {
     /* Where the vocabulary has shrunk, there are not words enough for every atom. */
     const dictionary *d = &l->discourse->dictionary;
@@ -195,7 +195,7 @@ static bool is_dead(const lesson *l, uint32_t atom)
 }
 
 /* Planting is saved up, since seedlings need a sweep of their own before they are worth an id. */
-static bool planting_is_due(const lesson *l)
+static bool planting_is_due(const training_pass *l)
 {
     uint32_t count = l->discourse->dictionary.count,
              missing = MAX(atoms_wanted(l->teacher_count), count) - count;
@@ -205,7 +205,7 @@ static bool planting_is_due(const lesson *l)
 }
 
 /* Keeps of the list the terms whose two heaviest atoms include a marked one. */
-static size_t keep_near(const lesson *l, const bool *marked, uint32_t *list, size_t count)
+static size_t keep_near(const training_pass *l, const bool *marked, uint32_t *list, size_t count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
@@ -218,7 +218,7 @@ static size_t keep_near(const lesson *l, const bool *marked, uint32_t *list, siz
 
 /* Plants atoms where there are too few, and in the place of dead ones, and lets them take root among the
  * teachers nearby. Returns how many were dead. */
-static uint32_t plant_atoms(const lesson *l)
+static uint32_t plant_atoms(const training_pass *l)
 {
     dictionary *d = &l->discourse->dictionary;
     uint32_t *teachers = all_terms(l), old_count = d->count, wanted = atoms_wanted(l->teacher_count),
@@ -244,7 +244,7 @@ static uint32_t plant_atoms(const lesson *l)
 }
 
 /* Appends to the list the terms outside it whose code names an atom that was just replaced. */
-static size_t add_orphans(const lesson *l, uint32_t *list, size_t count)
+static size_t add_orphans(const training_pass *l, uint32_t *list, size_t count)
 {
     bool *listed = NEW(bool, l->view.term_count);
     for (size_t i = 0; i < count; i++)
@@ -262,15 +262,15 @@ static size_t add_orphans(const lesson *l, uint32_t *list, size_t count)
 
 void discourse_recode(discourse *d, discourse_input in, const uint32_t *moved, size_t count)
 {
-    lesson l;
-    begin_lesson(&l, d, in);
+    training_pass l;
+    begin_pass(&l, d, in);
     dictionary_code(&d->dictionary, l.samples, moved, count, in.threads);
 }
 
 uint32_t discourse_learn(discourse *d, discourse_input in, const uint32_t *moved, size_t count)
 {
-    lesson l;
-    begin_lesson(&l, d, in);
+    training_pass l;
+    begin_pass(&l, d, in);
     if (count == 0)
         return 0;
     find_centre(&l);
@@ -287,8 +287,8 @@ uint32_t discourse_learn(discourse *d, discourse_input in, const uint32_t *moved
 
 void discourse_polish(discourse *d, discourse_input in)
 {
-    lesson l;
-    begin_lesson(&l, d, in);
+    training_pass l;
+    begin_pass(&l, d, in);
     find_centre(&l);
     dictionary *atoms = &d->dictionary;
     float *before = COPY(atoms->atoms, (size_t)atoms->count * atoms->dimensions);

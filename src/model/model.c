@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "embed/retrofit.h"
-#include "model/knowledge.h"
+#include "model/parameters.h"
 #include "sketch/admission.h"
-#include "sketch/backlog.h"
-#include "sketch/clock.h"
+#include "sketch/oov_contexts.h"
+#include "sketch/stream_clock.h"
 
 #include <math.h>
 
@@ -35,15 +35,15 @@ struct model {
     int64_t owed_s, open_age_s;
     invitations invited;
     float crowding; /* The greatest count of a term that had to leave, decayed. Newcomers must beat it. */
-    waiting *waiting_words, *waiting_phrases;
-    backlog *waiting_uses;
-    knowledge known;
-    draft open;
+    misra_gries *waiting_words, *waiting_phrases;
+    oov_contexts *waiting_uses;
+    parameters known;
+    round_buffer open;
     uint64_t last_number; /* Not saved, as no save falls within a story. */
 
     /* What the last round_view points to. */
-    knowledge preview;
-    draft closed;
+    parameters preview;
+    round_buffer closed;
     uint32_t *renumbered;
     lexicon view;
 
@@ -74,11 +74,11 @@ model *model_new(const model_config *config, pool *threads)
     m->round_tokens_max = (uint32_t)MIN(percent(m, 10) / ROUND_TOKEN_BYTES, ROUND_TOKENS_MAX);
     m->clock = stream_clock_new();
     m->opened_s = TIME_NONE;
-    m->waiting_words = waiting_new(percent(m, 2));
-    m->waiting_phrases = waiting_new(percent(m, 3));
-    m->waiting_uses = backlog_new(percent(m, 4));
-    m->known = knowledge_new();
-    m->open = draft_new();
+    m->waiting_words = misra_gries_new(percent(m, 2));
+    m->waiting_phrases = misra_gries_new(percent(m, 3));
+    m->waiting_uses = oov_contexts_new(percent(m, 4));
+    m->known = parameters_new();
+    m->open = round_buffer_new();
     return m;
 }
 
@@ -90,8 +90,8 @@ void model_listen(model *m, model_listener *listener, void *context)
 
 void model_end_preview(model *m)
 {
-    knowledge_free(&m->preview);
-    draft_free(&m->closed);
+    parameters_free(&m->preview);
+    round_buffer_free(&m->closed);
     free(m->renumbered);
     m->renumbered = NULL;
 }
@@ -109,11 +109,11 @@ void model_free(model *m)
         return;
     await_pairs(m);
     model_end_preview(m);
-    waiting_free(m->waiting_words);
-    waiting_free(m->waiting_phrases);
-    backlog_free(m->waiting_uses);
-    knowledge_free(&m->known);
-    draft_free(&m->open);
+    misra_gries_free(m->waiting_words);
+    misra_gries_free(m->waiting_phrases);
+    oov_contexts_free(m->waiting_uses);
+    parameters_free(&m->known);
+    round_buffer_free(&m->open);
     free(m);
 }
 
@@ -130,10 +130,10 @@ static uint64_t epochs_owed(const model *m)
 
 static bool round_is_due(const model *m)
 {
-    /* Rounds grow with the model. A stranger or a sentence takes the memory of several tokens. */
+    /* Rounds grow with the model. An OOV word or a sentence takes the memory of several tokens. */
     const chunk *text = &m->open.text;
     double size =
-        text->token_count + 2.0 * m->open.strangers.count + 2.0 * text->sentence_count + text->story_count;
+        text->token_count + 2.0 * m->open.oov_words.count + 2.0 * text->sentence_count + text->story_count;
     return text->token_count >= MAX(m->known.tokens * 0.35f, ROUND_TOKENS_MIN) ||
            size >= m->round_tokens_max ||
            period_of(m->config.period, m->clock.now_s) != period_of(m->config.period, m->opened_s) ||
@@ -150,77 +150,78 @@ static void advance_clock(model *m, int64_t time_s)
         m->open_age_s += (int64_t)MIN((double)(m->clock.now_s - before_s), m->config.half_life_s);
 }
 
-bool model_add(model *m, uint64_t number, int64_t time_s, uint64_t source_hash, const reading *text)
+bool model_add(model *m, uint64_t number, int64_t time_s, uint64_t source_hash, const tokenized_text *text)
 {
     model_end_preview(m);
     advance_clock(m, time_s);
     chunk_story story = {.number = number, .time_s = time_s, .source = source_hash};
     m->stats.stories += number != m->last_number;
     m->last_number = number;
-    m->stats.tokens += draft_add(&m->open, &m->known.terms, story, text);
+    m->stats.tokens += round_buffer_add(&m->open, &m->known.terms, story, text);
     return round_is_due(m);
 }
 
 /* The work of one round, on the model's knowledge or on a copy. */
 typedef struct {
     model *model;
-    knowledge *k;
-    draft *draft;
+    parameters *k;
+    round_buffer *buffered;
     uint64_t number;
     rng random;
-    admission door;
+    admission entry_rules;
     uint32_t first_new; /* Terms from here on entered in this round. */
     uint32_t *due;
     size_t due_count;
     uint64_t refused;
-} turn;
+} round_work;
 
-static turn begin_turn(model *m, knowledge *k, draft *d)
+static round_work begin_round_work(model *m, parameters *k, round_buffer *d)
 {
     uint64_t epochs = epochs_owed(m);
     if (epochs)
-        knowledge_decay(k, epochs);
+        parameters_decay(k, epochs);
     k->tokens += d->text.token_count;
     float cut = MAX(admission_cut(k->tokens), m->crowding * decay_factor(epochs));
-    return (turn){m,
-                  k,
-                  d,
-                  m->stats.rounds + 1,
-                  {hash_pair(m->config.seed, m->stats.rounds)},
-                  {&k->terms, m->waiting_words, m->waiting_phrases, k != &m->known, k->tokens, cut,
-                   m->term_capacity, m->threads, &m->invited},
-                  .due = NULL};
+    return (round_work){m,
+                        k,
+                        d,
+                        m->stats.rounds + 1,
+                        {hash_pair(m->config.seed, m->stats.rounds)},
+                        {&k->terms, m->waiting_words, m->waiting_phrases, k != &m->known, k->tokens, cut,
+                         m->term_capacity, m->threads, &m->invited},
+                        .due = NULL};
 }
 
-static round_view view_of(const turn *t, lexicon *out)
+static round_view view_of(const round_work *t, lexicon *out)
 {
     *out = discourse_view(&t->k->discourse, &t->k->terms, t->k->embedding.vectors);
     out->time_s = t->model->clock.now_s;
     out->tokens = t->k->tokens;
-    return (round_view){.number = t->number, .text = &t->draft->text, .lexicon = out, .draft = t->draft};
+    return (round_view){
+        .number = t->number, .text = &t->buffered->text, .lexicon = out, .buffered = t->buffered};
 }
 
-static void count_text(turn *t, const renumbering *change)
+static void count_text(round_work *t, const renumbering *change)
 {
-    knowledge *k = t->k;
+    parameters *k = t->k;
     model *m = t->model;
-    chunk *text = &t->draft->text;
+    chunk *text = &t->buffered->text;
     t->first_new = k->terms.count;
-    admit_words(&t->door, t->draft, change);
-    admit_phrases(&t->door, text);
-    if (m->listener && !t->door.trial)
+    admit_words(&t->entry_rules, t->buffered, change);
+    admit_phrases(&t->entry_rules, text);
+    if (m->listener && !t->entry_rules.trial)
         m->listener(m->listener_context, view_of(t, &m->counted_view));
     schedule_grow(&k->schedule, k->terms.count);
-    past_uses past = backlog_recall(m->waiting_uses, &k->terms, t->first_new);
+    past_uses past = oov_contexts_recall(m->waiting_uses, &k->terms, t->first_new);
     windows w = windows_new(text, past, &k->terms, k->tokens, rng_next(&t->random));
     free(past.items);
-    if (!t->door.trial)
-        backlog_add(m->waiting_uses, t->draft, &w);
+    if (!t->entry_rules.trial)
+        oov_contexts_add(m->waiting_uses, t->buffered, &w);
     pairs_add(k->pairs, &w, k->schedule.fresh, m->threads);
     windows_free(&w);
 }
 
-static void step_range(turn *t, uint32_t first, uint32_t end, unsigned times)
+static void step_range(round_work *t, uint32_t first, uint32_t end, unsigned times)
 {
     uint32_t *list = NEW(uint32_t, end - first);
     for (uint32_t term = first; term < end; term++)
@@ -233,30 +234,30 @@ static void step_range(turn *t, uint32_t first, uint32_t end, unsigned times)
     free(list);
 }
 
-static void place_newcomers(turn *t)
+static void place_newcomers(round_work *t)
 {
-    knowledge *k = t->k;
+    parameters *k = t->k;
     embedding_grow(&k->embedding, &k->terms, k->pairs, t->model->config.seed, t->model->threads);
     /* Among settled words a newcomer needs one step more than its due. Among other newcomers, several. */
     step_range(t, t->first_new, k->terms.count, k->terms.count > 2 * t->first_new ? 4 : 1);
 }
 
-static void step_due(turn *t)
+static void step_due(round_work *t)
 {
-    knowledge *k = t->k;
-    float renewed = (float)(t->draft->text.token_count / MAX(k->tokens, 1));
+    parameters *k = t->k;
+    float renewed = (float)(t->buffered->text.token_count / MAX(k->tokens, 1));
     t->due = NEW(uint32_t, k->terms.count);
     t->due_count = schedule_take(&k->schedule, pairs_totals(k->pairs), renewed, t->due);
     rng_shuffle(&t->random, t->due, t->due_count);
     t->refused += embedding_step(&k->embedding, &k->terms, k->pairs, t->due, t->due_count, t->model->threads);
 }
 
-static discourse_input input_of(turn *t)
+static discourse_input input_of(round_work *t)
 {
     return (discourse_input){&t->k->terms, t->k->embedding.vectors, &t->random, t->model->threads};
 }
 
-static round_view end_turn(turn *t)
+static round_view end_round_work(round_work *t)
 {
     free(t->due);
     return view_of(t, &t->model->view);
@@ -267,22 +268,22 @@ static void decay_the_waiting(model *m, rng *random)
     uint64_t epochs = epochs_owed(m);
     if (epochs == 0)
         return;
-    waiting_decay(m->waiting_words, decay_factor(epochs), rng_next(random));
-    waiting_decay(m->waiting_phrases, decay_factor(epochs), rng_next(random));
-    backlog_decay(m->waiting_uses, decay_factor(epochs), rng_next(random));
+    misra_gries_decay(m->waiting_words, decay_factor(epochs), rng_next(random));
+    misra_gries_decay(m->waiting_phrases, decay_factor(epochs), rng_next(random));
+    oov_contexts_decay(m->waiting_uses, decay_factor(epochs), rng_next(random));
     m->crowding *= decay_factor(epochs);
     m->owed_s -= (int64_t)((double)epochs * epoch_s(m));
 }
 
 /* Returns whether any term left. */
-static bool evict_terms(model *m, const admission *door, renumbering *change)
+static bool evict_terms(model *m, const admission *entry_rules, renumbering *change)
 {
     float highest;
     m->renumbered = NEW(uint32_t, m->known.terms.count);
-    if (!choose_leavers(door, &m->closed, m->renumbered, change, &highest))
+    if (!choose_leavers(entry_rules, &m->closed, m->renumbered, change, &highest))
         return false;
-    knowledge_renumber(&m->known, change, m->threads);
-    backlog_renumber(m->waiting_uses, change);
+    parameters_renumber(&m->known, change, m->threads);
+    oov_contexts_renumber(m->waiting_uses, change);
     m->crowding = highest;
     m->stats.terms_evicted += change->old_count - change->new_count;
     return true;
@@ -293,11 +294,11 @@ round_view model_learn(model *m)
     model_end_preview(m);
     await_pairs(m);
     m->closed = m->open;
-    m->open = draft_new();
-    turn t = begin_turn(m, &m->known, &m->closed);
+    m->open = round_buffer_new();
+    round_work t = begin_round_work(m, &m->known, &m->closed);
     decay_the_waiting(m, &t.random);
     renumbering change = {0};
-    bool renumbered = evict_terms(m, &t.door, &change);
+    bool renumbered = evict_terms(m, &t.entry_rules, &change);
     count_text(&t, renumbered ? &change : NULL);
     place_newcomers(&t);
     step_due(&t);
@@ -310,7 +311,7 @@ round_view model_learn(model *m)
     m->opened_s = m->clock.now_s;
     m->owed_s += m->open_age_s;
     m->open_age_s = 0;
-    round_view view = end_turn(&t);
+    round_view view = end_round_work(&t);
     view.renumbered = renumbered ? change.numbers : NULL;
     return view;
 }
@@ -320,19 +321,19 @@ void model_admit(model *m, span spelling)
     invitations_add(&m->invited, spelling);
 }
 
-static round_view end_preview(turn *t)
+static round_view end_preview(round_work *t)
 {
     dictionary_offset_ids(&t->k->discourse.dictionary, t->model->config.atom_id_offset);
-    return end_turn(t);
+    return end_round_work(t);
 }
 
 round_view model_preview(model *m, preview_effort effort)
 {
     model_end_preview(m);
     await_pairs(m);
-    m->preview = knowledge_copy(&m->known);
-    knowledge *k = &m->preview;
-    turn t = begin_turn(m, k, &m->open);
+    m->preview = parameters_copy(&m->known);
+    parameters *k = &m->preview;
+    round_work t = begin_round_work(m, k, &m->open);
     count_text(&t, NULL);
     place_newcomers(&t);
     bool has_atoms = k->discourse.dictionary.count > 0;
@@ -378,11 +379,11 @@ void model_save(model *m, sink *s)
     put_i64(s, m->open_age_s);
     PUT_ARRAY(s, m->invited.keys, INVITATIONS);
     put_f32(s, m->crowding);
-    waiting_save(m->waiting_words, s);
-    waiting_save(m->waiting_phrases, s);
-    knowledge_save(&m->known, s);
-    backlog_save(m->waiting_uses, s);
-    draft_save(&m->open, s);
+    misra_gries_save(m->waiting_words, s);
+    misra_gries_save(m->waiting_phrases, s);
+    parameters_save(&m->known, s);
+    oov_contexts_save(m->waiting_uses, s);
+    round_buffer_save(&m->open, s);
 }
 
 model *model_load(const model_config *config, pool *threads, source *s)
@@ -399,11 +400,11 @@ model *model_load(const model_config *config, pool *threads, source *s)
     source_require(s, (m->opened_s == TIME_NONE || time_is_possible(m->opened_s)) &&
                           MIN(m->owed_s, m->open_age_s) >= 0 &&
                           MAX(m->owed_s, m->open_age_s) <= TIME_MAX - TIME_MIN);
-    waiting_load(m->waiting_words, s);
-    waiting_load(m->waiting_phrases, s);
-    knowledge_load(&m->known, s);
-    backlog_load(m->waiting_uses, m->known.terms.count, s);
-    draft_load(&m->open, m->known.terms.count, s);
+    misra_gries_load(m->waiting_words, s);
+    misra_gries_load(m->waiting_phrases, s);
+    parameters_load(&m->known, s);
+    oov_contexts_load(m->waiting_uses, m->known.terms.count, s);
+    round_buffer_load(&m->open, m->known.terms.count, s);
     if (!s->failed)
         return m;
     model_free(m);

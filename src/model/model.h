@@ -4,7 +4,7 @@
 
 #include "base/pool.h"
 #include "model/round.h"
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 typedef struct model model;
 
@@ -38,7 +38,7 @@ void model_listen(model *m, model_listener *listener, void *context);
  * chunks; a long one may come in parts, under one number. time_s may be TIME_NONE. Returns true when the
  * round is due: call model_learn before the next.
  */
-bool model_add(model *m, uint64_t number, int64_t time_s, uint64_t source_hash, const reading *text);
+bool model_add(model *m, uint64_t number, int64_t time_s, uint64_t source_hash, const tokenized_text *text);
 /* Closes the round and learns from it. */
 round_view model_learn(model *m);
 

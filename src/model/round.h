@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/lexicon.h"
-#include "sketch/draft.h"
+#include "sketch/round_buffer.h"
 
 /* Borrowed from the model, and valid until the model is next called. */
 typedef struct {
@@ -13,5 +13,5 @@ typedef struct {
     /* When terms left in this round, the others were renumbered: this holds the new number, or TERM_NONE,
      * for each term of the round before. Otherwise NULL. */
     const uint32_t *renumbered;
-    const draft *draft; /* Knows the words that are outside the vocabulary. */
+    const round_buffer *buffered; /* Knows the words that are outside the vocabulary. */
 } round_view;

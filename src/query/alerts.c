@@ -5,7 +5,7 @@
 #include "drift/ngram.h"
 #include "query/pager.h"
 #include "query/profile.h"
-#include "query/watching.h"
+#include "query/watch_and_mute.h"
 
 #include <inttypes.h>
 #include <stdio.h>

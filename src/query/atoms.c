@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/record.h"
 #include "query/words.h"
-#include "senses/atlas.h"
+#include "senses/atom_browser.h"
 
 enum { NEAR_ATOMS = 10, META_WORDS = 6 };
 
@@ -109,7 +109,7 @@ static void list_atoms(const browser *b, const atom_search *search, json_object 
     atom_page *pages = NEW(atom_page, count);
     for (size_t i = 0; i < count; i++)
         atoms[i] = found[search->offset + i].id;
-    atlas_describe(lex, atoms, count, pages);
+    atom_browser_describe(lex, atoms, count, pages);
 
     record_set_integer(result, "total", (int64_t)total);
     json_object *list = record_add_list(result, "atoms");

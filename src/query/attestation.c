@@ -29,7 +29,7 @@ typedef struct {
     uint64_t old_count;
     int32_t first_week;
     uint32_t weeks[SPARKLINE_WEEKS];
-} census;
+} use_counts;
 
 static void add_to_set(vocabulary *set, uint64_t value)
 {
@@ -41,7 +41,7 @@ static status count_story(void *context, const story_info *story, const uint32_t
                           error *err)
 {
     (void)err;
-    census *c = context;
+    use_counts *c = context;
     occurrence use = {*story, positions[0]};
     int64_t week = (int64_t)period_of(PERIOD_WEEK, story->time_s) - c->first_week;
     if (story->time_s != TIME_NONE && week >= 0 && week < SPARKLINE_WEEKS)
@@ -111,7 +111,7 @@ static void set_term(json_object *record, const vocabulary *typings, span spelli
                                           : spelling_with_spaces(spelling));
 }
 
-static status read_fresh(corpus *archive, census *c, vocabulary *typings, ranking *best, error *err)
+static status read_fresh(corpus *archive, use_counts *c, vocabulary *typings, ranking *best, error *err)
 {
     for (uint32_t i = 0; i < c->fresh_count; i++) {
         opening_use *fresh = &c->fresh[i];
@@ -128,7 +128,7 @@ static status read_fresh(corpus *archive, census *c, vocabulary *typings, rankin
     return OK;
 }
 
-static status add_quotes(corpus *archive, const census *c, const ranking *best, json_object *record,
+static status add_quotes(corpus *archive, const use_counts *c, const ranking *best, json_object *record,
                          error *err)
 {
     span term = c->plan->term;
@@ -145,7 +145,7 @@ static status add_quotes(corpus *archive, const census *c, const ranking *best, 
     return OK;
 }
 
-static void add_counts(const census *c, json_object *record)
+static void add_counts(const use_counts *c, json_object *record)
 {
     record_set_time(record, "since", c->stories ? c->since_s : c->plan->since_s);
     record_set_integer(record, "stories", (int64_t)c->stories);
@@ -166,7 +166,7 @@ static void add_counts(const census *c, json_object *record)
 
 status attestation_add(corpus *c, const attestation_plan *plan, json_object *record, error *err)
 {
-    census counted = {plan, .days = vocabulary_new(), .sources = vocabulary_new()};
+    use_counts counted = {plan, .days = vocabulary_new(), .sources = vocabulary_new()};
     story_filter all = ALL_STORIES;
     all.with_repeats = true;
     if (plan->sparkline_until_s == TIME_NONE)

@@ -17,7 +17,7 @@ static json_object *add_side(json_object *record, size_t place)
 static size_t add_votes(const evidence *seen, int index, observation *stories)
 {
     size_t count = 0;
-    for (const exhibit *x = seen->items; x < seen->items + seen->count; x++) {
+    for (const tagged_use *x = seen->items; x < seen->items + seen->count; x++) {
         count += x == seen->items || x->drawn.use.story.number != x[-1].drawn.use.story.number;
         stories[count - 1].hits += x->tag.index == index ? x->vote : 0;
         stories[count - 1].size += x->vote;

@@ -8,7 +8,7 @@ typedef struct {
     uint64_t last_story;
 } counter;
 
-static cooccurrent *find_word(cooccurrences *c, const reading *words, const token *t)
+static cooccurrent *find_word(cooccurrences *c, const tokenized_text *words, const token *t)
 {
     uint32_t known = c->hashes.count, number = numbering_add(&c->hashes, t->hash);
     if (number == known) {
@@ -26,7 +26,7 @@ static void count_once(uint64_t *count, uint64_t *last, uint64_t turn)
     *last = turn;
 }
 
-static void count_run(cooccurrences *c, const reading *words, token_run run, bool is_left)
+static void count_run(cooccurrences *c, const tokenized_text *words, token_run run, bool is_left)
 {
     for (const token *t = run.first; t < run.end; t++) {
         cooccurrent *word = find_word(c, words, t);

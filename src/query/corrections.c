@@ -4,8 +4,8 @@
 #include "base/scan.h"
 #include "base/utf8.h"
 #include "query/sense_edit.h"
-#include "senses/lesson.h"
 #include "senses/sense_id.h"
+#include "senses/taught_sense.h"
 
 enum { NAME_LETTERS_MAX = 200, SENTENCES_MAX = 100, SENTENCE_BYTES_MAX = 8 << 10, PROTOTYPES_MAX = 128 };
 
@@ -240,7 +240,7 @@ static status teach(sense_edit *e, span name, const use_context *sentences, size
                               &e->word.lexeme->nearest, &t, err);
     if (st == OK) {
         training_append(&t, sentences, count);
-        *place = lesson_teach(x, &t.encoder, &t.uses, count, *place);
+        *place = taught_sense_teach(x, &t.encoder, &t.uses, count, *place);
         if (*place == SENSE_NONE)
             st = fail(err, ERR_TOO_LARGE, "\"%s\" already has its limit of %d senses", x->word, SENSES_MAX);
     }
@@ -254,7 +254,7 @@ static status teach(sense_edit *e, span name, const use_context *sentences, size
 
 static status undo_lesson(const sense_edit *e, span name, int place, json_object *result, error *err)
 {
-    if (place == SENSE_NONE || !lesson_undo(e->lexeme, lexeme_cache_background(e->q->lexemes), place))
+    if (place == SENSE_NONE || !taught_sense_undo(e->lexeme, lexeme_cache_background(e->q->lexemes), place))
         return fail(err, ERR_NOT_FOUND, "no sense \"%.*s\" of \"%s\" was taught, so there is nothing to undo",
                     SPAN_ARGS(name), e->lexeme->word);
     record_set_flag(result, "undone", true);

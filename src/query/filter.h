@@ -4,7 +4,7 @@
 #pragma once
 
 #include "query/session.h"
-#include "store/groups.h"
+#include "store/source_groups.h"
 
 enum { FILTER_NAMES_MAX = 256 }; /* Sources, and groups. */
 

@@ -23,7 +23,7 @@ static void offer(first_uses *f, int index, const occurrence *use)
 
 void first_uses_offer(first_uses *f, const evidence *e, time_range within)
 {
-    for (const exhibit *x = e->items; x < e->items + e->count; x++)
+    for (const tagged_use *x = e->items; x < e->items + e->count; x++)
         if (x->tag.index != SENSE_NONE && x->drawn.use.story.time_s != TIME_NONE)
             offer(f, x->tag.index, &x->drawn.use);
     if (!evidence_is_estimate(e))

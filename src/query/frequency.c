@@ -45,14 +45,14 @@ typedef struct {
     column *counting; /* The one that a walk is adding to. */
     int32_t row;      /* The last story's, since stories come much in order of time. */
     time_range row_time;
-} census;
+} frequency_counts;
 
 static uint64_t cell_key(uint32_t facet, int32_t row)
 {
     return (uint64_t)facet << 32 | (uint32_t)row;
 }
 
-static void add_to_cell(census *c, uint32_t facet, uint64_t tokens)
+static void add_to_cell(frequency_counts *c, uint32_t facet, uint64_t tokens)
 {
     column *to = c->counting;
     size_t cell = numbering_add(&c->cells, cell_key(facet, c->row)), known = to->capacity;
@@ -62,7 +62,7 @@ static void add_to_cell(census *c, uint32_t facet, uint64_t tokens)
     to->in_cells[cell].stories++;
 }
 
-static status add_story(census *c, const story_info *story, uint64_t tokens, error *err)
+static status add_story(frequency_counts *c, const story_info *story, uint64_t tokens, error *err)
 {
     if (story->time_s < c->row_time.first_s || story->time_s > c->row_time.last_s) {
         c->row = time_step_row(c->step, story->time_s);
@@ -97,7 +97,7 @@ static status take_uses(void *user, const story_info *story, const uint32_t *pos
 }
 
 /* Counts the term's uses, or all tokens if it is empty. Free the column in either case. */
-static status count_column(census *c, span term, column *out, error *err)
+static status count_column(frequency_counts *c, span term, column *out, error *err)
 {
     *out = (column){.first_s = TIME_NONE};
     c->counting = out;
@@ -135,7 +135,7 @@ static size_t rows_by(time_step step, const numbering *days)
     return count;
 }
 
-static status lengthen_step(census *c, size_t rows_max, error *err)
+static status lengthen_step(frequency_counts *c, size_t rows_max, error *err)
 {
     numbering days = {0};
     status st = corpus_scan(c->q->corpus, &c->filter.stories, take_day, &days, err);
@@ -148,7 +148,7 @@ static status lengthen_step(census *c, size_t rows_max, error *err)
 }
 
 /* The groups that the filter names, or else all. */
-static status find_groups(census *c, error *err)
+static status find_groups(frequency_counts *c, error *err)
 {
     TRY(groups_read(c->q->dir, &c->stored, err));
     if (!c->stored.count)
@@ -187,7 +187,7 @@ static int by_facet_and_time(const void *left, const void *right)
 }
 
 /* The caller frees the result, which has each cell once. Groups keep the order in which they were made. */
-static place *order_cells(const census *c)
+static place *order_cells(const frequency_counts *c)
 {
     place *places = NEW(place, c->cells.count);
     uint64_t *sums = NEW(uint64_t, c->cells.count);
@@ -216,7 +216,8 @@ static void describe_rate(amount uses, amount text, json_object *record)
     record_set_number(record, "per_million", 1e6 * (double)uses.tokens / (double)text.tokens);
 }
 
-static status add_row(census *c, span typed, const column *uses, const place *at, pager *page, error *err)
+static status add_row(frequency_counts *c, span typed, const column *uses, const place *at, pager *page,
+                      error *err)
 {
     buffer name = {0};
     status st = c->by == BY_SOURCE ? corpus_source_name(c->q->corpus, at->facet, &name, err) : OK;
@@ -239,7 +240,7 @@ static status add_row(census *c, span typed, const column *uses, const place *at
     return st;
 }
 
-static status count_all(census *c, error *err)
+static status count_all(frequency_counts *c, error *err)
 {
     if (c->step == STEP_ALL && c->by == BY_NOTHING)
         numbering_add(&c->cells, cell_key(0, 0)); /* A total is given even if there is no text. */
@@ -252,7 +253,7 @@ static status count_all(census *c, error *err)
     return st == OK ? count_column(c, (span){0}, &c->text, err) : st;
 }
 
-static status add_rows(census *c, pager *page, json_object *result, error *err)
+static status add_rows(frequency_counts *c, pager *page, json_object *result, error *err)
 {
     place *places = order_cells(c);
     uint64_t total = c->query_count * c->cells.count;
@@ -267,7 +268,7 @@ static status add_rows(census *c, pager *page, json_object *result, error *err)
     return st;
 }
 
-static void add_totals(const census *c, json_object *result)
+static void add_totals(const frequency_counts *c, json_object *result)
 {
     record_set_text(result, "period", time_step_name(c->step));
     json_object *list = record_add_list(result, "totals");
@@ -282,7 +283,7 @@ static void add_totals(const census *c, json_object *result)
                     span_of(c->text.total.stories ? "" : "No story is of those dates and sources."));
 }
 
-static void census_free(census *c)
+static void census_free(frequency_counts *c)
 {
     for (size_t i = 0; i < c->group_count; i++)
         free(c->groups[i].members.numbers);
@@ -299,7 +300,7 @@ status query_frequency(query *q, params *p, json_object *result, error *err)
 {
     bool by_source = params_flag(p, "by_source"), by_group = params_flag(p, "by_group");
     size_t rows_max = (size_t)params_integer(p, "rows", 0, 1, INT32_MAX);
-    census c = {.q = q, .by = by_source ? BY_SOURCE : by_group ? BY_GROUP : BY_NOTHING};
+    frequency_counts c = {.q = q, .by = by_source ? BY_SOURCE : by_group ? BY_GROUP : BY_NOTHING};
     c.query_count = params_texts(p, "query", PARAM_WORD_BYTES_MAX, c.typed, QUERIES_MAX);
     c.step = time_step_read(p, rows_max ? STEP_DAY : c.by == BY_NOTHING ? STEP_MONTH : STEP_ALL);
     filter_read(p, &c.filter);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "query/session.h"
-#include "store/groups.h"
+#include "store/source_groups.h"
 
 /* A heading may name the two columns, in any order and among others. A source with no story yet is kept,
  * unless none has any. What was passed over is said in the result's `note`. Free the list in either case. */

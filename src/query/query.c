@@ -71,7 +71,7 @@ void query_close(query *q)
         return;
     session_end(q);
     corpus_close(q->corpus);
-    reading_free(&q->reading);
+    tokenized_text_free(&q->reading);
     tokenizer_free(q->tokenizer);
     snapshot_cache_free(q->own_snapshots);
     free(q->dir);

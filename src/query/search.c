@@ -48,7 +48,7 @@ static void put_number(uint8_t *key, uint64_t number)
 }
 
 /* The words of the run, from the one nearest the match, as far as they fit. */
-static void put_words(uint8_t *key, const reading *words, token_run run, bool backwards)
+static void put_words(uint8_t *key, const tokenized_text *words, token_run run, bool backwards)
 {
     size_t at = 0;
     for (ptrdiff_t i = 0; i < run.end - run.first && at < KEY_BYTES; i++) {

@@ -58,7 +58,7 @@ static void settle_pins(lexeme *x)
 static void remember_uses(prototype *p, int place, size_t index, const evidence *seen, const tagger *t)
 {
     prototype more = {0};
-    for (const exhibit *x = seen->items; x < seen->items + seen->count; x++)
+    for (const tagged_use *x = seen->items; x < seen->items + seen->count; x++)
         if (x->tag.index != SENSE_NONE && x->tag.place == place && x->tag.prototype == index &&
             p->remembered.count + more.remembered.count < REMEMBERED_MAX &&
             tagger_recall(t, &x->context) == SENSE_NONE)

@@ -4,7 +4,7 @@
 #include "base/record.h"
 #include "base/scan.h"
 #include "query/sense_edit.h"
-#include "senses/atlas.h"
+#include "senses/atom_browser.h"
 #include "senses/sense_id.h"
 #include "store/events.h"
 #include "store/notes.h"
@@ -31,7 +31,7 @@ static void append_atom_words(buffer *out, const lexicon *lex, uint64_t id)
         if (lex->atom_ids[atom] != id && lex->atom_parents[atom] != id)
             continue;
         atom_page page;
-        atlas_describe(lex, &atom, 1, &page);
+        atom_browser_describe(lex, &atom, 1, &page);
         for (uint32_t i = 0; i < MIN(page.word_count, ATOM_WORDS); i++)
             buffer_printf(out, "%s%.*s", i ? " " : "", SPAN_ARGS(lexicon_spelling(lex, page.words[i].id)));
     }

@@ -14,7 +14,7 @@ struct query {
     char *dir;
     snapshot_cache *snapshots, *own_snapshots;
     tokenizer *tokenizer;
-    reading reading; /* Scratch. */
+    tokenized_text reading; /* Scratch. */
     const atomic_bool *cancelled;
     query_row_fn *take_row;
     void *row_context;

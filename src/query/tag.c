@@ -16,9 +16,9 @@ static const float GRAMMAR_WEIGHT = 0.1f; /* A word that weighs less in a contex
 typedef struct {
     span text;
     size_t bytes, letters;
-} ruler;
+} offset_converter;
 
-static int64_t ruler_measure(ruler *r, size_t bytes)
+static int64_t ruler_measure(offset_converter *r, size_t bytes)
 {
     if (bytes < r->bytes)
         r->bytes = r->letters = 0;
@@ -27,14 +27,14 @@ static int64_t ruler_measure(ruler *r, size_t bytes)
     return (int64_t)r->letters;
 }
 
-static void add_place(ruler *r, const reading *words, token_range use, json_object *record)
+static void add_place(offset_converter *r, const tokenized_text *words, token_range use, json_object *record)
 {
     const token *first = &words->tokens[use.first], *last = first + use.count - 1;
     record_set_integer(record, "start", ruler_measure(r, first->typed_at));
     record_set_integer(record, "end", ruler_measure(r, last->typed_at + last->typed_size));
 }
 
-static tagging add_tag(const query *q, const profile *p, const reading *words, token_range use,
+static tagging add_tag(const query *q, const profile *p, const tokenized_text *words, token_range use,
                        json_object *record)
 {
     use_context around = context_at(q->lex, words, use);
@@ -45,7 +45,7 @@ static tagging add_tag(const query *q, const profile *p, const reading *words, t
     return tag;
 }
 
-static status locate_at(const reading *words, span text, span term, int64_t start, token_range *out,
+static status locate_at(const tokenized_text *words, span text, span term, int64_t start, token_range *out,
                         error *err)
 {
     size_t at = 0;
@@ -62,7 +62,7 @@ static status locate_at(const reading *words, span text, span term, int64_t star
 
 static status tag_use(query *q, const profile *p, span text, int64_t start, json_object *result, error *err)
 {
-    const reading *words = &q->reading;
+    const tokenized_text *words = &q->reading;
     tokenizer_read(q->tokenizer, (span){0}, text, &q->reading);
     token_range use = start < 0 ? context_locate(words, p->word, 0) : (token_range){0, 0};
     if (start >= 0)
@@ -76,13 +76,13 @@ static status tag_use(query *q, const profile *p, span text, int64_t start, json
     json_object_object_add(result, "start", NULL);
     json_object_object_add(result, "end", NULL);
     if (use.count)
-        add_place(&(ruler){.text = text}, words, use, result);
+        add_place(&(offset_converter){.text = text}, words, use, result);
     return p->rare ? words_add_rare_uses(q, p->rare, result, err) : OK;
 }
 
 typedef struct {
     query *q;
-    reading words;
+    tokenized_text words;
     uint32_t *terms;    /* For each token. */
     json_object **tags; /* For each token, its record or NULL. */
     ranked *candidates; /* The distinct terms, those that are likeliest to be ambiguous first. */
@@ -150,7 +150,7 @@ static status tag_words(article *a, error *err)
 static void add_uses(const article *a, span text, json_object *result)
 {
     json_object *uses = record_add_list(result, "uses"), *tokens = record_add_list(result, "tokens");
-    ruler places = {.text = text};
+    offset_converter places = {.text = text};
     for (uint32_t i = 0; i < a->words.token_count; i++) {
         const token *t = &a->words.tokens[i];
         json_object *pair = json_object_new_array();
@@ -188,7 +188,7 @@ static status tag_article(query *q, span text, json_object *result, error *err)
     free(a.candidates);
     free(a.tags);
     free(a.terms);
-    reading_free(&a.words);
+    tokenized_text_free(&a.words);
     return st;
 }
 

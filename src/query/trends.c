@@ -7,7 +7,7 @@
 #include "formats/dates/date.h"
 #include "query/attestation.h"
 #include "query/pager.h"
-#include "query/watching.h"
+#include "query/watch_and_mute.h"
 #include "store/notes.h"
 
 enum {

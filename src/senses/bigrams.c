@@ -35,9 +35,9 @@ void bigrams_gather(bigrams *out, const lexicon *lex, const use_context *uses, s
     }
 }
 
-flanks bigrams_find(const bigrams *table, const use_context *use)
+bigram_pair bigrams_find(const bigrams *table, const use_context *use)
 {
-    flanks found = {{BIGRAM_NONE, BIGRAM_NONE}};
+    bigram_pair found = {{BIGRAM_NONE, BIGRAM_NONE}};
     for (uint32_t side = 0; side < 2; side++) {
         uint32_t key = key_beside(use, side);
         for (size_t i = 0; i < table->count; i++)

@@ -16,8 +16,8 @@ typedef struct {
 /* A use's two bigrams, as places in the table, or BIGRAM_NONE. */
 typedef struct {
     uint8_t sides[2];
-} flanks;
+} bigram_pair;
 
 /* The commonest of those that several uses have. */
 void bigrams_gather(bigrams *out, const lexicon *lex, const use_context *uses, size_t use_count);
-flanks bigrams_find(const bigrams *table, const use_context *use);
+bigram_pair bigrams_find(const bigrams *table, const use_context *use);

@@ -18,7 +18,7 @@ static span take_part(span *rest)
 }
 
 /* How many tokens from `at` spell the term, or 0. Only its last word may be inflected. */
-static uint32_t match_at(const reading *text, uint32_t at, span term, bool inflected)
+static uint32_t match_at(const tokenized_text *text, uint32_t at, span term, bool inflected)
 {
     for (uint32_t i = at; i < text->token_count; i++) {
         for (span rest = token_spelling(text, &text->tokens[i]); rest.size;) {
@@ -32,7 +32,7 @@ static uint32_t match_at(const reading *text, uint32_t at, span term, bool infle
     return 0;
 }
 
-token_range context_locate(const reading *text, span spelling, uint32_t from)
+token_range context_locate(const tokenized_text *text, span spelling, uint32_t from)
 {
     for (int inflected = 0; inflected < 2; inflected++) {
         for (uint32_t at = from; at < text->token_count; at++) {
@@ -44,7 +44,7 @@ token_range context_locate(const reading *text, span spelling, uint32_t from)
     return (token_range){0, 0};
 }
 
-token_range context_locate_at(const reading *text, span spelling, uint32_t at)
+token_range context_locate_at(const tokenized_text *text, span spelling, uint32_t at)
 {
     for (uint32_t back = 0; back <= MIN(at, spelling.size); back++) {
         uint32_t count = match_at(text, at - back, spelling, true);
@@ -54,7 +54,7 @@ token_range context_locate_at(const reading *text, span spelling, uint32_t at)
     return (token_range){0, 0};
 }
 
-static const sentence *sentence_of(const reading *text, uint32_t at)
+static const sentence *sentence_of(const tokenized_text *text, uint32_t at)
 {
     uint32_t low = 0, high = text->sentence_count;
     while (high - low > 1) {
@@ -87,7 +87,7 @@ static void add_word(use_context *c, const lexicon *lex, const token *t, ptrdiff
     c->words[c->word_count++] = word;
 }
 
-static use_context context_of_start(const lexicon *lex, const reading *text)
+static use_context context_of_start(const lexicon *lex, const tokenized_text *text)
 {
     use_context c = {.token_count = text->token_count, .time_s = TIME_NONE};
     for (uint32_t at = 0; at < MIN(text->token_count, CONTEXT_WORDS_MAX); at++)
@@ -95,7 +95,7 @@ static use_context context_of_start(const lexicon *lex, const reading *text)
     return c;
 }
 
-use_context context_at(const lexicon *lex, const reading *text, token_range use)
+use_context context_at(const lexicon *lex, const tokenized_text *text, token_range use)
 {
     if (!use.count)
         return context_of_start(lex, text);

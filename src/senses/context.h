@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/lexicon.h"
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 enum { CONTEXT_REACH = 32, CONTEXT_WORDS_MAX = 2 * CONTEXT_REACH }; /* Tokens on each side, and in all. */
 enum { LEFT, RIGHT, FLANKS };
@@ -33,11 +33,11 @@ typedef struct {
 } token_range;
 
 /* The term's first use from token `from` on, or failing that an inflected form's. */
-token_range context_locate(const reading *text, span spelling, uint32_t from);
+token_range context_locate(const tokenized_text *text, span spelling, uint32_t from);
 /* The use of the term, or of a form of it, that holds the token. */
-token_range context_locate_at(const reading *text, span spelling, uint32_t at);
+token_range context_locate_at(const tokenized_text *text, span spelling, uint32_t at);
 /* If the use is nowhere, the start of the text stands for its context. */
-use_context context_at(const lexicon *lex, const reading *text, token_range use);
+use_context context_at(const lexicon *lex, const tokenized_text *text, token_range use);
 
 /* The known word at a place, or TERM_NONE. */
 uint32_t context_word_at(const use_context *c, int place);

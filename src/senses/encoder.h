@@ -5,7 +5,7 @@
  * shortened, since all its senses share that. */
 #pragma once
 
-#include "senses/bag.h"
+#include "senses/bag_of_words.h"
 #include "senses/context.h"
 
 /* How much a word counts in a context, wherever it stands. */

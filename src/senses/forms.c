@@ -20,10 +20,10 @@ static const ending endings[] = {
 
 typedef struct {
     char text[WORD_BYTES_MAX + ENDING_BYTES_MAX];
-} room;
+} form_buffer;
 
 /* Empty if the word cannot take the ending. */
-static span inflect(span word, const ending *e, room *out)
+static span inflect(span word, const ending *e, form_buffer *out)
 {
     size_t dropped = strlen(e->dropped), added = strlen(e->added), size = word.size - dropped;
     if (word.size < STEM_BYTES_MIN || word.size > WORD_BYTES_MAX ||
@@ -39,7 +39,7 @@ static span inflect(span word, const ending *e, room *out)
 size_t forms_find(const lexicon *lex, uint32_t term, uint32_t *out)
 {
     size_t count = 0;
-    room r;
+    form_buffer r;
     for (const ending *e = endings; e < endings + COUNT_OF(endings) && count < FORMS_MAX; e++) {
         out[count] = lexicon_find(lex, inflect(lexicon_spelling(lex, term), e, &r));
         count += out[count] != TERM_NONE;
@@ -65,7 +65,7 @@ bool forms_related(span a, span b)
     span word = a.size < b.size ? a : b, form = a.size < b.size ? b : a;
     if (word.size == 0 || word.data[0] != form.data[0])
         return false;
-    room r;
+    form_buffer r;
     for (const ending *e = endings; e < endings + COUNT_OF(endings); e++)
         if (span_equal(inflect(word, e, &r), form))
             return true;

@@ -2,7 +2,7 @@
  * lexicon, so it outlasts any snapshot or replay. docs/senses.md has the rules. */
 #pragma once
 
-#include "senses/bag.h"
+#include "senses/bag_of_words.h"
 #include "senses/context.h"
 
 enum { SENSES_MAX = 24, SENSE_NONE = -1 }; /* Of those that stand; merged ones are not counted. */

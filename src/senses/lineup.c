@@ -179,7 +179,7 @@ void lineup_free(lineup *l)
     free(l);
 }
 
-static void draw_parade(const lineup *l, size_t size, rng *random, parade *out)
+static void draw_parade(const lineup *l, size_t size, rng *random, lineup_panel *out)
 {
     uint32_t *order = NEW(uint32_t, l->count);
     for (uint32_t who = 0; who < l->count; who++)
@@ -203,7 +203,7 @@ static float sign_of(const lineup *l, sign s, uint32_t who)
 }
 
 /* Each atom nominates its two best suspects, and a suspect keeps its best score. The rest follow. */
-static void score_as_the_paper(const lineup *l, const parade *p, ranked *scores)
+static void score_as_the_paper(const lineup *l, const lineup_panel *p, ranked *scores)
 {
     enum { UNNOMINATED = -10 };
     for (uint32_t i = 0; i < p->count; i++)
@@ -222,7 +222,7 @@ static void score_as_the_paper(const lineup *l, const parade *p, ranked *scores)
     }
 }
 
-void lineup_parade(const lineup *l, size_t size, rng *random, parade *out)
+void lineup_parade(const lineup *l, size_t size, rng *random, lineup_panel *out)
 {
     draw_parade(l, MIN(size, LINEUP_MAX), random, out);
     ranked scores[JUDGE_COUNT][LINEUP_MAX];

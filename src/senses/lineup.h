@@ -33,9 +33,9 @@ typedef struct {
     uint32_t shown[LINEUP_MAX]; /* Suspects, in random order. */
     size_t count, guilty_count;
     uint32_t picks[JUDGE_COUNT][LINEUP_MAX]; /* The same suspects, likeliest first. */
-} parade;
+} lineup_panel;
 
 /* Has the judges study a word, whose senses are the suspects of this owner. */
 void lineup_study(lineup *l, uint32_t term, uint32_t owner);
 /* Puts that word's senses among others, `size` in all if there are so many, and asks the judges. */
-void lineup_parade(const lineup *l, size_t size, rng *random, parade *out);
+void lineup_parade(const lineup *l, size_t size, rng *random, lineup_panel *out);

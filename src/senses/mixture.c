@@ -15,7 +15,7 @@ static const float CASING_NOISE = 0.12f; /* Names in lower case, and plain words
 mixture mixture_new(const lexicon *lex, const encoded_uses *uses)
 {
     size_t capital = 0, known = 0;
-    mixture m = {uses, lex->dimensions, .flanks = NEW(flanks, uses->count)};
+    mixture m = {uses, lex->dimensions, .flanks = NEW(bigram_pair, uses->count)};
     bigrams_gather(&m.beside, lex, uses->items, uses->count);
     for (size_t i = 0; i < uses->count; i++) {
         m.flanks[i] = bigrams_find(&m.beside, &uses->items[i]);

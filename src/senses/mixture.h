@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const encoded_uses *uses;
     size_t dimensions, count;
-    flanks *flanks; /* For each use. */
+    bigram_pair *flanks; /* For each use. */
     bigrams beside;
     float capitals; /* Over all uses. */
     cluster *clusters[CLUSTERS_MAX];

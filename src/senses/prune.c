@@ -31,10 +31,10 @@ typedef struct {
     float *appeals;        /* Beside the related terms. */
     float prior_odds;
     float (*odds)[CLUSTERS_MAX]; /* For each two clusters, that they are one meaning. */
-} sieve;
+} pruning;
 
 /* Finds a cluster's signature, and its odds with each of the first `others` clusters. */
-static void study(const sieve *s, size_t index, size_t others)
+static void study(const pruning *s, size_t index, size_t others)
 {
     const mixture *m = s->mixture;
     signature_find(&s->signatures[index], s->encoder, s->around, s->appeals, m->clusters[index]->direction);
@@ -42,14 +42,14 @@ static void study(const sieve *s, size_t index, size_t others)
         s->odds[k][index] = s->odds[index][k] = s->prior_odds + merge_odds_of(m, s->signatures, k, index);
 }
 
-static void study_all(const sieve *s)
+static void study_all(const pruning *s)
 {
     for (size_t k = 0; k < s->mixture->count; k++)
         study(s, k, k);
 }
 
 /* For a cluster that has just left the mixture. */
-static void forget(const sieve *s, size_t index)
+static void forget(const pruning *s, size_t index)
 {
     size_t later = s->mixture->count - index;
     memmove(&s->signatures[index], &s->signatures[index + 1], later * sizeof *s->signatures);
@@ -59,7 +59,7 @@ static void forget(const sieve *s, size_t index)
 }
 
 /* Merges the likest two clusters, for as long as they are alike enough. */
-static void merge_alike(const sieve *s)
+static void merge_alike(const pruning *s)
 {
     for (mixture *m = s->mixture;;) {
         ranked pair = {0, MERGING_ODDS};
@@ -78,7 +78,7 @@ static void merge_alike(const sieve *s)
 
 /* Non-negative least squares, by coordinate descent. A cluster is taken halfway between its uses and its
  * signature. */
-static void weigh(const sieve *s)
+static void weigh(const pruning *s)
 {
     size_t n = s->mixture->dimensions, count = s->mixture->count;
     float *parts = NEW(float, count *n), residual[DIMENSIONS_MAX];
@@ -101,7 +101,7 @@ static void weigh(const sieve *s)
 /* A sense needs more of the uses the likelier it is to be a mere subject of a larger one, the more of the
  * term one sense explains, and the less clear it is: the main sense's odds and ends gather into large, murky
  * clusters. */
-static float share_needed(const sieve *s, size_t index)
+static float share_needed(const pruning *s, size_t index)
 {
     const mixture *m = s->mixture;
     float echo = ECHO_ODDS_MIN, heaviest = 0;
@@ -116,7 +116,7 @@ static float share_needed(const sieve *s, size_t index)
 }
 
 /* How a cluster does in the test that it does worst in. At least 1 passes. */
-static float support(const sieve *s, size_t index)
+static float support(const pruning *s, size_t index)
 {
     const cluster *c = s->mixture->clusters[index];
     const signature *g = &s->signatures[index];
@@ -130,7 +130,7 @@ static float support(const sieve *s, size_t index)
 }
 
 /* The cluster with most uses, or else most weight, stays whatever it is like: a word has some meaning. */
-static void drop_weak(const sieve *s, size_t limit)
+static void drop_weak(const pruning *s, size_t limit)
 {
     for (mixture *m = s->mixture; m->count > 0;) {
         float standing[CLUSTERS_MAX], weakness[CLUSTERS_MAX];
@@ -176,7 +176,8 @@ void prune(mixture *m, const encoder *e, const related_terms *around, size_t lim
     drop_empty(m);
     note_subjects(m, subjects);
     float odds[CLUSTERS_MAX][CLUSTERS_MAX];
-    sieve s = {m, e, around, signatures, signature_appeals(e, around), merge_odds_prior(e, around, m), odds};
+    pruning s = {m,   e, around, signatures, signature_appeals(e, around), merge_odds_prior(e, around, m),
+                 odds};
     for (int round = 0; round <= ROUNDS; round++) {
         study_all(&s);
         merge_alike(&s);

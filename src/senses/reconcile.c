@@ -16,14 +16,14 @@ typedef struct {
     float shared[SENSES_MAX], total; /* Its uses, by the fresh sense that has them. */
     float direction[DIMENSIONS_MAX];
     int heir;
-} lineage;
+} cluster_match;
 
 typedef struct {
     lexeme *stored;
     const lexeme *fresh;
     size_t dimensions, stored_count;
-    lineage *lineages;     /* For each stored sense. */
-    int roots[SENSES_MAX]; /* The places of those that stand. */
+    cluster_match *lineages; /* For each stored sense. */
+    int roots[SENSES_MAX];   /* The places of those that stand. */
     size_t root_count;
     float remembered[SENSES_MAX];         /* For each of those, its remembered uses in the sample, */
     float stolen[SENSES_MAX][SENSES_MAX]; /* and how many of them each fresh sense would win. */
@@ -53,7 +53,7 @@ static void count_uses(matching *m, const tagger *old, const tagger *new, const 
 static void find_heir(matching *m, const tagger *new, size_t place)
 {
     const sense *s = &m->stored->senses[place];
-    lineage *l = &m->lineages[place];
+    cluster_match *l = &m->lineages[place];
     float direction[DIMENSIONS_MAX], cosines[SENSES_MAX] = {0};
     for (size_t i = 0; i < s->prototype_count; i++) {
         prototype_direction(tagger_encoder(new), &s->prototypes[i], direction);
@@ -162,7 +162,7 @@ void reconcile(lexeme *x, const lexeme *fresh, const background *text, const enc
 {
     if (!fresh->count)
         return;
-    matching m = {x, fresh, text->lex->dimensions, x->count, .lineages = NEW(lineage, x->count)};
+    matching m = {x, fresh, text->lex->dimensions, x->count, .lineages = NEW(cluster_match, x->count)};
     tagger *old = tagger_new(text, x), *new = tagger_new(text, fresh);
     for (; m.root_count < tagger_count(old); m.root_count++)
         m.roots[m.root_count] = tagger_place(old, m.root_count);

@@ -14,7 +14,7 @@ static const float LEANING_POWER = 0.7f;
 static const float COVERED_COSINE = 0.15f;
 static const float STRAY_COSINE = 0.3f;
 
-leanings leanings_of(const encoder *e)
+near_atoms leanings_of(const encoder *e)
 {
     ranking best = {NEW(ranked, LEANINGS_MAX), LEANINGS_MAX, 0};
     for (uint32_t atom = 0; atom < e->lex->atom_count; atom++) {
@@ -22,13 +22,13 @@ leanings leanings_of(const encoder *e)
         if (cosine >= LEANING_MIN)
             ranking_offer(&best, atom, cosine);
     }
-    return (leanings){best.items, best.count};
+    return (near_atoms){best.items, best.count};
 }
 
 /* Greedy facility location: the next atom is the one that brings the uses nearest to some chosen atom. It
  * finds the rare senses that a code of five atoms has no room for. */
 typedef struct {
-    leanings near;
+    near_atoms near;
     size_t use_count;
     float *cosines; /* For each atom, with each use. */
     float *covered; /* For each use, with the nearest atom chosen. */
@@ -55,7 +55,7 @@ static void cover(const covering *c, int atoms, float leaning_power)
     }
 }
 
-static void choose_covering(const mixture *m, const lexicon *lex, leanings near, bool *chosen)
+static void choose_covering(const mixture *m, const lexicon *lex, near_atoms near, bool *chosen)
 {
     size_t count = m->uses->count;
     covering c = {near, count, NEW(float, near.count *count), NEW(float, count), chosen};
@@ -78,7 +78,7 @@ static void choose_covering(const mixture *m, const lexicon *lex, leanings near,
     free(c.covered);
 }
 
-static void choose_coded(const lexicon *lex, uint32_t term, size_t heaviest, leanings near, bool *chosen)
+static void choose_coded(const lexicon *lex, uint32_t term, size_t heaviest, near_atoms near, bool *chosen)
 {
     const uint16_t *code = lex->code_atoms + (size_t)term * CODE_SIZE;
     for (size_t k = 0; k < near.count; k++)
@@ -88,7 +88,7 @@ static void choose_coded(const lexicon *lex, uint32_t term, size_t heaviest, lea
 
 void seeds_plant(mixture *m, const encoder *e)
 {
-    leanings near = leanings_of(e);
+    near_atoms near = leanings_of(e);
     bool chosen[LEANINGS_MAX] = {true}; /* The nearest atom is always one. */
     uint32_t forms[FORMS_MAX];
     if (e->term != TERM_NONE)

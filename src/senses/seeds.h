@@ -9,10 +9,10 @@ enum { SEEDS_MAX = 24 };
 typedef struct {
     ranked *atoms;
     size_t count;
-} leanings;
+} near_atoms;
 
 /* The atoms that the term leans towards at all. Free `atoms` afterwards. */
-leanings leanings_of(const encoder *e);
+near_atoms leanings_of(const encoder *e);
 
 /* Adds up to SEEDS_MAX clusters: for the atoms of the term's code and of its plural's, and for those that
  * it leans towards and that best cover its uses. */

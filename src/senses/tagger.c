@@ -123,7 +123,7 @@ const float *tagger_direction(const tagger *t, size_t index)
 size_t tagger_atoms(const tagger *t, size_t index, uint64_t *out)
 {
     const lexicon *lex = t->encoder.lex;
-    leanings near = leanings_of(&t->encoder);
+    near_atoms near = leanings_of(&t->encoder);
     ranked own[SENSE_ATOMS_MAX];
     ranking best = {own, SENSE_ATOMS_MAX, 0};
     for (const ranked *atom = near.atoms; atom < near.atoms + near.count; atom++) {

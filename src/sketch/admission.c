@@ -25,19 +25,20 @@ void invitations_add(invitations *list, span spelling)
         list->keys[key % INVITATIONS] = key;
 }
 
-/* Uses in the draft, for each known term and then each stranger. A float cannot count by ones for long. */
+/* Uses in the round buffer, for each known term and then each OOV word. A float cannot count by ones for
+ * long. */
 typedef struct {
     uint32_t uses, capitals;
 } tally;
 
 static uint32_t slot_of(uint32_t code, uint32_t known_count)
 {
-    return code & DRAFT_STRANGER ? known_count + (code ^ DRAFT_STRANGER) : code;
+    return code & OOV_FLAG ? known_count + (code ^ OOV_FLAG) : code;
 }
 
-static tally *tally_draft(const draft *d, uint32_t known_count)
+static tally *tally_round(const round_buffer *d, uint32_t known_count)
 {
-    tally *tallies = NEW(tally, known_count + d->strangers.count);
+    tally *tallies = NEW(tally, known_count + d->oov_words.count);
     for (uint32_t n = 0; n < d->text.sentence_count; n++) {
         const chunk_sentence *s = &d->text.sentences[n];
         for (uint32_t i = s->first_token; i < s->first_token + s->token_count; i++) {
@@ -49,36 +50,36 @@ static tally *tally_draft(const draft *d, uint32_t known_count)
     return tallies;
 }
 
-static uint32_t admit_stranger(const admission *a, const vocabulary *strangers, uint32_t stranger, tally seen)
+static uint32_t admit_oov_word(const admission *a, const vocabulary *oov_words, uint32_t oov_word, tally seen)
 {
-    uint64_t hash = strangers->hashes[stranger];
-    uint32_t waited = waiting_count(a->words, hash), term = TERM_NONE;
+    uint64_t hash = oov_words->hashes[oov_word];
+    uint32_t waited = misra_gries_count(a->words, hash), term = TERM_NONE;
     bool is_wanted = (float)(waited + seen.uses) >= a->cut || invitations_hold(a->invited, hash);
     if (is_wanted && a->terms->count < a->capacity) {
-        term = vocabulary_add(a->terms, vocabulary_spelling(strangers, stranger), hash,
-                              strangers->kinds[stranger]);
+        term = vocabulary_add(a->terms, vocabulary_spelling(oov_words, oov_word), hash,
+                              oov_words->kinds[oov_word]);
         a->terms->counts[term] = (float)waited;
         a->terms->capitals[term] = (float)waited * (float)seen.capitals / (float)MAX(seen.uses, 1);
     }
     if (!a->trial && term == TERM_NONE)
-        waiting_add(a->words, hash, seen.uses);
+        misra_gries_add(a->words, hash, seen.uses);
     else if (!a->trial)
-        waiting_remove(a->words, hash);
+        misra_gries_remove(a->words, hash);
     return term;
 }
 
-void admit_words(const admission *a, draft *d, const renumbering *change)
+void admit_words(const admission *a, round_buffer *d, const renumbering *change)
 {
     enum { LOOK_AHEAD = 8 };
     uint32_t known_count = change ? change->old_count : a->terms->count;
-    uint32_t slot_count = known_count + d->strangers.count;
-    tally *tallies = tally_draft(d, known_count);
+    uint32_t slot_count = known_count + d->oov_words.count;
+    tally *tallies = tally_round(d, known_count);
     uint32_t *terms = NEW(uint32_t, slot_count);
     for (uint32_t slot = 0; slot < slot_count; slot++) {
         if (slot >= known_count && slot + LOOK_AHEAD < slot_count)
-            waiting_prefetch(a->words, d->strangers.hashes[slot + LOOK_AHEAD - known_count]);
+            misra_gries_prefetch(a->words, d->oov_words.hashes[slot + LOOK_AHEAD - known_count]);
         if (slot >= known_count)
-            terms[slot] = admit_stranger(a, &d->strangers, slot - known_count, tallies[slot]);
+            terms[slot] = admit_oov_word(a, &d->oov_words, slot - known_count, tallies[slot]);
         else
             terms[slot] = change ? change->numbers[slot] : slot;
         if (terms[slot] != TERM_NONE) {
@@ -93,7 +94,7 @@ void admit_words(const admission *a, draft *d, const renumbering *change)
     free(tallies);
 }
 
-bool choose_leavers(const admission *a, const draft *d, uint32_t *numbers, renumbering *change,
+bool choose_leavers(const admission *a, const round_buffer *d, uint32_t *numbers, renumbering *change,
                     float *highest)
 {
     const vocabulary *v = a->terms;
@@ -101,7 +102,7 @@ bool choose_leavers(const admission *a, const draft *d, uint32_t *numbers, renum
     if (v->count <= a->capacity / 20 * 19)
         return false;
     uint32_t staying_max = a->capacity / 20 * 17;
-    tally *tallies = tally_draft(d, v->count);
+    tally *tallies = tally_round(d, v->count);
     ranked *order = NEW(ranked, v->count);
     for (uint32_t term = 0; term < v->count; term++)
         order[term] = (ranked){term, v->counts[term] + (float)tallies[term].uses};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sketch/term.h"
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 typedef struct {
     uint64_t number; /* As given to model_add. */
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     uint32_t first_token, token_count;
-    uint32_t typed_at, typed_size; /* As in the reading. */
+    uint32_t typed_at, typed_size; /* As in the tokenized text. */
     uint8_t flags;                 /* SENTENCE_ flags. */
 } chunk_sentence;
 

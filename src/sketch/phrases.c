@@ -34,10 +34,10 @@ typedef struct {
 } slice;
 
 typedef struct {
-    const admission *door;
+    const admission *entry_rules;
     chunk *text;
     phrase_table known, entered;
-    waiting *counts; /* A trial counts this round's pairs apart, to leave the real counts alone. */
+    misra_gries *counts; /* A trial counts this round's pairs apart, to leave the real counts alone. */
     slice slices[SLICES];
 } search;
 
@@ -101,7 +101,7 @@ static void mark_known(void *context, size_t index, unsigned thread)
          n++) {
         const chunk_sentence *s = &text->sentences[n];
         memset(text->phrases + s->first_token, 0xff, s->token_count * sizeof *text->phrases);
-        found.count += list_neighbours(job->door, text, s, found.pairs + found.count);
+        found.count += list_neighbours(job->entry_rules, text, s, found.pairs + found.count);
     }
     for (size_t i = 0; i < found.count; i++) {
         neighbours pair = found.pairs[i];
@@ -118,19 +118,20 @@ static void count_known(const search *job, const slice *s)
 {
     for (size_t i = s->unknown_count; i < s->count; i++) {
         uint32_t term = job->text->phrases[s->pairs[i].token];
-        job->door->terms->counts[term]++;
-        job->door->terms->capitals[term] += s->pairs[i].capital;
+        job->entry_rules->terms->counts[term]++;
+        job->entry_rules->terms->capitals[term] += s->pairs[i].capital;
     }
 }
 
 static uint32_t count_of(const search *job, uint64_t key)
 {
-    return waiting_count(job->counts, key) + (job->door->trial ? waiting_count(job->door->phrases, key) : 0);
+    return misra_gries_count(job->counts, key) +
+           (job->entry_rules->trial ? misra_gries_count(job->entry_rules->phrases, key) : 0);
 }
 
 static bool qualifies(const search *job, const neighbours *pair)
 {
-    const admission *a = job->door;
+    const admission *a = job->entry_rules;
     if (invitations_hold(a->invited, pair->key))
         return true;
     uint32_t count = count_of(job, pair->key);
@@ -147,21 +148,21 @@ static void count_unknown(void *context, size_t part, unsigned thread)
 {
     (void)thread;
     const search *job = context;
-    size_t part_count = pool_size(job->door->threads);
+    size_t part_count = pool_size(job->entry_rules->threads);
     for (const slice *s = job->slices; s < job->slices + SLICES; s++)
         for (neighbours *pair = s->pairs, *end = pair + s->unknown_count; pair < end;) {
             neighbours *own[HANDFUL];
             size_t count = 0;
             for (; pair < end && count < HANDFUL; pair++) {
                 own[count] = pair;
-                count += waiting_part(job->counts, pair->key, part_count) == part;
+                count += misra_gries_part(job->counts, pair->key, part_count) == part;
             }
             for (size_t i = 0; i < count; i++) {
-                waiting_prefetch(job->counts, own[i]->key);
-                waiting_prefetch(job->door->phrases, own[i]->key);
+                misra_gries_prefetch(job->counts, own[i]->key);
+                misra_gries_prefetch(job->entry_rules->phrases, own[i]->key);
             }
             for (size_t i = 0; i < count; i++) {
-                waiting_add(job->counts, own[i]->key, 1);
+                misra_gries_add(job->counts, own[i]->key, 1);
                 if (qualifies(job, own[i]))
                     own[i]->qualifies = true;
             }
@@ -181,7 +182,7 @@ static uint32_t add_phrase(vocabulary *v, const uint32_t words[2])
 
 static void admit_qualified(search *job, const slice *s)
 {
-    const admission *a = job->door;
+    const admission *a = job->entry_rules;
     for (const neighbours *pair = s->pairs; pair < s->pairs + s->unknown_count; pair++) {
         if (!pair->qualifies || a->terms->count >= a->capacity ||
             table_find(&job->entered, pair->key) != TERM_NONE)
@@ -190,7 +191,7 @@ static void admit_qualified(search *job, const slice *s)
         a->terms->counts[term] = (float)count_of(job, pair->key);
         a->terms->capitals[term] = pair->capital ? a->terms->counts[term] : 0;
         table_add(&job->entered, pair->key, term);
-        waiting_remove(job->counts, pair->key);
+        misra_gries_remove(job->counts, pair->key);
     }
 }
 
@@ -220,13 +221,13 @@ void admit_phrases(const admission *a, chunk *text)
         unknown_count += s->unknown_count;
     }
     if (a->trial)
-        job.counts = waiting_new(unknown_count * 2 * sizeof(uint64_t));
+        job.counts = misra_gries_new(unknown_count * 2 * sizeof(uint64_t));
     pool_run(a->threads, pool_size(a->threads), count_unknown, &job);
     for (const slice *s = job.slices; s < job.slices + SLICES; s++)
         admit_qualified(&job, s);
     pool_run(a->threads, SLICES, mark_entered, &job);
     if (a->trial)
-        waiting_free(job.counts);
+        misra_gries_free(job.counts);
     table_free(&job.known);
     table_free(&job.entered);
     free(pairs);

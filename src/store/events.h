@@ -14,7 +14,7 @@ typedef struct events events;
 
 extern const database_schema events_schema;
 
-/* Only the chronicle writes. Reading a folder that has no events.db yet gives ERR_NOT_FOUND. */
+/* Only the event log writes. Reading a folder that has no events.db yet gives ERR_NOT_FOUND. */
 status events_open(const char *dir, database_access mode, events **out, error *err);
 void events_close(events *e); /* NULL is fine. */
 

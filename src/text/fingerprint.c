@@ -38,7 +38,7 @@ static bool is_content(const sentence *s)
 }
 
 /* The first sentence of the text that is no dateline or heading, or failing that its first. */
-static uint32_t find_lead(const reading *r)
+static uint32_t find_lead(const tokenized_text *r)
 {
     uint32_t first = r->sentence_count;
     for (uint32_t i = 0; i < r->sentence_count; i++) {
@@ -51,7 +51,7 @@ static uint32_t find_lead(const reading *r)
     return first;
 }
 
-static void take_shingles(suspect *s, const reading *r, uint32_t first_sentence, uint8_t left_out)
+static void take_shingles(suspect *s, const tokenized_text *r, uint32_t first_sentence, uint8_t left_out)
 {
     RESERVE(s->shingles, s->shingle_capacity, (size_t)r->token_count);
     uint32_t *next = s->shingles;
@@ -88,7 +88,7 @@ static void take_smallest(const uint32_t *shingles, size_t count, uint32_t *out,
         out[i] = out[i] == UINT32_MAX ? 0 : out[i];
 }
 
-static void take_title(suspect *s, const reading *r)
+static void take_title(suspect *s, const tokenized_text *r)
 {
     fingerprint *p = &s->print;
     for (uint32_t i = 0; i < r->sentence_count && (r->sentences[i].flags & SENTENCE_TITLE); i++)
@@ -101,7 +101,7 @@ static void take_title(suspect *s, const reading *r)
     }
 }
 
-void suspect_fill(suspect *s, const document *doc, const reading *r)
+void suspect_fill(suspect *s, const document *doc, const tokenized_text *r)
 {
     fingerprint *p = &s->print;
     *p = (fingerprint){.time_s = doc->time_s,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/document.h"
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 enum { FINGERPRINT_KEYS = 8, PROBES = 14, FINGERPRINT_STORED_BYTES = 176 };
 
@@ -16,7 +16,8 @@ typedef struct {
     uint64_t title[2], lead[4], text[8]; /* Bloom filters: of words, shingles and shingles. */
 } fingerprint;
 
-/* A document made ready for comparing. Start from {0}. It borrows the reading until it is filled again. */
+/* A document made ready for comparing. Start from {0}. It borrows the tokenized text until it is filled
+ * again. */
 typedef struct {
     fingerprint print;
     uint32_t probes[PROBES]; /* An original probably has one of these among its keys. 0 is no probe. */
@@ -28,7 +29,7 @@ typedef struct {
 } suspect;
 
 /* Leaves out what is marked as furniture. */
-void suspect_fill(suspect *s, const document *doc, const reading *r);
+void suspect_fill(suspect *s, const document *doc, const tokenized_text *r);
 void suspect_free(suspect *s);
 bool suspect_copies(const suspect *s, const fingerprint *original);
 /* Whether a copy might instead be the next article under an outlet's standing blurb. */

@@ -84,7 +84,7 @@ static bool has_dash(span gap)
 
 /* Cuts sentence `index` in two after `kept` tokens. The marks at the cut go with the first part, as far as
  * the last space among them. */
-static void cut_sentence(reading *r, span typed, uint32_t index, uint32_t kept)
+static void cut_sentence(tokenized_text *r, span typed, uint32_t index, uint32_t kept)
 {
     RESERVE(r->sentences, r->sentence_capacity, r->sentence_count + 1);
     sentence *first = &r->sentences[index], *second = first + 1;
@@ -102,7 +102,7 @@ static void cut_sentence(reading *r, span typed, uint32_t index, uint32_t kept)
 }
 
 /* Names and then a dash, as in "NEW YORK (Agency) - Shares fell". */
-static void cut_dateline(reading *r, span text, uint32_t index)
+static void cut_dateline(tokenized_text *r, span text, uint32_t index)
 {
     const token *tokens = r->tokens + r->sentences[index].first_token;
     uint32_t count = MIN(r->sentences[index].token_count, DATELINE_TOKENS_MAX + 1);
@@ -115,7 +115,7 @@ static void cut_dateline(reading *r, span text, uint32_t index)
 }
 
 /* Moves `latest` on to this sentence, and returns how many last words it shares with the two before. */
-static uint32_t follow_ending(ending *latest, const reading *r, uint32_t index)
+static uint32_t follow_ending(ending *latest, const tokenized_text *r, uint32_t index)
 {
     const sentence *s = &r->sentences[index];
     ending now = {0};
@@ -136,7 +136,7 @@ static bool opens_phrase(const token *t, span gap)
 }
 
 /* What an outlet appends to everything without a stop: "… Continue reading", or " - Its Name" in a title. */
-static void cut_stock_ending(reading *r, span typed, uint32_t index, uint32_t shared)
+static void cut_stock_ending(tokenized_text *r, span typed, uint32_t index, uint32_t shared)
 {
     const sentence *s = &r->sentences[index];
     if (shared == s->token_count)
@@ -153,7 +153,7 @@ static void cut_stock_ending(reading *r, span typed, uint32_t index, uint32_t sh
     }
 }
 
-static uint32_t count_title_sentences(const reading *r)
+static uint32_t count_title_sentences(const tokenized_text *r)
 {
     uint32_t count = 0;
     while (count < r->sentence_count && (r->sentences[count].flags & SENTENCE_TITLE))
@@ -161,7 +161,7 @@ static uint32_t count_title_sentences(const reading *r)
     return count;
 }
 
-static void cut_edges(furniture *f, const document *doc, reading *r)
+static void cut_edges(furniture *f, const document *doc, tokenized_text *r)
 {
     uint32_t first = count_title_sentences(r);
     if (first < r->sentence_count) {
@@ -193,13 +193,13 @@ static bool recurs_at_edge(furniture *f, uint64_t key)
     return recurs(f, key, true) || everywhere;
 }
 
-static bool is_in_tail(const reading *r, uint32_t first, uint32_t i)
+static bool is_in_tail(const tokenized_text *r, uint32_t first, uint32_t i)
 {
     return i > first && i + TAIL_SENTENCES >= r->sentence_count;
 }
 
 /* A pass of its own, so that the counts are in the cache by the time they are wanted. */
-static void find_signatures(furniture *f, const reading *r, uint32_t first)
+static void find_signatures(furniture *f, const tokenized_text *r, uint32_t first)
 {
     RESERVE(f->signatures, f->signature_capacity, (size_t)r->sentence_count);
     for (uint32_t i = first; i < r->sentence_count; i++) {
@@ -210,7 +210,7 @@ static void find_signatures(furniture *f, const reading *r, uint32_t first)
 }
 
 /* Marks the text's sentences, which start at `first`, and returns a hash of the marked ones' signatures. */
-static uint64_t mark_text(furniture *f, reading *r, uint32_t first)
+static uint64_t mark_text(furniture *f, tokenized_text *r, uint32_t first)
 {
     find_signatures(f, r, first);
     uint64_t layout = 0;
@@ -231,7 +231,7 @@ static uint64_t mark_text(furniture *f, reading *r, uint32_t first)
     return layout;
 }
 
-static uint32_t count_marked(const reading *r, uint32_t first)
+static uint32_t count_marked(const tokenized_text *r, uint32_t first)
 {
     uint32_t count = 0;
     for (uint32_t i = first; i < r->sentence_count; i++)
@@ -249,7 +249,7 @@ static bool pervades(const furniture *f, uint64_t signature)
 }
 
 /* Stock sentences in a new arrangement are what the story says, not what stands around it. */
-static void spare_text(const furniture *f, reading *r, uint32_t first, uint32_t end)
+static void spare_text(const furniture *f, tokenized_text *r, uint32_t first, uint32_t end)
 {
     for (uint32_t i = first; i < end; i++)
         if (!pervades(f, f->signatures[i]))
@@ -257,7 +257,7 @@ static void spare_text(const furniture *f, reading *r, uint32_t first, uint32_t 
 }
 
 /* Headlines in title case have no signature to speak of. Over a template, two words at either end will do. */
-static bool title_fits_layout(furniture *f, const reading *r, const sentence *s, uint64_t layout)
+static bool title_fits_layout(furniture *f, const tokenized_text *r, const sentence *s, uint64_t layout)
 {
     if (s->token_count < 2)
         return false;
@@ -266,7 +266,7 @@ static bool title_fits_layout(furniture *f, const reading *r, const sentence *s,
     return recurs(f, hash_pair(hash_pair(tail[0].hash, tail[1].hash), layout), true) || by_head;
 }
 
-void furniture_mark(furniture *f, const document *doc, reading *r)
+void furniture_mark(furniture *f, const document *doc, tokenized_text *r)
 {
     f->source_hash = hash_bytes(doc->source);
     f->after = f->outlets[f->source_hash % OUTLETS];

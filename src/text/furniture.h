@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/document.h"
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 typedef struct furniture furniture;
 
@@ -12,7 +12,7 @@ furniture *furniture_new(void);
 void furniture_free(furniture *f);
 
 /* Sets SENTENCE_FURNITURE, after cutting off a dateline or a stock ending as a sentence of its own. */
-void furniture_mark(furniture *f, const document *doc, reading *r);
+void furniture_mark(furniture *f, const document *doc, tokenized_text *r);
 /* Learns from the document that was marked last. Leave out true copies, or a much-copied story would become
  * furniture. */
 void furniture_learn(furniture *f);

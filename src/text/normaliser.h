@@ -1,7 +1,7 @@
 /* Token normalisation: the one spelling under which all the ways of typing a word are counted. */
 #pragma once
 
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 typedef struct {
     char text[TOKEN_BYTES_MAX];

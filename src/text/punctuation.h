@@ -1,7 +1,7 @@
 /* What the punctuation between two tokens says about them: quotation marks, hyphens and asides. */
 #pragma once
 
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 /* The flags that a token takes from the gap before it. */
 enum { TOKEN_GAP_FLAGS = TOKEN_JOINED | TOKEN_OPENS_QUOTE | TOKEN_HYPHENATED | TOKEN_SET_OFF };

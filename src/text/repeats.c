@@ -81,7 +81,7 @@ static void remember(repeats *r, const fingerprint *print)
     r->next = (r->next + 1) % r->capacity;
 }
 
-static void count_furniture(repeats_counts *counts, const reading *words)
+static void count_furniture(repeats_counts *counts, const tokenized_text *words)
 {
     bool has_text = false, has_content = false;
     for (uint32_t i = 0; i < words->sentence_count; i++) {
@@ -96,7 +96,7 @@ static void count_furniture(repeats_counts *counts, const reading *words)
     counts->templates += has_text && !has_content;
 }
 
-repeat_verdict repeats_admit(repeats *r, const document *doc, reading *words, uint64_t number)
+repeat_verdict repeats_admit(repeats *r, const document *doc, tokenized_text *words, uint64_t number)
 {
     furniture_mark(r->furniture, doc, words);
     suspect_fill(&r->latest, doc, words);

@@ -1,9 +1,9 @@
 /* Notices copies of earlier stories, and the furniture around new ones, in a fixed amount of memory. The same
- * readings in the same order give the same verdicts. One thread at a time. */
+ * texts in the same order give the same verdicts. One thread at a time. */
 #pragma once
 
 #include "base/document.h"
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 typedef struct repeats repeats;
 
@@ -29,9 +29,9 @@ typedef struct {
 repeats *repeats_new(size_t memory_bytes);
 void repeats_free(repeats *r); /* NULL is fine. */
 
-/* Judges the document, whose reading is `words`. A new story is remembered as `number`, and its furniture is
- * marked with SENTENCE_FURNITURE, for which a sentence may be cut in two. */
-repeat_verdict repeats_admit(repeats *r, const document *doc, reading *words, uint64_t number);
+/* Judges the document, whose tokenized text is `words`. A new story is remembered as `number`, and its
+ * furniture is marked with SENTENCE_FURNITURE, for which a sentence may be cut in two. */
+repeat_verdict repeats_admit(repeats *r, const document *doc, tokenized_text *words, uint64_t number);
 repeats_counts repeats_count(const repeats *r);
 
 void repeats_save(const repeats *r, sink *s);

@@ -2,7 +2,7 @@
  * turns bytes into bitmaps, so that the tokeniser jumps from word to word, and looks only where it must. */
 #pragma once
 
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 #include <stdint.h>
 

@@ -19,7 +19,7 @@ static bool starts_with(const token *tokens, uint32_t count, const token *wanted
 }
 
 /* 0 unless the sentence has the title in it, with some words of its own. */
-static uint64_t signature_around_title(const reading *r, const sentence *s, const sentence *title)
+static uint64_t signature_around_title(const tokenized_text *r, const sentence *s, const sentence *title)
 {
     if (s->token_count < title->token_count + FIXED_WORDS_AROUND_TITLE_MIN)
         return 0;
@@ -37,7 +37,7 @@ static uint64_t signature_around_title(const reading *r, const sentence *s, cons
     return 0;
 }
 
-uint64_t signature_of(const reading *r, const sentence *s, const sentence *title)
+uint64_t signature_of(const tokenized_text *r, const sentence *s, const sentence *title)
 {
     uint64_t around_title = title ? signature_around_title(r, s, title) : 0;
     if (around_title)
@@ -60,7 +60,7 @@ uint64_t signature_of(const reading *r, const sentence *s, const sentence *title
     return hash_mix(fixed >= FIXED_WORDS_MIN ? signature : whole);
 }
 
-uint64_t signature_of_byline(const reading *r, const sentence *s)
+uint64_t signature_of_byline(const tokenized_text *r, const sentence *s)
 {
     if (s->token_count < 3 || s->token_count > BYLINE_TOKENS_MAX)
         return 0;

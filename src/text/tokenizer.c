@@ -1,5 +1,5 @@
-/* A reading's `spellings` open with the title and the text in ASCII lower case, so the spelling of a plain
- * word is already in place. Any other spelling is added behind them. */
+/* A tokenized text's `spellings` open with the title and the text in ASCII lower case, so the spelling of a
+ * plain word is already in place. Any other spelling is added behind them. */
 #include "text/tokenizer.h"
 
 #include "base/ascii.h"
@@ -23,7 +23,7 @@ struct tokenizer {
     pieces sentences, words;
     uint32_t *unusual; /* The sentence's tokens whose gap is still to be read by the rules. */
     size_t unusual_count, unusual_capacity;
-    reading query;
+    tokenized_text query;
 };
 
 /* A sentence of the title or of the text. */
@@ -56,7 +56,7 @@ void tokenizer_free(tokenizer *t)
     free(t->sentences.items);
     free(t->words.items);
     free(t->unusual);
-    reading_free(&t->query);
+    tokenized_text_free(&t->query);
     free(t);
 }
 
@@ -134,13 +134,13 @@ static void spell_by_rules(const passage *p, piece *word, token *t, buffer *spel
         word->end++;
 }
 
-static void make_room(tokenizer *t, size_t tokens, reading *out)
+static void make_room(tokenizer *t, size_t tokens, tokenized_text *out)
 {
     RESERVE(out->tokens, out->token_capacity, out->token_count + tokens);
     RESERVE(t->unusual, t->unusual_capacity, t->unusual_count + tokens);
 }
 
-static inline void add_token(tokenizer *t, const passage *p, piece word, reading *out)
+static inline void add_token(tokenizer *t, const passage *p, piece word, tokenized_text *out)
 {
     token added = {.typed_at = p->typed_at + word.start};
     if (word.plain && !p->is_turkish)
@@ -158,7 +158,7 @@ static inline void add_token(tokenizer *t, const passage *p, piece word, reading
 }
 
 /* By all the rules. `start` and `end` are at spaces, or at the ends of the sentence. */
-static void add_any_tokens(tokenizer *t, const passage *p, uint32_t start, uint32_t end, reading *out)
+static void add_any_tokens(tokenizer *t, const passage *p, uint32_t start, uint32_t end, tokenized_text *out)
 {
     pieces *words = &t->words;
     segmenter_find_words(&t->cuts, part_of(p->text, 0, end), start, words);
@@ -182,7 +182,7 @@ static void add_any_tokens(tokenizer *t, const passage *p, uint32_t start, uint3
 /* The same for a stretch with nothing irregular, where each run of letters and digits is a token. No branch
  * here depends on a usual word. Inlined, it would run short of registers. */
 static __attribute__((noinline)) void add_regular_tokens(tokenizer *t, const passage *p, uint32_t start,
-                                                         uint32_t end, reading *out)
+                                                         uint32_t end, tokenized_text *out)
 {
     const uint32_t *edge = t->edge;
     while (*edge < p->typed_at + start)
@@ -212,7 +212,7 @@ static __attribute__((noinline)) void add_regular_tokens(tokenizer *t, const pas
 
 /* No word reaches across a space, so the rules need only see the text between the spaces around an irregular
  * place. */
-static void add_tokens(tokenizer *t, passage p, reading *out)
+static void add_tokens(tokenizer *t, passage p, tokenized_text *out)
 {
     uint32_t size = (uint32_t)p.text.size;
     p.is_turkish = is_in_turkish_capitals(p.text);
@@ -233,7 +233,7 @@ static void add_tokens(tokenizer *t, passage p, reading *out)
 }
 
 /* For a sentence whose tokens start at `first`. */
-static void read_unusual_gaps(const tokenizer *t, passage p, uint32_t first, reading *out)
+static void read_unusual_gaps(const tokenizer *t, passage p, uint32_t first, tokenized_text *out)
 {
     assert(out->tokens && out->token_count > first);
     for (const uint32_t *place = t->unusual; place < t->unusual + t->unusual_count; place++) {
@@ -262,7 +262,7 @@ static inline passage without_outer_spaces(passage p)
 }
 
 /* Text with no stops, such as a transcript, must still be sampled and quoted in small parts. */
-static void add_in_parts(sentence whole, reading *out)
+static void add_in_parts(sentence whole, tokenized_text *out)
 {
     uint32_t parts =
         whole.token_count > SENTENCE_TOKENS_MAX ? (whole.token_count - 1) / PART_TOKENS_MAX + 1 : 1;
@@ -281,7 +281,7 @@ static void add_in_parts(sentence whole, reading *out)
 }
 
 /* False if it has no token, and so is no sentence. */
-static bool add_sentence(tokenizer *t, passage p, uint8_t flags, reading *out)
+static bool add_sentence(tokenizer *t, passage p, uint8_t flags, tokenized_text *out)
 {
     p = without_outer_spaces(p);
     uint32_t first = out->token_count;
@@ -300,7 +300,7 @@ static bool goes_on(tokenizer *t, span paragraph, uint32_t cut)
     return sentence_goes_on(t->stops, paragraph, cut);
 }
 
-static void add_paragraph(tokenizer *t, passage p, uint8_t flags, reading *out)
+static void add_paragraph(tokenizer *t, passage p, uint8_t flags, tokenized_text *out)
 {
     p = without_outer_spaces(p);
     segmenter_find_sentences(&t->cuts, &t->index, p.text, &t->sentences);
@@ -316,7 +316,7 @@ static void add_paragraph(tokenizer *t, passage p, uint8_t flags, reading *out)
     }
 }
 
-static void add_paragraphs(tokenizer *t, passage p, uint8_t flags, reading *out)
+static void add_paragraphs(tokenizer *t, passage p, uint8_t flags, tokenized_text *out)
 {
     if (p.text.size == 0)
         return;
@@ -329,14 +329,14 @@ static void add_paragraphs(tokenizer *t, passage p, uint8_t flags, reading *out)
     }
 }
 
-void tokenizer_read(tokenizer *t, span title, span text, reading *out)
+void tokenizer_read(tokenizer *t, span title, span text, tokenized_text *out)
 {
     out->token_count = out->sentence_count = 0;
     buffer_truncate(&out->spellings, 0);
     buffer_extend(&out->spellings, title.size + text.size);
     add_paragraphs(t, (passage){.text = title}, SENTENCE_TITLE, out);
     add_paragraphs(t, (passage){text, .lowered_at = (uint32_t)title.size}, 0, out);
-    reading_hash_tokens(out);
+    tokenized_text_hash_tokens(out);
 }
 
 uint32_t tokenizer_normalise(tokenizer *t, span typed, buffer *term)

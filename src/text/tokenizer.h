@@ -1,7 +1,7 @@
 /* Text into sentences and tokens: Unicode's boundaries, then the rules in docs/text.md. */
 #pragma once
 
-#include "text/reading.h"
+#include "text/tokenized_text.h"
 
 enum { TOKENIZER_VERSION = 2 }; /* Changes whenever the same text would give other tokens. */
 
@@ -15,7 +15,7 @@ void tokenizer_free(tokenizer *t); /* NULL is fine. */
 
 /* Refills *out. Either span may be empty, and together they are within DOCUMENT_TEXT_BYTES_MAX. A byte that
  * is not UTF-8 parts words. */
-void tokenizer_read(tokenizer *t, span title, span text, reading *out);
+void tokenizer_read(tokenizer *t, span title, span text, tokenized_text *out);
 
 /* Replaces *term by the spelling of what a user typed: "Fiscal Cliff" gives fiscal_cliff, and "Biden’s" gives
  * biden. Returns how many words it has. term->data is a C string afterwards, even if that is 0. */

@@ -6,15 +6,15 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static reading read_with(tokenizer *t, const document *doc)
+static tokenized_text read_with(tokenizer *t, const document *doc)
 {
-    reading words = {0};
+    tokenized_text words = {0};
     tokenizer_read(t, doc->title, doc->text, &words);
     tokenizer_free(t);
     return words;
 }
 
-static void assert_same(const reading *a, const reading *b)
+static void assert_same(const tokenized_text *a, const tokenized_text *b)
 {
     assert(a->token_count == b->token_count && a->sentence_count == b->sentence_count);
     for (uint32_t i = 0; i < a->token_count; i++)
@@ -27,19 +27,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static repeats *seen;
     document doc = {.title = {(const char *)data, size / 8}, .text = {(const char *)data, size}};
-    reading fast = read_with(tokenizer_new(), &doc), slow = read_with(tokenizer_new_reference(), &doc);
+    tokenized_text fast = read_with(tokenizer_new(), &doc), slow = read_with(tokenizer_new_reference(), &doc);
     assert_same(&fast, &slow);
 
     seen = seen ? seen : repeats_new(0);
     repeats_admit(seen, &doc, &fast, 1);
     buffer stored = {0};
     sink out = sink_to_buffer(&stored);
-    reading_put(&out, &fast);
+    tokenized_text_put(&out, &fast);
     source in = source_of(buffer_span(&stored));
-    reading_get(&in, doc.title.size, doc.text.size, &slow);
+    tokenized_text_get(&in, doc.title.size, doc.text.size, &slow);
     assert(!in.failed);
-    reading_free(&fast);
-    reading_free(&slow);
+    tokenized_text_free(&fast);
+    tokenized_text_free(&slow);
     buffer_free(&stored);
     return 0;
 }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "text/tokenizer.h"
 
-void story_read(reading *r, const char *words)
+void story_read(tokenized_text *r, const char *words)
 {
     buffer_truncate(&r->spellings, 0);
     buffer_append(&r->spellings, words, strlen(words));
@@ -34,11 +34,11 @@ model_config story_config(void)
 
 void story_tell(model *m, int64_t time_s, const char *words)
 {
-    reading r = {0};
+    tokenized_text r = {0};
     story_read(&r, words);
     if (model_add(m, model_get_stats(m).stories + 1, time_s, 1, &r))
         model_learn(m);
-    reading_free(&r);
+    tokenized_text_free(&r);
 }
 
 void story_tell_many(model *m, rng *random, int64_t time_s, unsigned count)

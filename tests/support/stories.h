@@ -7,7 +7,7 @@
 enum { STORY_TOPICS = 12, TOPIC_WORDS = 30 };
 
 /* Refills a reading with one sentence, of the words that spaces part. */
-void story_read(reading *r, const char *words);
+void story_read(tokenized_text *r, const char *words);
 /* Appends words drawn from a topic, spelt "t3w17", each followed by a space. */
 void story_write(buffer *text, rng *random, unsigned topic, unsigned words);
 

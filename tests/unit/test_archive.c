@@ -64,7 +64,7 @@ static void index_stories(archive *a, uint64_t after, uint64_t last)
 {
     indexer *ix = archive_indexer(a);
     tokenizer *cutter = tokenizer_new();
-    reading r = {0};
+    tokenized_text r = {0};
     REQUIRE(indexer_seek(ix, archive_get_totals(a)->generation, after, NULL) == OK);
     for (uint64_t number = after + 1; number <= last; number++) {
         queued_story queued;
@@ -75,7 +75,7 @@ static void index_stories(archive *a, uint64_t after, uint64_t last)
         REQUIRE(number % 7 || indexer_flush(ix, NULL) == OK);
     }
     REQUIRE(archive_commit(a, NULL) == OK);
-    reading_free(&r);
+    tokenized_text_free(&r);
     tokenizer_free(cutter);
 }
 

@@ -16,9 +16,9 @@ typedef struct {
     watchlist asked;
     const char *const *glue; /* Four function words. */
     tokenizer *tokenizer;
-    reading words;
+    tokenized_text words;
     vocabulary no_terms;
-    draft week;
+    round_buffer week;
     int32_t monday;
     bool evicts; /* The model drops one token in 50 from its vocabulary as each round closes. */
     rng random;
@@ -32,8 +32,9 @@ static stream *stream_new(size_t memory_bytes)
 {
     static const char *const english[] = {"the", "of", "and", "in"};
     stream *s = NEW(stream, 1);
-    *s = (stream){memory_bytes,    detector_new(memory_bytes),   watchlist_new(20),   english,
-                  tokenizer_new(), .no_terms = vocabulary_new(), .week = draft_new(), .monday = FIRST_DAY};
+    *s = (stream){
+        memory_bytes,    detector_new(memory_bytes),   watchlist_new(20),          english,
+        tokenizer_new(), .no_terms = vocabulary_new(), .week = round_buffer_new(), .monday = FIRST_DAY};
     buffer_extend(&s->said, 0);
     return s;
 }
@@ -43,9 +44,9 @@ static void stream_free(stream *s)
     detector_free(s->detector);
     watchlist_free(&s->asked);
     tokenizer_free(s->tokenizer);
-    reading_free(&s->words);
+    tokenized_text_free(&s->words);
     vocabulary_free(&s->no_terms);
-    draft_free(&s->week);
+    round_buffer_free(&s->week);
     while (s->story_count > 0)
         free(s->spelled[--s->story_count]);
     buffer_free(&s->said);
@@ -78,7 +79,7 @@ static void tell_from(stream *s, uint64_t source_number, const char *middle, int
         s->story_count++;
         chunk_story story = {s->story_count, day_start(day),
                              .source = source_number ? source_number : 1 + s->story_count % SOURCES};
-        draft_add(&s->week, &s->no_terms, story, &s->words);
+        round_buffer_add(&s->week, &s->no_terms, story, &s->words);
         buffer_free(&text);
         buffer_free(&spelled);
     }
@@ -113,7 +114,7 @@ static void pass_weeks(stream *s, int count)
         chunk *text = &s->week.text;
         memset(RESIZE(text->words, text->token_count), 0xff, text->token_count * sizeof *text->words);
         round_view round = {
-            .text = text, .lexicon = &(lexicon){.time_s = day_start(s->monday)}, .draft = &s->week};
+            .text = text, .lexicon = &(lexicon){.time_s = day_start(s->monday)}, .buffered = &s->week};
         for (uint32_t at = 0; s->evicts && at < text->token_count; at += 50)
             s->week.tokens[at] = 1000000 + at;
         round.renumbered = s->evicts ? s->week.tokens : NULL;
@@ -130,8 +131,8 @@ static void pass_weeks(stream *s, int count)
                               SPAN_ARGS(cause_name(f->cause)), f->term.data);
         }
         findings_free(&found);
-        draft_free(&s->week);
-        s->week = draft_new();
+        round_buffer_free(&s->week);
+        s->week = round_buffer_new();
     }
 }
 

@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "embed/embedding.h"
-#include "sketch/run.h"
+#include "sketch/sorted_run.h"
 #include "support/suite.h"
 
 #include <math.h>
@@ -66,12 +66,12 @@ static uint64_t add_round(fixture *f, size_t memory_bytes)
 
 static void dense_row(const fixture *f, uint32_t term, float out[WORDS])
 {
-    row r = row_new(WORDS);
+    sparse_row r = sparse_row_new(WORDS);
     pairs_row(f->counts, term, &r);
     memset(out, 0, WORDS * sizeof *out);
     for (size_t i = 0; i < r.size; i++)
         out[r.columns[i]] = r.counts[i];
-    row_free(&r);
+    sparse_row_free(&r);
 }
 
 static void counts_are_exact_within_the_budget(void)
@@ -157,20 +157,20 @@ static void a_run_keeps_wide_gaps_and_large_counts(void)
 {
     static const uint32_t columns[] = {0, 2047, 2048, 4096, 6145, 200000};
     static const float counts[] = {1, 30, 31, 32, 65536, 3e9f};
-    row r = row_new(200001);
+    sparse_row r = sparse_row_new(200001);
     for (size_t i = COUNT_OF(columns); i-- > 0;)
-        row_add(&r, columns[i], counts[i]);
-    row_sort(&r);
-    row_take(&r);
-    run packed_row = {0};
-    run_append(&packed_row, &r, 1);
-    run_read(&packed_row, 0, 1, &r);
-    row_take(&r);
+        sparse_row_add(&r, columns[i], counts[i]);
+    sparse_row_sort(&r);
+    sparse_row_take(&r);
+    sorted_run packed_row = {0};
+    sorted_run_append(&packed_row, &r, 1);
+    sorted_run_read(&packed_row, 0, 1, &r);
+    sparse_row_take(&r);
     REQUIRE(r.size == COUNT_OF(columns));
     for (size_t i = 0; i < r.size; i++)
         CU_ASSERT(r.columns[i] == columns[i] && r.counts[i] == counts[i]);
-    run_free(&packed_row);
-    row_free(&r);
+    sorted_run_free(&packed_row);
+    sparse_row_free(&r);
 }
 
 /* The objective of step.c for one word, written out in full. */
@@ -249,8 +249,8 @@ static void the_best_pull_matches_the_plain_one(void)
     for (size_t k = 0; k < COUNT_OF(lengths); k++) {
         float best[DIMENSIONS] = {0}, plain[DIMENSIONS] = {0};
         attraction a = {contexts, weights, targets, units, lengths[k]};
-        pull_best()(best, v, vectors, a);
-        pull_plain(plain, v, vectors, a);
+        sparse_gradient_best()(best, v, vectors, a);
+        sparse_gradient_plain(plain, v, vectors, a);
         vector_add(best, -1, plain, DIMENSIONS);
         CU_ASSERT(vector_normalise(best, DIMENSIONS) <= 0.005f * vector_normalise(plain, DIMENSIONS));
     }

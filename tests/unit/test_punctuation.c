@@ -6,7 +6,7 @@
 static void expect(const char *text, const char *wanted)
 {
     tokenizer *t = tokenizer_new();
-    reading words = {0};
+    tokenized_text words = {0};
     buffer found = {0};
     tokenizer_read(t, (span){0}, span_of(text), &words);
     for (const token *w = words.tokens; w < words.tokens + words.token_count; w++)
@@ -20,7 +20,7 @@ static void expect(const char *text, const char *wanted)
         fprintf(stderr, "%s gave %s\n", text, found.data);
     CU_ASSERT(span_equal(buffer_span(&found), span_of(wanted)));
     buffer_free(&found);
-    reading_free(&words);
+    tokenized_text_free(&words);
     tokenizer_free(t);
 }
 

@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/record.h"
-#include "model/foreign.h"
+#include "model/imported_model.h"
 #include "query/params.h"
 #include "query/query.h"
 #include "store/snapshot.h"
@@ -14,7 +14,7 @@ enum { DIMENSIONS = 48, TOPICS = 12, TOPIC_WORDS = 50, NEW_IDS = 10000 };
 
 typedef struct {
     const char *dir;
-    foreign *model;
+    imported_model *model;
     lexicon lex;
     uint64_t snapshots;
     query *q;
@@ -42,7 +42,7 @@ static void publish(fixture *f, uint64_t generations)
 /* Topic t lies along axis t, and its words start with the t-th letter. "both" is in the first two. */
 static fixture fixture_new(void)
 {
-    fixture f = {suite_folder(), .model = foreign_new(DIMENSIONS)};
+    fixture f = {suite_folder(), .model = imported_model_new(DIMENSIONS)};
     rng r = {1};
     for (unsigned i = 0; i < TOPICS * TOPIC_WORDS; i++) {
         char word[16];
@@ -50,12 +50,12 @@ static fixture fixture_new(void)
         for (unsigned d = 0; d < DIMENSIONS; d++)
             vector[d] = 0.06f * rng_normal(&r) + (float)(d == i % TOPICS);
         snprintf(word, sizeof word, "%cword%u", 'a' + i % TOPICS, i / TOPICS);
-        foreign_add(f.model, span_of(word), vector);
+        imported_model_add(f.model, span_of(word), vector);
     }
-    foreign_add(f.model, span_of("both"), (float[DIMENSIONS]){1, 1});
-    foreign_add(f.model, span_of("both_ways"), (float[DIMENSIONS]){0, 0, 1});
-    foreign_add(f.model, span_of("žluťoučký"), (float[DIMENSIONS]){0, 0, 0, 1});
-    f.lex = *foreign_learn(f.model, 1, NULL);
+    imported_model_add(f.model, span_of("both"), (float[DIMENSIONS]){1, 1});
+    imported_model_add(f.model, span_of("both_ways"), (float[DIMENSIONS]){0, 0, 1});
+    imported_model_add(f.model, span_of("žluťoučký"), (float[DIMENSIONS]){0, 0, 0, 1});
+    f.lex = *imported_model_learn(f.model, 1, NULL);
     publish(&f, 0);
     f.q = query_open(f.dir);
     return f;
@@ -65,7 +65,7 @@ static void fixture_free(fixture *f)
 {
     json_object_put(f->answer);
     query_close(f->q);
-    foreign_free(f->model);
+    imported_model_free(f->model);
 }
 
 static status ask(fixture *f, const char *name, const char *json)

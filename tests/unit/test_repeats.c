@@ -10,7 +10,7 @@
 typedef struct {
     repeats *seen;
     tokenizer *cutter;
-    reading words;
+    tokenized_text words;
     rng random;
     uint64_t stories;
     int64_t time_s;
@@ -30,7 +30,7 @@ static void stream_free(stream *s)
 {
     repeats_free(s->seen);
     tokenizer_free(s->cutter);
-    reading_free(&s->words);
+    tokenized_text_free(&s->words);
     buffer_free(&s->learned);
 }
 

@@ -1,17 +1,17 @@
 /* Senses, on vectors with planted answers: each word is its topic's direction plus noise. */
 #include "base/memory.h"
 #include "base/scan.h"
-#include "model/foreign.h"
-#include "senses/atlas.h"
+#include "model/imported_model.h"
+#include "senses/atom_browser.h"
 #include "senses/bigrams.h"
 #include "senses/changepoint.h"
 #include "senses/examples.h"
 #include "senses/forms.h"
-#include "senses/lesson.h"
 #include "senses/lineup.h"
 #include "senses/neighbours.h"
 #include "senses/reconcile.h"
 #include "senses/sense_id.h"
+#include "senses/taught_sense.h"
 #include "senses/wsi.h"
 #include "support/stories.h"
 #include "support/suite.h"
@@ -24,19 +24,19 @@ enum { SIZE = 128, FILLERS = 40, USES = 200, NO_TOPIC = 99, SYNONYMS = 12 };
 
 static float topics[STORY_TOPICS][SIZE];
 
-static void plant(foreign *f, rng *random, const char *word, const float *weights, float noise)
+static void plant(imported_model *f, rng *random, const char *word, const float *weights, float noise)
 {
     float v[SIZE];
     for (size_t d = 0; d < SIZE; d++)
         v[d] = noise * rng_normal(random) / sqrtf(SIZE);
     for (size_t t = 0; t < STORY_TOPICS; t++)
         vector_add(v, weights[t], topics[t], SIZE);
-    REQUIRE(foreign_add(f, span_of(word), v));
+    REQUIRE(imported_model_add(f, span_of(word), v));
 }
 
 static const lexicon *planted(void)
 {
-    static foreign *f;
+    static imported_model *f;
     static const lexicon *lex;
     if (lex)
         return lex;
@@ -47,7 +47,7 @@ static const lexicon *planted(void)
             topics[t][d] = rng_normal(&random);
         vector_normalise(topics[t], SIZE);
     }
-    f = foreign_new(SIZE);
+    f = imported_model_new(SIZE);
     for (unsigned i = 0; i < FILLERS + STORY_TOPICS * TOPIC_WORDS; i++) {
         float weights[STORY_TOPICS] = {0};
         unsigned topic = (i - FILLERS) % STORY_TOPICS;
@@ -67,7 +67,7 @@ static const lexicon *planted(void)
         snprintf(word, sizeof word, "season%u", i);
         plant(f, &random, word, (float[STORY_TOPICS]){[10] = 1, [11] = 1}, 0.3f);
     }
-    return lex = foreign_learn(f, 1, NULL);
+    return lex = imported_model_learn(f, 1, NULL);
 }
 
 static uint32_t term_of(const char *word)
@@ -86,10 +86,10 @@ static unsigned topic_of(uint32_t term)
 static use_context read_use(const char *word, const char *text)
 {
     tokenizer *t = tokenizer_new();
-    reading r = {0};
+    tokenized_text r = {0};
     tokenizer_read(t, (span){0}, span_of(text), &r);
     use_context c = context_at(planted(), &r, context_locate(&r, span_of(word), 0));
-    reading_free(&r);
+    tokenized_text_free(&r);
     tokenizer_free(t);
     return c;
 }
@@ -263,7 +263,7 @@ static void bigrams_are_repeated_neighbours_on_one_side(void)
     bigrams_gather(&table, planted(), uses, COUNT_OF(uses));
     CU_ASSERT(table.count == 1);
     for (size_t i = 0; i < COUNT_OF(uses); i++) {
-        flanks found = bigrams_find(&table, &uses[i]);
+        bigram_pair found = bigrams_find(&table, &uses[i]);
         CU_ASSERT(found.sides[0] == (i < 2 ? 0 : BIGRAM_NONE) && found.sides[1] == BIGRAM_NONE);
     }
 }
@@ -368,7 +368,7 @@ static void a_review_takes_no_sentences_from_a_named_sense(void)
 static int teach(study *s, unsigned topic)
 {
     add_uses(s, s->lexeme->word, topic, 5);
-    int place = lesson_teach(s->lexeme, &s->encoder, &s->uses, 5, SENSE_NONE);
+    int place = taught_sense_teach(s->lexeme, &s->encoder, &s->uses, 5, SENSE_NONE);
     s->count -= 5;
     refresh(s);
     return place;
@@ -379,7 +379,7 @@ static void a_lesson_splits_a_sense_and_undoing_it_joins_them_again(void)
     study *s = senses_from("season0", 10, 11, 60);
     REQUIRE(teach(s, 11) == 1);
     CU_ASSERT(tagged(s, 10, 0, 20) >= 18 && tagged(s, 11, 1, 20) >= 18);
-    CU_ASSERT(!lesson_undo(s->lexeme, &s->text, 0) && lesson_undo(s->lexeme, &s->text, 1));
+    CU_ASSERT(!taught_sense_undo(s->lexeme, &s->text, 0) && taught_sense_undo(s->lexeme, &s->text, 1));
     refresh(s);
     CU_ASSERT(tagger_count(s->tagger) == 1 && tagger_index(s->tagger, 1) == 0 && tagged(s, 11, 0, 20) >= 16);
     study_free(s);
@@ -521,7 +521,7 @@ static void an_atom_page_matches_the_plain_formula(void)
     two.atoms = rows[0];
     uint32_t atoms[] = {0, 1};
     atom_page pages[2];
-    atlas_describe(lex, atoms, 2, pages);
+    atom_browser_describe(lex, atoms, 2, pages);
     double total = 0, top = 0;
     for (uint32_t term = 0; term < lex->term_count; term++) {
         float direction[SIZE];
@@ -572,7 +572,7 @@ static size_t comet_witnesses(void *state, uint32_t term, use_context *out)
     return count;
 }
 
-static bool picks_first(const parade *p, judge j, uint32_t suspects_as_bits)
+static bool picks_first(const lineup_panel *p, judge j, uint32_t suspects_as_bits)
 {
     for (size_t i = 0; i < p->guilty_count; i++)
         suspects_as_bits ^= 1u << p->picks[j][i];
@@ -593,7 +593,7 @@ static void the_lineup_uses_forms_and_company(void)
     }
     rng random = {1};
     lineup *l = lineup_new(planted(), suspects, STORY_TOPICS, comet_witnesses, &random);
-    parade p;
+    lineup_panel p;
     lineup_study(l, term_of("bank"), BANK);
     lineup_parade(l, 8, &random, &p);
     CU_ASSERT(p.count == 8 && p.guilty_count == 3 && picks_first(&p, JUDGE_USES, 1 << 0 | 1 << 1 | 1 << 7));

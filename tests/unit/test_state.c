@@ -47,7 +47,7 @@ static void take_stories(state *s, archive *a, uint64_t last)
         const lexicon *lex;
         REQUIRE(state_take(s, &(passage){queued.story, .ends_story = true}, &item, &round_due, NULL) == OK);
         REQUIRE(!round_due || state_learn(s, &lex, NULL) == OK);
-        reading_free(&item.words);
+        tokenized_text_free(&item.words);
     }
     tokenizer_free(cutter);
 }

@@ -6,12 +6,12 @@
 
 #include <stdio.h>
 
-typedef void describer(const reading *r, const char *text, buffer *out);
+typedef void describer(const tokenized_text *r, const char *text, buffer *out);
 
 static void expect(describer *describe, const char *text, const char *wanted)
 {
     tokenizer *t = tokenizer_new();
-    reading r = {0};
+    tokenized_text r = {0};
     buffer found = {0};
     tokenizer_read(t, (span){0}, span_of(text), &r);
     describe(&r, text, &found);
@@ -20,11 +20,11 @@ static void expect(describer *describe, const char *text, const char *wanted)
         printf("\n%s\n  gave: %.*s\n  not:  %s\n", text, SPAN_ARGS(buffer_span(&found)), wanted);
     CU_ASSERT(same);
     buffer_free(&found);
-    reading_free(&r);
+    tokenized_text_free(&r);
     tokenizer_free(t);
 }
 
-static void words(const reading *r, const char *text, buffer *out)
+static void words(const tokenized_text *r, const char *text, buffer *out)
 {
     (void)text;
     for (uint32_t i = 0; i < r->token_count; i++)
@@ -32,7 +32,7 @@ static void words(const reading *r, const char *text, buffer *out)
 }
 
 /* Each word as typed, after + if it is joined, ^ if it has a capital, and # if it is a number. */
-static void flags(const reading *r, const char *text, buffer *out)
+static void flags(const tokenized_text *r, const char *text, buffer *out)
 {
     for (const token *t = r->tokens; t < r->tokens + r->token_count; t++)
         buffer_printf(out, "[%s%s%s%.*s]", t->flags & TOKEN_JOINED ? "+" : "",
@@ -40,7 +40,7 @@ static void flags(const reading *r, const char *text, buffer *out)
                       text + t->typed_at);
 }
 
-static void sentences(const reading *r, const char *text, buffer *out)
+static void sentences(const tokenized_text *r, const char *text, buffer *out)
 {
     for (const sentence *s = r->sentences; s < r->sentences + r->sentence_count; s++)
         buffer_printf(out, "%s%.*s",
@@ -162,7 +162,7 @@ static void a_german_ordinal_ends_no_sentence(void)
     expect_sentences("I am 80.|Doctors say that it was 3.|April was wet.");
 }
 
-static void sentence_sizes(const reading *r, const char *text, buffer *out)
+static void sentence_sizes(const tokenized_text *r, const char *text, buffer *out)
 {
     (void)text;
     for (const sentence *s = r->sentences; s < r->sentences + r->sentence_count; s++)
@@ -214,7 +214,7 @@ static void make_awkward_text(rng *random, buffer *text)
         buffer_printf(text, "%s", parts[rng_below(random, kinds)]);
 }
 
-static void stored(const reading *r, buffer *out)
+static void stored(const tokenized_text *r, buffer *out)
 {
     buffer_truncate(out, 0);
     sink s = sink_to_buffer(out);
@@ -231,7 +231,7 @@ static void stored(const reading *r, buffer *out)
     }
 }
 
-static bool same_readings(const reading *a, const reading *b)
+static bool same_readings(const tokenized_text *a, const tokenized_text *b)
 {
     buffer first = {0}, second = {0};
     stored(a, &first);
@@ -245,7 +245,7 @@ static bool same_readings(const reading *a, const reading *b)
 static void the_fast_path_agrees_with_icu_and_survives_the_wire(void)
 {
     tokenizer *fast = tokenizer_new(), *slow = tokenizer_new_reference();
-    reading a = {0}, b = {0};
+    tokenized_text a = {0}, b = {0};
     buffer text = {0}, sent = {0};
     for (uint64_t seed = 0; seed < 20000; seed++) {
         make_awkward_text(&(rng){seed}, &text);
@@ -256,9 +256,9 @@ static void the_fast_path_agrees_with_icu_and_survives_the_wire(void)
 
         buffer_truncate(&sent, 0);
         sink out = sink_to_buffer(&sent);
-        reading_put(&out, &a);
+        tokenized_text_put(&out, &a);
         source in = source_of(buffer_span(&sent));
-        reading_get(&in, title.size, text.size, &b);
+        tokenized_text_get(&in, title.size, text.size, &b);
         if (!agree || in.failed || !same_readings(&a, &b)) {
             printf("\nseed %d, agree %d: %s\n", (int)seed, agree, text.data);
             CU_FAIL("the readings differ");
@@ -267,8 +267,8 @@ static void the_fast_path_agrees_with_icu_and_survives_the_wire(void)
     }
     buffer_free(&text);
     buffer_free(&sent);
-    reading_free(&a);
-    reading_free(&b);
+    tokenized_text_free(&a);
+    tokenized_text_free(&b);
     tokenizer_free(fast);
     tokenizer_free(slow);
 }
@@ -301,16 +301,16 @@ static void a_damaged_reading_never_points_outside_its_text(void)
 {
     span title = span_of("Bank’s loss"), text = span_of("It fell 3%. The U.S. rose.");
     tokenizer *t = tokenizer_new();
-    reading r = {0};
+    tokenized_text r = {0};
     buffer sent = {0};
     sink out = sink_to_buffer(&sent);
     tokenizer_read(t, title, text, &r);
-    reading_put(&out, &r);
+    tokenized_text_put(&out, &r);
     unsigned refused = 0;
     for (size_t bit = 0; bit < sent.size * 8; bit++) {
         sent.data[bit / 8] ^= (char)(1 << bit % 8);
         source in = source_of(buffer_span(&sent));
-        reading_get(&in, title.size, text.size, &r);
+        tokenized_text_get(&in, title.size, text.size, &r);
         refused += in.failed;
         for (const sentence *s = r.sentences; s < r.sentences + r.sentence_count; s++) {
             size_t end = (size_t)s->typed_at + s->typed_size;
@@ -325,7 +325,7 @@ static void a_damaged_reading_never_points_outside_its_text(void)
     }
     CU_ASSERT(refused > sent.size);
     buffer_free(&sent);
-    reading_free(&r);
+    tokenized_text_free(&r);
     tokenizer_free(t);
 }
 

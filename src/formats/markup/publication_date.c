@@ -118,10 +118,10 @@ typedef struct {
     const outline *o;
     size_t box;                        /* The article's. */
     size_t heading, bylines_end, last; /* Paragraphs. */
-} landmarks;
+} date_sources;
 
 /* The words just before a place. Those of the paragraph before count if they are a label alone. */
-static label label_before(const landmarks *l, size_t index, size_t at)
+static label label_before(const date_sources *l, size_t index, size_t at)
 {
     const paragraph *p = &l->o->paragraphs[MIN(index, l->o->paragraph_count - 1)];
     size_t start = MIN(p->at, at);
@@ -142,9 +142,9 @@ static bool is_sentence(const outline *o, const paragraph *p)
             (strchr(".?!\"", text.data[text.size - 1]) || span_ends(text, "。") || span_ends(text, "”")));
 }
 
-static landmarks find_landmarks(const outline *o, main_text article)
+static date_sources find_landmarks(const outline *o, main_text article)
 {
-    landmarks l = {o, article.box, .heading = article.heading};
+    date_sources l = {o, article.box, .heading = article.heading};
     for (size_t i = 0, sentences = 0; i < o->paragraph_count; i++) {
         if (!main_text_has(o, article, &o->paragraphs[i]) || !is_sentence(o, &o->paragraphs[i]))
             continue;
@@ -160,7 +160,7 @@ static landmarks find_landmarks(const outline *o, main_text article)
 
 /* Whether the way up from a box to the article leads through no sidebar or the like, nor through the header
  * or footer of the whole site. */
-static bool is_beside_article(const landmarks *l, size_t at)
+static bool is_beside_article(const date_sources *l, size_t at)
 {
     const outline *o = l->o;
     bool in_frame = false;
@@ -176,7 +176,7 @@ static bool is_beside_article(const landmarks *l, size_t at)
     return false;
 }
 
-static date_rank rank_of(const landmarks *l, size_t index, size_t box_index, label said)
+static date_rank rank_of(const date_sources *l, size_t index, size_t box_index, label said)
 {
     const paragraph *p = &l->o->paragraphs[MIN(index, l->o->paragraph_count - 1)];
     date_rank rank = index >= l->heading && index <= l->bylines_end                 ? RANK_BELOW_HEADING
@@ -191,7 +191,7 @@ static date_rank rank_of(const landmarks *l, size_t index, size_t box_index, lab
 }
 
 /* Themes give a first date both classes, "published" and "updated". */
-static label label_of_mark(const landmarks *l, const time_mark *mark)
+static label label_of_mark(const date_sources *l, const time_mark *mark)
 {
     span names = span_before(mark->names, BYLINE_BYTES_MAX);
     label shown = label_before(l, mark->paragraph, mark->at), named = LABEL_NONE;
@@ -202,7 +202,7 @@ static label label_of_mark(const landmarks *l, const time_mark *mark)
     return named == LABEL_PUBLISHED || !shown ? named : shown;
 }
 
-static void offer_visible(best_date *best, const landmarks *l)
+static void offer_visible(best_date *best, const date_sources *l)
 {
     const outline *o = l->o;
     for (const time_mark *mark = o->marks; mark < o->marks + o->mark_count; mark++) {
@@ -235,7 +235,7 @@ int64_t publication_date(span html, const outline *o, main_text article, span ur
     best_date best = {TIME_NONE, RANK_NONE};
     offer_metadata(&best, html);
     if (best.rank > RANK_PUBLISHED && o->paragraph_count) {
-        landmarks l = find_landmarks(o, article);
+        date_sources l = find_landmarks(o, article);
         offer_visible(&best, &l);
     }
     buffer scratch = {0};

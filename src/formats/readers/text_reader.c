@@ -85,11 +85,11 @@ typedef struct {
     size_t gaps, breaks;           /* Line ends with and without an empty line after them. */
     size_t run_ons;                /* Breaks at the margin, in the middle of a sentence. */
     bool open_sentence;
-} survey;
+} similarity_scan;
 
-static survey survey_lines(span head, size_t width)
+static similarity_scan survey_lines(span head, size_t width)
 {
-    survey s = {0};
+    similarity_scan s = {0};
     size_t last_width = 0;
     while (head.size) {
         span whole = span_split(&head, '\n'), line = span_trim(whole);
@@ -111,7 +111,7 @@ static survey survey_lines(span head, size_t width)
 static void choose_layout(text_reader *r, span head, input_format format)
 {
     size_t width = usual_width(head);
-    survey s = survey_lines(span_trim(head), width);
+    similarity_scan s = survey_lines(span_trim(head), width);
     bool has_gaps = s.gaps && s.gaps * 25 >= s.lines;
     r->hanging = s.indented * 2 > s.lines && (s.lines - s.indented) * 25 > s.lines && !has_gaps;
     /* Lists of headlines or of bare words also have lines of one width, but no sentences that run on. */
