@@ -34,13 +34,14 @@ pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET openblas libxxhash icu-uc icu-i1
 
 # Everything but the command line and the public library's own names.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(api|cli)/[^/]*$")
+file(GLOB_RECURSE outer_sources CONFIGURE_DEPENDS src/cli/*.c src/serve/api/*.c)
+list(REMOVE_ITEM library_sources ${outer_sources})
 add_library(sensewire_internal STATIC ${library_sources})
 target_include_directories(sensewire_internal PUBLIC src include)
 target_link_libraries(sensewire_internal PUBLIC PkgConfig::LIBS PkgConfig::MSGPACK Threads::Threads m)
 
-# Each src/cli/verb_NAME.c defines `const verb verb_NAME`; the table of verbs is the list of those files.
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+# Each src/cli/verbs/verb_NAME.c defines `const verb verb_NAME`; the table of verbs is the list of those files.
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 set(verb_list "")
 foreach(source IN LISTS cli_sources)
   if(source MATCHES "/verb_([a-z_]+)\\.c$")

@@ -8,11 +8,11 @@
 #include "program.h"
 
 #include "base/budget.h"
-#include "drift/day.h"
-#include "drift/features.h"
-#include "formats/input.h"
-#include "text/repeats.h"
-#include "text/tokenizer.h"
+#include "input/formats/input.h"
+#include "input/text/repeats.h"
+#include "input/text/tokenizer.h"
+#include "meaning/drift/day.h"
+#include "meaning/drift/features.h"
 
 #define DETECTOR_BYTES (1400 * MIB)
 

@@ -7,10 +7,10 @@
  * work as two doubles. */
 #pragma once
 
-#include "atoms/code.h"
-#include "atoms/int8_screen.h"
 #include "base/clock.h"
 #include "base/pool.h"
+#include "learn/atoms/code.h"
+#include "learn/atoms/int8_screen.h"
 #include "program.h"
 
 #include <cblas.h>

@@ -5,11 +5,11 @@
  *
  * Tokenising is charged to neither. FTS5 is contentless, with positions, and gets the tokens between spaces.
  * Ours is flushed once for each week of the text, as the learner does; FTS5 only when its memory is full. */
-#include "archive/archive.h"
 #include "base/budget.h"
-#include "formats/input.h"
+#include "input/formats/input.h"
+#include "input/text/tokenizer.h"
+#include "keep/archive/archive.h"
 #include "program.h"
-#include "text/tokenizer.h"
 
 enum { TRIES = 5 };
 

@@ -1,11 +1,11 @@
 /* How often a frequent word is among the ten nearest to the vector that is induced from a few of its uses.
  * The words are held out: they have no part in the map, and none in their own contexts. Usage: induction
  * FOLDER [USES] */
-#include "archive/induction.h"
+#include "keep/archive/induction.h"
 #include "program.h"
 
-#include "senses/neighbours.h"
-#include "store/snapshot.h"
+#include "keep/store/snapshot.h"
+#include "meaning/senses/neighbours.h"
 
 enum { FREQUENT_WORDS = 5000, TESTED_WORDS = 500, NEAREST = 10 };
 

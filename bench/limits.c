@@ -4,16 +4,16 @@
  *
  * Each stage runs alone, once over the text or the vocabulary. Its limit is the time that its unavoidable
  * work would take at the machine's measured rates. */
-#include "atoms/dictionary.h"
 #include "base/budget.h"
 #include "base/hash.h"
-#include "embed/embedding.h"
-#include "formats/input.h"
+#include "input/formats/input.h"
+#include "input/text/repeats.h"
+#include "input/text/tokenizer.h"
+#include "keep/store/snapshot.h"
+#include "learn/atoms/dictionary.h"
+#include "learn/embed/embedding.h"
+#include "learn/sketch/round_buffer.h"
 #include "program.h"
-#include "sketch/round_buffer.h"
-#include "store/snapshot.h"
-#include "text/repeats.h"
-#include "text/tokenizer.h"
 
 #include <cblas.h>
 

@@ -1,11 +1,11 @@
 /* Sensewire's online dictionary and coder on their own, behind the interface of coding_job.h. */
-#include "atoms/dictionary.h"
 #include "base/hash.h"
 #include "coding_job.h"
+#include "learn/atoms/dictionary.h"
 
 #include <string.h>
 
-static const float MEMORY = 0.4f; /* As in a sweep of src/model/discourse.c. */
+static const float MEMORY = 0.4f; /* As in a sweep of src/learn/model/discourse.c. */
 
 static void fetch(const void *context, uint32_t number, float *out)
 {

@@ -1,6 +1,6 @@
 /* The CPU time and memory that reading takes, with nothing done to the documents.
  * Usage: read_speed FILE... */
-#include "formats/input.h"
+#include "input/formats/input.h"
 
 #include <stdio.h>
 #include <sys/resource.h>

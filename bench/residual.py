@@ -9,7 +9,7 @@ from snapshots import coding_of, directions_of, read_snapshot
 from tables import print_table
 from workspace import open_workspace, workspace_parser
 
-TEACHERS_MAX = 30_000  # As in src/model/discourse.c.
+TEACHERS_MAX = 30_000  # As in src/learn/model/discourse.c.
 
 
 def main() -> None:

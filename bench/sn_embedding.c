@@ -12,8 +12,8 @@
 #include "base/hash.h"
 #include "base/pool.h"
 #include "base/vector.h"
+#include "learn/sketch/vocabulary.h"
 #include "program.h"
-#include "sketch/vocabulary.h"
 
 #include <math.h>
 #include <string.h>

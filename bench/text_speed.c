@@ -5,9 +5,9 @@
  *   text_speed FILE verdicts   prints each document's story and furniture as JSON, for bench/repeats.py */
 #include "base/budget.h"
 #include "base/record.h"
-#include "formats/input.h"
-#include "text/repeats.h"
-#include "text/tokenizer.h"
+#include "input/formats/input.h"
+#include "input/text/repeats.h"
+#include "input/text/tokenizer.h"
 
 #include <stdio.h>
 #include <time.h>

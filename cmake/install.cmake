@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # Before 1.0, a minor version may change the interface.
-file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+file(GLOB api_sources CONFIGURE_DEPENDS src/serve/api/*.c)
 add_library(sensewire_library SHARED ${api_sources})
 target_link_libraries(sensewire_library PRIVATE sensewire_internal)
 target_include_directories(sensewire_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

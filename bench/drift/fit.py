@@ -1,4 +1,4 @@
-"""Fits the scorer of src/drift to the labels beside this file, and writes src/drift/scorer_weights.h.
+"""Fits the scorer to the labels beside this file, and writes src/meaning/drift/scorer_weights.h.
 
     cmake --build build --target candidate_features
     python3 bench/drift/fit.py DATA WORK [--unlabelled N]
@@ -146,7 +146,7 @@ def main() -> None:
             report(f"{head}, {corpus}", others, examples[corpus])
             if given.unlabelled:
                 print_unlabelled(found[corpus], head, corpus, fitted, given.unlabelled)
-    (ROOT / "src" / "drift" / "scorer_weights.h").write_text(source, encoding="utf-8")
+    (ROOT / "src" / "meaning" / "drift" / "scorer_weights.h").write_text(source, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// The parts of the API's answers that the dashboard reads. src/http/openapi.yaml describes them in full.
+// The parts of the API's answers that the dashboard reads. src/serve/http/openapi.yaml describes them in full.
 
 interface Citation {
   text: string;

@@ -1,4 +1,4 @@
-# Writes the FILES to OUTPUT as the table that src/http/assets.h declares.
+# Writes the FILES to OUTPUT as the table that src/serve/http/assets.h declares.
 set(type.html "text/html")
 set(type.css "text/css")
 set(type.js "text/javascript")
@@ -16,4 +16,4 @@ foreach(path IN LISTS FILES)
   string(APPEND arrays "static const unsigned char ${array}[] = {${bytes}};\n")
   string(APPEND rows "    {\"/${name}\", \"${type${extension}}; charset=utf-8\", ${array}, sizeof ${array}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"http/assets.h\"\n\n${arrays}\nconst asset assets[] = {\n${rows}    {0}};\n")
+file(WRITE ${OUTPUT} "#include \"serve/http/assets.h\"\n\n${arrays}\nconst asset assets[] = {\n${rows}    {0}};\n")

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/record.h"
-#include "cli/terminal.h"
-#include "export/query_csv.h"
+#include "cli/output/terminal.h"
+#include "serve/export/query_csv.h"
 
 const option options_filter[] = {
     {"since", OPTION_TEXT, "DATE", .help = "from this year, month or day"},

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/codec.h"
-#include "cli/args.h"
+#include "cli/options/args.h"
 
-#include "query/query.h"
+#include "serve/query/query.h"
 
 enum { ASK_OPERANDS_MAX = 3 };
 
@@ -15,7 +15,7 @@ typedef struct {
     void (*show)(json_object *answer);      /* Prints it for people. */
     const char *lines; /* With --json, the list whose items are the lines. NULL for the whole answer. */
     bool filters;      /* The verb has options_filter, which become parameters too. */
-    bool csv;          /* The verb has options_csv, and the query a table in export/query_csv.c. */
+    bool csv;          /* The verb has options_csv, and the query a table in serve/export/query_csv.c. */
     bool paged;        /* The query pages `lines`. They are printed as they come, however many there are. */
     query_row_fn
         *show_row; /* Prints one of them for people, given its context. If NULL, `show` gets them all. */

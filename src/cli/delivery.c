@@ -1,7 +1,7 @@
 #include "cli/delivery.h"
 
-#include "cli/progress.h"
-#include "cli/terminal.h"
+#include "cli/output/progress.h"
+#include "cli/output/terminal.h"
 
 #include <inttypes.h>
 

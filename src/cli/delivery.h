@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/destination.h"
-#include "cli/input_options.h"
+#include "cli/options/input_options.h"
 
 typedef struct {
     const char *stage; /* What progress calls the work. */

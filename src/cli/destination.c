@@ -1,6 +1,6 @@
 #include "cli/destination.h"
 
-#include "cli/broker_options.h"
+#include "cli/options/broker_options.h"
 
 status destination_open(const args *a, const address *to, health_registry *health, destination *out,
                         error *err)

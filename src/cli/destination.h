@@ -1,8 +1,8 @@
 /* Where a verb sends documents: to an engine or, with --nats, to the stream. */
 #pragma once
 
-#include "broker/nats_producer.h"
-#include "cli/args.h"
+#include "cli/options/args.h"
+#include "input/broker/nats_producer.h"
 
 /* One of the two is set. */
 typedef struct {

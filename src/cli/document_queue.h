@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/document.h"
-#include "formats/streams/spool.h"
+#include "input/formats/streams/spool.h"
 
 typedef struct queued_document queued_document;
 

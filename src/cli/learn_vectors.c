@@ -1,9 +1,9 @@
 #include "cli/learn_vectors.h"
 
 #include "base/record.h"
-#include "cli/engine_options.h"
-#include "cli/terminal.h"
-#include "export/import.h"
+#include "cli/options/engine_options.h"
+#include "cli/output/terminal.h"
+#include "serve/export/import.h"
 
 #include <inttypes.h>
 

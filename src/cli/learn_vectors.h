@@ -1,7 +1,7 @@
 /* `learn --vectors`: senses from an embedding that was learned elsewhere. */
 #pragma once
 
-#include "cli/args.h"
+#include "cli/options/args.h"
 
 extern const option options_vectors[];
 

@@ -1,7 +1,7 @@
 #include "cli/lineup_game.h"
 
 #include "base/scan.h"
-#include "cli/terminal.h"
+#include "cli/output/terminal.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The line-up as a person plays it in the terminal. Answers are read from stdin. */
 #pragma once
 
-#include "query/lineup_run.h"
+#include "serve/query/lineup_run.h"
 
 #include <stdio.h>
 

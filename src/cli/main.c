@@ -1,9 +1,9 @@
-#include "cli/args.h"
 #include "cli/blas.h"
-#include "cli/help.h"
-#include "cli/terminal.h"
+#include "cli/help/help.h"
+#include "cli/options/args.h"
+#include "cli/output/terminal.h"
 #include "cli/upgrading.h"
-#include "store/folder.h"
+#include "keep/store/folder.h"
 
 #include <malloc.h>
 #include <sys/stat.h>

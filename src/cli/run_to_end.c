@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "base/record.h"
-#include "cli/progress.h"
-#include "cli/terminal.h"
+#include "cli/output/progress.h"
+#include "cli/output/terminal.h"
 #include "engine/report.h"
-#include "store/requests.h"
+#include "keep/store/requests.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "engine/quarantine.h"
+#include "engine/learner/quarantine.h"
 
 #include <signal.h>
 #include <stdbool.h>

@@ -1,10 +1,10 @@
 #include "cli/upgrading.h"
 
-#include "cli/engine_options.h"
+#include "cli/options/engine_options.h"
+#include "cli/output/terminal.h"
 #include "cli/run_to_end.h"
-#include "cli/terminal.h"
-#include "engine/upgrade.h"
-#include "store/folder.h"
+#include "engine/maintenance/upgrade.h"
+#include "keep/store/folder.h"
 
 static bool has_option(const verb *v, const char *name)
 {

@@ -7,12 +7,12 @@
 #pragma once
 
 #include "base/health.h"
-#include "client/address.h"
-#include "engine/event_log.h"
-#include "engine/query_server.h"
+#include "engine/events/event_log.h"
+#include "engine/events/webhook_client.h"
+#include "engine/network/query_server.h"
 #include "engine/settings.h"
-#include "engine/webhook_client.h"
-#include "wire/client_socket.h"
+#include "serve/client/address.h"
+#include "serve/wire/client_socket.h"
 
 #include <json.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/record.h"
-#include "engine/monitor.h"
-#include "store/journal.h"
+#include "engine/maintenance/monitor.h"
+#include "keep/store/journal.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* The engine's counters, and the JSON that `status` and HTTP show. */
 #pragma once
 
-#include "engine/state.h"
-#include "store/snapshot.h"
+#include "engine/learner/state.h"
+#include "keep/store/snapshot.h"
 
 #include <json.h>
 

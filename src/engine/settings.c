@@ -1,7 +1,7 @@
 #include "engine/settings.h"
 
 #include "base/budget.h"
-#include "store/sealed.h"
+#include "keep/store/sealed.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 
 #include "engine/engine.h"
 #include "engine/report.h"
-#include "store/run_log.h"
+#include "keep/store/run_log.h"
 
 #include <pthread.h>
 

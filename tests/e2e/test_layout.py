@@ -1,21 +1,35 @@
 """The tree keeps the shape that docs/architecture.md gives it, and the docs' links lead somewhere."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from conftest import ROOT
 
-LAYERS = re.findall(r"^\| `([a-z]+)` \|", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+FOLDERS = (ROOT / "docs/architecture.md").read_text().split("## Folders")[1].split("##")[0]
+LAYERS = re.findall(r"^\| `([a-z/]+)` \|", FOLDERS, re.MULTILINE)
+
+
+SOURCES = [str(path.relative_to(ROOT / "src")) for path in (ROOT / "src").rglob("*.[ch]")]
+
+
+def rank_of(source):
+    (rank,) = (rank for rank, layer in enumerate(LAYERS) if source.startswith(f"{layer}/"))
+    return rank
+
+
+def test_no_two_modules_share_a_name():
+    modules = {source[:-2] for source in SOURCES}
+    assert [name for name, count in Counter(Path(m).name for m in modules).items() if count > 1] == []
 
 
 def test_includes_point_one_way():
-    assert sorted(LAYERS) == sorted(folder.name for folder in (ROOT / "src").iterdir())
+    assert {rank_of(source) for source in SOURCES} == set(range(len(LAYERS)))
     upward = [
-        f"{path.relative_to(ROOT)} includes {folder}/"
-        for rank, layer in enumerate(LAYERS)
-        for path in (ROOT / "src" / layer).rglob("*.[ch]")
-        for folder in re.findall(r'#include "([a-z]+)/', path.read_text())
-        if folder in LAYERS[rank + 1 :]
+        f"{source} includes {header}"
+        for source in SOURCES
+        for header in re.findall(r'#include "(.+)"', (ROOT / "src" / source).read_text())
+        if header in SOURCES and rank_of(header) > rank_of(source)
     ]
     assert upward == []
 

@@ -2,9 +2,9 @@
  * with
  * `--memory 128M`; -max_len must allow for their size. */
 #include "base/budget.h"
-#include "engine/state.h"
+#include "engine/learner/state.h"
 #include "fuzz/scratch.h"
-#include "store/sealed.h"
+#include "keep/store/sealed.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,5 +1,5 @@
-#include "formats/dates/date.h"
-#include "formats/dates/date_search.h"
+#include "input/formats/dates/date.h"
+#include "input/formats/dates/date_search.h"
 
 #include <assert.h>
 

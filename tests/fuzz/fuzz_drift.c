@@ -1,6 +1,6 @@
 /* Any bytes as the detector's state, and as a stored watchlist. */
 #include "base/memory.h"
-#include "drift/detector.h"
+#include "meaning/drift/detector.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,4 +1,4 @@
-#include "formats/readers/feed.h"
+#include "input/formats/readers/feed.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 /* Any bytes as a list of feeds, as a link, and as robots.txt with the path to ask it about. */
 #include "base/scan.h"
-#include "feeds/feed_list.h"
-#include "feeds/robots.h"
+#include "input/feeds/feed_list.h"
+#include "input/feeds/robots.h"
 
 #include <stdint.h>
 

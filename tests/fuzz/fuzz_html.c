@@ -1,6 +1,6 @@
 #include "base/utf8.h"
-#include "formats/markup/html.h"
-#include "formats/markup/prose.h"
+#include "input/formats/markup/html.h"
+#include "input/formats/markup/prose.h"
 
 #include <assert.h>
 

@@ -1,5 +1,5 @@
 #include "base/scan.h"
-#include "http/auth.h"
+#include "serve/http/auth.h"
 
 #include <assert.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Every reader of files: those that a file's first bytes choose, and packing and encodings. */
-#include "formats/account.h"
-#include "formats/dispatch.h"
+#include "input/formats/account.h"
+#include "input/formats/dispatch.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,9 +1,9 @@
 /* Any bytes as a stored lexeme, a round's changes, the screen's state and a sense's id. */
 #include "base/memory.h"
-#include "inventory/sense_change.h"
-#include "senses/lexeme.h"
-#include "senses/sense_id.h"
-#include "senses/shift_screen.h"
+#include "meaning/inventory/sense_change.h"
+#include "meaning/senses/lexeme.h"
+#include "meaning/senses/sense_id.h"
+#include "meaning/senses/shift_screen.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

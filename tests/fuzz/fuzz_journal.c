@@ -2,7 +2,7 @@
  * checksums, which a fuzzer would never find. */
 #include "base/hash.h"
 #include "fuzz/scratch.h"
-#include "store/journal.h"
+#include "keep/store/journal.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 /* Any bytes as a message, its documents, a snapshot's chunk, and a worker's task and result. */
-#include "engine/task.h"
-#include "wire/batch.h"
-#include "wire/delta.h"
+#include "engine/learner/task.h"
+#include "serve/wire/batch.h"
+#include "serve/wire/delta.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 /* The XML inside Word and Excel files, which a checksum would hide from a fuzzer of whole files. The input is
  * a run of parts, each with its name on its first line and a form feed at its end. */
 #include "base/memory.h"
-#include "formats/office/office.h"
+#include "input/formats/office/office.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,4 +1,4 @@
-#include "broker/payload.h"
+#include "input/broker/payload.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Any bytes as a remote worker's reading, and as the saved memory of repeats. */
-#include "text/repeats.h"
+#include "input/text/repeats.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 /* Any bytes as a page of the index, a page of the catalog and a table of sentences. */
-#include "archive/catalog.h"
-#include "archive/segment.h"
-#include "archive/sentences.h"
+#include "keep/archive/catalog.h"
+#include "keep/archive/segment.h"
+#include "keep/archive/sentences.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

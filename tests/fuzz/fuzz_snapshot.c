@@ -2,8 +2,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "fuzz/scratch.h"
-#include "store/sealed.h"
-#include "store/snapshot.h"
+#include "keep/store/sealed.h"
+#include "keep/store/snapshot.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,5 +1,5 @@
 #include "base/utf8.h"
-#include "formats/readers/testbed.h"
+#include "input/formats/readers/testbed.h"
 
 #include <assert.h>
 

@@ -1,6 +1,6 @@
 /* Any bytes as text: the fast path must agree with ICU, and the reading must pass the checks on the wire. */
-#include "text/repeats.h"
-#include "text/tokenizer.h"
+#include "input/text/repeats.h"
+#include "input/text/tokenizer.h"
 
 #include <assert.h>
 

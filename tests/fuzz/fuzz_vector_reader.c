@@ -1,4 +1,4 @@
-#include "export/vector_reader.h"
+#include "serve/export/vector_reader.h"
 
 #include <assert.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* For fuzzers whose decoder reads files: a folder that lasts for the run, and quick writing, with no sync. */
 #pragma once
 
-#include "store/disk.h"
+#include "keep/store/disk.h"
 
 #include <ftw.h>
 #include <stdio.h>

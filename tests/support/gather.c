@@ -1,6 +1,6 @@
 #include "support/gather.h"
 
-#include "formats/dispatch.h"
+#include "input/formats/dispatch.h"
 
 #include <assert.h>
 

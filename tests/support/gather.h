@@ -1,7 +1,7 @@
 /* Reads bytes as if they were a file, and writes down what came of them. */
 #pragma once
 
-#include "formats/account.h"
+#include "input/formats/account.h"
 
 typedef struct {
     buffer documents;         /* A line for each: TIME|TITLE|TEXT, with '/' for a newline. */

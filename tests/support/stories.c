@@ -1,7 +1,7 @@
 #include "support/stories.h"
 
 #include "base/memory.h"
-#include "text/tokenizer.h"
+#include "input/text/tokenizer.h"
 
 void story_read(tokenized_text *r, const char *words)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/hash.h"
-#include "model/model.h"
+#include "learn/model/model.h"
 
 enum { STORY_TOPICS = 12, TOPIC_WORDS = 30 };
 

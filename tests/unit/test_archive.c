@@ -1,9 +1,9 @@
 /* The index against a plain scan, on random stories from a few words, so that phrases recur. */
-#include "archive/archive.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "input/text/tokenizer.h"
+#include "keep/archive/archive.h"
 #include "support/suite.h"
-#include "text/tokenizer.h"
 
 #include <stdio.h>
 

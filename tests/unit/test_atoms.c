@@ -1,7 +1,7 @@
-#include "atoms/dictionary.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/vector.h"
+#include "learn/atoms/dictionary.h"
 #include "support/suite.h"
 
 #include <math.h>

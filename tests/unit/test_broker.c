@@ -1,9 +1,9 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "broker/payload.h"
-#include "broker/server_list.h"
+#include "input/broker/payload.h"
+#include "input/broker/server_list.h"
+#include "serve/wire/batch.h"
 #include "support/suite.h"
-#include "wire/batch.h"
 
 /* Writes each document's text, and "!" for each refusal. */
 static status note_document(void *context, const document *doc, error *err)

@@ -1,5 +1,5 @@
 #include "base/hash.h"
-#include "drift/count_min.h"
+#include "meaning/drift/count_min.h"
 #include "support/suite.h"
 
 enum { KEYS = 20000, BYTES = 256 << 10 };

@@ -1,7 +1,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "formats/dates/date.h"
-#include "formats/dates/date_search.h"
+#include "input/formats/dates/date.h"
+#include "input/formats/dates/date_search.h"
 #include "support/suite.h"
 
 #include <stdio.h>

@@ -1,10 +1,10 @@
 /* Weekly rounds of made-up stories, with a slow scan of them all in the place of the archive. */
 #include "base/hash.h"
 #include "base/memory.h"
-#include "drift/day.h"
-#include "drift/detector.h"
+#include "input/text/tokenizer.h"
+#include "meaning/drift/day.h"
+#include "meaning/drift/detector.h"
 #include "support/suite.h"
-#include "text/tokenizer.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 #include "base/record.h"
-#include "engine/backfill.h"
+#include "engine/events/backfill.h"
 #include "support/suite.h"
 
 static events *open_store(void)

@@ -1,8 +1,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "export/csv.h"
-#include "export/vector_reader.h"
-#include "export/vector_writer.h"
+#include "serve/export/csv.h"
+#include "serve/export/vector_reader.h"
+#include "serve/export/vector_writer.h"
 #include "support/suite.h"
 
 enum { TERMS = 3000, DIMENSIONS = 33, SPELLING_BYTES = 5 };

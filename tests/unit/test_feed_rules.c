@@ -1,9 +1,9 @@
 /* The poller's decisions, as functions. Nothing here opens a socket. */
 #include "base/hash.h"
 #include "base/memory.h"
-#include "feeds/address_filter.h"
-#include "feeds/poller.h"
-#include "feeds/robots.h"
+#include "input/feeds/address_filter.h"
+#include "input/feeds/poller.h"
+#include "input/feeds/robots.h"
 #include "support/suite.h"
 
 #include <arpa/inet.h>

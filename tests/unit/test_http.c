@@ -1,9 +1,9 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/record.h"
-#include "http/atom_feed.h"
-#include "http/auth.h"
-#include "http/listener.h"
+#include "serve/http/atom_feed.h"
+#include "serve/http/auth.h"
+#include "serve/http/listener.h"
 #include "support/suite.h"
 
 #include <libxml/parser.h>

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "store/journal.h"
+#include "keep/store/journal.h"
 #include "support/suite.h"
 
 #include <fcntl.h>

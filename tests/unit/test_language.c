@@ -1,6 +1,6 @@
 #include "base/memory.h"
+#include "input/text/language.h"
 #include "support/suite.h"
-#include "text/language.h"
 
 static const char *const teasers[][2] = {
     {"en", "The council voted on Monday to close the old bridge, after engineers found cracks in two of its "

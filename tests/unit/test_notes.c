@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "store/notes.h"
+#include "keep/store/notes.h"
 #include "support/suite.h"
 
 static void notes_are_kept_replaced_and_removed_by_kind(void)

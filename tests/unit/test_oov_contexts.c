@@ -1,6 +1,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "sketch/oov_contexts.h"
+#include "learn/sketch/oov_contexts.h"
 #include "support/suite.h"
 
 enum { WORDS = 100, USE_BYTES = 40 };

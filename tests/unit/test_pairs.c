@@ -1,8 +1,8 @@
 /* Pair counts against an exact matrix, and the embedding's steps against finite differences over it. */
 #include "base/hash.h"
 #include "base/memory.h"
-#include "embed/embedding.h"
-#include "sketch/sorted_run.h"
+#include "learn/embed/embedding.h"
+#include "learn/sketch/sorted_run.h"
 #include "support/suite.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "engine/publisher.h"
+#include "engine/learner/publisher.h"
 #include "support/suite.h"
 
 /* On an endless stream, decay takes as many tokens as come. */

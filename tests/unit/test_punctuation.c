@@ -1,5 +1,5 @@
+#include "input/text/tokenizer.h"
 #include "support/suite.h"
-#include "text/tokenizer.h"
 
 #include <stdio.h>
 

@@ -2,10 +2,10 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/record.h"
-#include "model/imported_model.h"
-#include "query/params.h"
-#include "query/query.h"
-#include "store/snapshot.h"
+#include "keep/store/snapshot.h"
+#include "learn/model/imported_model.h"
+#include "serve/query/params.h"
+#include "serve/query/query.h"
 #include "support/suite.h"
 
 #include <stdio.h>

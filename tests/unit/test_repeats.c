@@ -1,8 +1,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
+#include "input/text/repeats.h"
+#include "input/text/tokenizer.h"
 #include "support/suite.h"
-#include "text/repeats.h"
-#include "text/tokenizer.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "embed/embedding.h"
-#include "embed/retrofit.h"
+#include "learn/embed/embedding.h"
+#include "learn/embed/retrofit.h"
 #include "support/suite.h"
 
 /* Each word has an axis of its own, and shares another with the words of its meaning. */

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "drift/scorer.h"
+#include "meaning/drift/scorer.h"
 #include "support/suite.h"
 
 #include <math.h>

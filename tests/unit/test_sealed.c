@@ -1,6 +1,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "store/sealed.h"
+#include "keep/store/sealed.h"
 #include "support/suite.h"
 
 #include <fcntl.h>

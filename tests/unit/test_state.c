@@ -1,10 +1,10 @@
 #include "base/budget.h"
 #include "base/hash.h"
-#include "engine/state.h"
-#include "store/snapshot.h"
+#include "engine/learner/state.h"
+#include "input/text/tokenizer.h"
+#include "keep/store/snapshot.h"
 #include "support/stories.h"
 #include "support/suite.h"
-#include "text/tokenizer.h"
 
 #include <stdio.h>
 

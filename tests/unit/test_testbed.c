@@ -1,6 +1,6 @@
 #include "base/hash.h"
 #include "base/utf8.h"
-#include "formats/readers/testbed.h"
+#include "input/formats/readers/testbed.h"
 #include "support/suite.h"
 
 static status read_text(span text, testbed *out, error *err)

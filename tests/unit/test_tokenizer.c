@@ -1,8 +1,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
+#include "input/text/structural_index.h"
+#include "input/text/tokenizer.h"
 #include "support/suite.h"
-#include "text/structural_index.h"
-#include "text/tokenizer.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* Feeds, OPML and pages as the poller reads them. */
 #include "base/memory.h"
-#include "formats/markup/html.h"
-#include "formats/readers/feed.h"
+#include "input/formats/markup/html.h"
+#include "input/formats/readers/feed.h"
 #include "support/suite.h"
 
 static status note_item(void *context, const document *item, error *err)

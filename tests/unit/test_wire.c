@@ -1,11 +1,11 @@
 #include "base/hash.h"
 #include "base/memory.h"
-#include "store/disk.h"
+#include "keep/store/disk.h"
+#include "serve/wire/batch.h"
+#include "serve/wire/curve.h"
+#include "serve/wire/delta.h"
+#include "serve/wire/endpoint.h"
 #include "support/suite.h"
-#include "wire/batch.h"
-#include "wire/curve.h"
-#include "wire/delta.h"
-#include "wire/endpoint.h"
 
 #include <stdio.h>
 

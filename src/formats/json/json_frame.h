@@ -1,9 +1,0 @@
-/* A table as pandas' to_json writes it: an object of columns, each an object of cells by row, or with
- * orient="index" an object of rows. Either may be of any size. */
-#pragma once
-
-#include "formats/json/json_record.h"
-#include "formats/streams/stream.h"
-
-/* Reads the table that begins the window. If there is none, it consumes nothing and succeeds. */
-status json_frame_read(stream *in, collector *c, json_records *records, error *err);

@@ -1,0 +1,35 @@
+/* The tables of archive.db, and how the archive's parts run their statements on it. docs/storage.md describes
+ * each table. */
+#pragma once
+
+#include "keep/store/sql.h"
+
+extern const database_schema archive_schema;
+
+/* A connection that keeps its statements prepared. Start it as (connection){.db = db}. */
+typedef struct {
+    sqlite3 *db;
+    struct prepared {
+        const char *sql;
+        sqlite3_stmt *statement;
+    } * prepared;
+    size_t count, capacity;
+    bool is_borrowed; /* Another connection owns `db`, and this only its statements. */
+} connection;
+
+void connection_close(connection *c);
+
+/* As sql_run, for a string literal. Spans are bound as blobs. `take` may not run the same statement. */
+status connection_run(connection *c, const char *sql, const sql_value *values, size_t count, sql_row_fn *take,
+                      void *context, error *err);
+
+#define SELECT(c, err, take, context, sql, ...)                   \
+    connection_run((c), "" sql, (const sql_value[]){__VA_ARGS__}, \
+                   sizeof((const sql_value[]){__VA_ARGS__}) / sizeof(sql_value), (take), (context), (err))
+#define CHANGE(c, err, sql, ...) SELECT((c), (err), NULL, NULL, sql, __VA_ARGS__)
+
+/* Replaces the contents of the context, a buffer, by the row's first column. */
+sql_row_fn take_bytes;
+
+/* Always ERR_CORRUPT. `what` is such as "a page of the index". */
+status connection_damaged(const connection *c, const char *what, error *err);

@@ -1,0 +1,25 @@
+/* What lies behind a corpus handle, for the files of this folder. */
+#pragma once
+
+#include "input/text/tokenizer.h"
+#include "keep/archive/blocks.h"
+#include "keep/archive/catalog.h"
+#include "keep/archive/segment.h"
+
+struct corpus {
+    connection *c; /* `own`, or the writer's. */
+    connection own;
+    uint64_t last_story; /* Later ones are not shown. */
+    segment_list segments;
+    catalog catalog;
+    block_reader blocks;
+
+    /* For citations. */
+    tokenizer *tokenizer;
+    tokenized_text words;
+};
+
+/* A handle on the writer's connection. It shows nothing until it is aimed. */
+corpus *corpus_attach(connection *c);
+/* Shows a generation as it is stored now, up to a story. */
+status corpus_aim(corpus *c, uint64_t generation, uint64_t last_story, error *err);
