@@ -43,7 +43,11 @@ def test_two_runs_on_one_and_four_workers_equal_one_run_on_two(sw, texts, expect
 def test_a_served_stream_with_flushes_resends_and_a_dying_worker_equals_learn(sw, texts, expected):
     engine = serve(sw, "--workers", 1)
     worker = sw.start("worker", "--workers", 2)
-    wait_for(lambda: sw.run("send", texts["few"]) and status(sw)["remote_tasks"])
+    for story in STORIES:  # Until the worker has joined in. A resend would give it nothing to do.
+        sw.run("send", "--flush", corpus.write(sw.cwd / "one.jsonl", [story]))
+        if status(sw)["remote_tasks"]:
+            break
+    assert status(sw)["remote_tasks"]
     sw.run("send", "--flush", texts["first"])
     worker.kill()
     worker.wait()

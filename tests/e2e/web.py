@@ -15,7 +15,7 @@ SCRIPT_LINK = "javascript:pwned=1//https://example.org/"
 
 
 def hostile_stories():
-    """Words change, and most sentences hold markup. Where "comet" goes, so does every other field."""
+    """Words change, and most sentences hold markup. Beside "comet" and a new term, so does every field."""
     shifts = [
         ("comet", "cooking", 20),
         ("thunder", "music", 22),
@@ -25,7 +25,7 @@ def hostile_stories():
     documents = corpus.coin(corpus.stories(2800, weeks=38, shifts=shifts), "glass ledger", "money", 25)
     for n, document in enumerate(documents):
         document["text"] = re.sub(" (the|of|and|to) ", f" {INLINE_MARKUP} ", document["text"])
-        if document["id"].startswith("cooking"):
+        if document["id"].startswith("cooking") or "glass ledger" in document["text"].lower():
             document["source"] = f'=1+{n % 3} ">{MARKUP}'
             document["url"] = [SCRIPT_LINK, " JavaScript:pwned=1", f"data:text/html,{MARKUP}"][n % 3]
             document["title"] += f" {html.escape(MARKUP)}"  # Bare tags in a title are dropped as it is read.

@@ -9,7 +9,7 @@
 
 /* Scores are chances, so these bars are choices between precision and recall, not fitted numbers. */
 #define BAR_MAX 0.68F
-#define BAR_MIN 0.36F
+#define BAR_MIN 0.33F
 #define WIDESPREAD_BAR_SHARE 0.9F /* To miss what is in WIDESPREAD_STORIES costs more. */
 #define SENSE_BAR 0.68F
 #define NAME_BAR 0.4F
