@@ -50,7 +50,7 @@ static void close_week(run *r, int64_t time_s)
     double start_s = cpu_clock_s();
     chunk *text = &r->week.text;
     memset(RESIZE(text->words, text->token_count + 1), 0xff, text->token_count * sizeof *text->words);
-    round_view round = {.text = text, .lexicon = &(lexicon){.time_s = time_s}, .draft = &r->week};
+    round_view round = {.text = text, .lexicon = &(lexicon){.time_s = time_s}, .buffered = &r->week};
     candidates all = candidates_new(DETECTOR_BYTES);
     bursts_take(&r->bursts, &round, any_story, NULL, &all);
     candidates_locate(&all, &r->bursts.text);

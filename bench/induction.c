@@ -1,7 +1,7 @@
 /* How often a frequent word is among the ten nearest to the vector that is induced from a few of its uses.
  * The words are held out: they have no part in the map, and none in their own contexts. Usage: induction
  * FOLDER [USES] */
-#include "keep/archive/induction.h"
+#include "keep/archive/induced_vector.h"
 #include "program.h"
 
 #include "keep/store/snapshot.h"

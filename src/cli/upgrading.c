@@ -15,18 +15,20 @@ static bool has_option(const verb *v, const char *name)
 }
 
 /* Signals are left to end the process, as the verb may want them so, and any moment is safe. */
-static status upgrade(const char *dir, unsigned workers, error *err)
+static status upgrade(const char *dir, unsigned workers, bool skips_damage, error *err)
 {
     engine_config config = {.dir = dir,
                             .workers = workers,
                             .alerts.alerts_per_month = ALERTS_PER_MONTH_USUAL,
                             .upgrades = true,
+                            .skips_damage = skips_damage,
                             .warn = print_notice};
+    static const atomic_bool never_stop;
     engine *e;
     TRY(upgrade_begin(dir, err));
     print_notice("upgrading %s, once: its stories are indexed and learned again", dir);
     TRY(engine_start(&config, &e, err));
-    TRY(run_to_end(e, &(atomic_bool){false}, err));
+    TRY(run_to_end(e, &never_stop, err));
     return upgrade_end(dir, err);
 }
 
@@ -37,7 +39,8 @@ status upgrade_if_outdated(const verb *v, const args *a, error *err)
     const char *dir = args_text(a, "dir");
     if (!dir || !folder_is_outdated(dir))
         return OK;
-    status st = upgrade(dir, has_option(v, "workers") ? workers_of(a) : workers_available(), err);
+    status st = upgrade(dir, has_option(v, "workers") ? workers_of(a) : workers_available(),
+                        has_option(v, "skip-damage") && args_flag(a, "skip-damage"), err);
     if (st != OK)
         error_place(err, "cannot upgrade %s from version 0.1", dir);
     return st;

@@ -13,9 +13,7 @@ STORY = '{"text": "The bank cut its rate."}'
 @pytest.fixture(scope="module")
 def verbs(shared_sw):
     names = re.findall(r"^  (\w+)  ", shared_sw.run("--help").stdout, re.M)
-    assert sorted(names) == sorted(
-        path.stem[5:] for path in (ROOT / "src" / "cli" / "verbs").glob("verb_*.c")
-    )
+    assert sorted(names) == sorted(path.stem[5:] for path in (ROOT / "src").rglob("verb_*.c"))
     return names
 
 

@@ -60,7 +60,7 @@ def test_atom_tables_label_the_rows_of_the_array(model, vectors):
     rows = list(csv.DictReader(io.StringIO(export(model, "atoms-csv").read_text("utf-8"))))
     assert [int(row["id"]) for row in rows] == [line["id"] for line in lines]
     assert sorted(line["row"] for line in lines) == list(range(len(atoms)))
-    music = next(line for line in lines if corpus.topic_of(line["words"]) == "music")
+    music = max(lines, key=lambda line: len(set(line["words"]) & set(corpus.TOPICS["music"])))
     assert corpus.topic_of([word for word, _ in vectors.similar_by_vector(atoms[music["row"]])]) == "music"
 
 

@@ -1,6 +1,7 @@
 """Folders that earlier releases wrote. stored_folder.py makes them."""
 
 import json
+import shutil
 import tarfile
 
 import pytest
@@ -51,6 +52,13 @@ def test_an_upgrade_keeps_events_and_notes_and_learns_the_journal(sw):
     for id in {id for event in facts["events"] for id in event["senses"]}:
         assert sw.json("senses", id)[0]["asked"]
     assert status(sw)["disk_budget_bytes"] == 0
+
+
+def test_an_upgrade_keeps_the_stories_of_a_folder_that_has_lost_its_checkpoints_and_journal(sw):
+    facts = unpack(sw, "0.1.0")
+    for part in ("checkpoints", "journal"):
+        shutil.rmtree(sw.dir / part)
+    assert sw.json("learn", "--skip-damage", "-")[0]["documents"] == facts["documents"]
 
 
 def test_an_upgrade_counts_what_was_thinned_and_keeps_the_limit(sw):

@@ -63,11 +63,12 @@ static status confirm(const args *a, error *err)
 /* What a killed engine left in the journal must reach the archive to be counted. */
 static status catch_up(const engine_config *config, error *err)
 {
+    static const atomic_bool never_stop;
     json_object *counters;
     TRY(report_load(config->dir, &counters, err));
     bool is_behind = record_integer(counters, "pending_bytes") > 0;
     json_object_put(counters);
-    return is_behind ? run_pending_work(config, &(atomic_bool){false}, err) : OK;
+    return is_behind ? run_pending_work(config, &never_stop, err) : OK;
 }
 
 static status run(const args *a, error *err)

@@ -25,6 +25,12 @@ static bool is_chosen(const redaction *r, json_object *value)
     span time = record_text(value, "time");
     story_info story = {.id = 1, .time_s = time.size ? date_parse(time) : TIME_NONE};
     corpus_find_source(r->corpus, record_text(value, "source"), &story.source, NULL);
+    if (story_passes(r->filter, &story))
+        return true;
+    document stored; /* Its date may have been mended since it was quoted. */
+    if (corpus_read(r->corpus, (uint64_t)record_integer(value, "story"), &stored, NULL) != OK)
+        return false;
+    story.time_s = stored.time_s;
     return story_passes(r->filter, &story);
 }
 

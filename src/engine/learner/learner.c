@@ -275,6 +275,8 @@ static status take_requests(learner *l, error *err)
 static status end_replay(learner *l, error *err)
 {
     TRY(write_checkpoint(l, err));
+    if (l->report.trouble.code != OK)
+        return OK;
     publisher_note_break(&l->publisher);
     TRY(publish(l, PREVIEW_THOROUGH, err));
     if (l->report.trouble.code != OK)

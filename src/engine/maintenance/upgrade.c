@@ -40,7 +40,10 @@ static status find_totals(const char *dir, old_totals *out, error *err)
     series_list files, segments;
     TRY(series_read(&journal_series, dir, &segments, err));
     uint64_t start = segments.count ? segments.numbers[0] : 0;
-    *out = (old_totals){.position = start, .stories = start ? INT64_MAX : 0};
+    char *uses_path = memory_printf("%s/%s", dir, old_uses.file);
+    bool journal_is_whole = start == 0 && (segments.count > 0 || access(uses_path, F_OK) != 0);
+    free(uses_path);
+    *out = (old_totals){.position = start, .stories = journal_is_whole ? 0 : INT64_MAX};
     free(segments.numbers);
     TRY(series_read(&checkpoint_series, dir, &files, err));
     status st = ERR_CORRUPT;

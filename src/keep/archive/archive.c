@@ -1,4 +1,5 @@
-/* The writer's life and transactions. Adding is in deposit.c, ordering in queue.c, and removing in removal.c.
+/* The writer's life and transactions. Adding is in deduplication.c, ordering in queue.c, and removing in
+ * removal.c.
  */
 #include "input/text/tokenizer.h"
 #include "keep/archive/segment.h"

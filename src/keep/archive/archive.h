@@ -58,7 +58,7 @@ status archive_measure(archive *a, uint64_t *disk_bytes, error *err);
 /* Stores the document, unless it is a resend of one that is stored, whose date it may then mend. */
 status archive_add(archive *a, const document *doc, error *err);
 
-/* Stores a thinned document of which only the hash is known: see deposit.c. */
+/* Stores a thinned document of which only the hash is known: see deduplication.c. */
 status archive_add_tombstone(archive *a, uint64_t hash, error *err);
 
 typedef enum { BY_ARRIVAL, BY_DATE } queue_order;

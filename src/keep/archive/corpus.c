@@ -1,5 +1,5 @@
 /* A handle's life, and the questions that the catalog answers. Searching is in postings.c, and quoting in
- * quote.c. */
+ * cite.c. */
 #include "keep/archive/sources.h"
 #include "keep/archive/view.h"
 

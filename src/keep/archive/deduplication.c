@@ -67,16 +67,16 @@ static status read_stored(archive *a, const stored_document *stored, document *o
 }
 
 /* A thinned document that the last replay had to do without gives way to its text, if that comes again. */
-static status revive(archive *a, int64_t id, bool *is_gone, error *err)
+static status revive(archive *a, const newcomer *n, error *err)
 {
     int64_t deleted = false;
     TRY(SELECT(&a->c, err, sql_take_numbers, &deleted,
-               "DELETE FROM documents WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM queue WHERE document = ?1) "
-               "RETURNING 1",
-               sql_number(id)));
+               "DELETE FROM documents WHERE id = (SELECT id FROM documents INDEXED BY documents_by_hash"
+               " WHERE hash = ? AND source IN (0, ?) AND time IN (?, ?) AND is_thinned"
+               " AND id NOT IN (SELECT document FROM queue) LIMIT 1) RETURNING 1",
+               n->hash, n->source, sql_number(n->doc->time_s), sql_number(TIME_NONE)));
     a->totals.thinned -= (uint64_t)deleted;
-    a->totals.thinned_before -= deleted && a->totals.thinned_before > 0;
-    *is_gone = deleted;
+    a->totals.thinned_before -= (uint64_t)deleted;
     return OK;
 }
 
@@ -91,9 +91,9 @@ static status find_family(archive *a, const newcomer *n, int64_t *family, error 
     if (found.count == 0)
         return OK;
     document stored = *n->doc;
-    bool is_gone = false;
-    TRY(twin->is_thinned ? revive(a, twin->id, &is_gone, err) : read_stored(a, twin, &stored, err));
-    if (!is_gone && span_equal(stored.title, n->doc->title) && span_equal(stored.text, n->doc->text))
+    if (!twin->is_thinned)
+        TRY(read_stored(a, twin, &stored, err));
+    if (span_equal(stored.title, n->doc->title) && span_equal(stored.text, n->doc->text))
         *family = twin->family ? twin->family : twin->id;
     return OK;
 }
@@ -161,6 +161,8 @@ status archive_add(archive *a, const document *doc, error *err)
                   .label = sql_count(doc->id.size ? hash_bytes(doc->id) >> 33 | 1 : 0)};
     int64_t family;
     TRY(number_source(a, doc->source, &n.source, err));
+    if (a->totals.thinned_before > 0)
+        TRY(revive(a, &n, err));
     TRY(find_family(a, &n, &family, err));
     if (family) {
         bool is_known;

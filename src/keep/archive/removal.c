@@ -38,14 +38,17 @@ static status let_go_of_blocks(archive *a, error *err)
     return indexer_flush(a->indexer, err);
 }
 
-/* Makes the stories that pass the filter absent from a generation's catalog. */
-static status hide_stories(archive *a, uint64_t generation, const story_filter *filter, error *err)
+/* Makes the stories in this range whose text is gone absent from a generation's catalog. */
+static status hide_stories(archive *a, uint64_t generation, uint64_t after, uint64_t last, error *err)
 {
     catalog page = {.generation = generation};
-    for (uint64_t number = filter->after + 1; number <= filter->through; number++) {
+    for (uint64_t number = after + 1; number <= last; number++) {
         story_info story;
+        int64_t has_text = false;
         TRY(catalog_get(&page, &a->c, number, &story, err));
-        if (story_passes(filter, &story))
+        TRY(SELECT(&a->c, err, sql_take_numbers, &has_text,
+                   "SELECT NOT is_thinned FROM documents WHERE id = ?", sql_count(story.id)));
+        if (story.id && !has_text)
             TRY(catalog_put(&page, &a->c, &(story_info){.number = number}, err));
     }
     return catalog_flush(&page, &a->c, err);
@@ -94,11 +97,7 @@ status archive_forget(archive *a, const story_filter *filter, error *err)
     int64_t shown[2] = {0};
     TRY(SELECT(&a->c, err, sql_take_numbers, shown,
                "SELECT generation, indexed FROM generations ORDER BY generation LIMIT ?", sql_number(1)));
-    story_filter in_catalog = *filter;
-    in_catalog.after = 0;
-    in_catalog.through = (uint64_t)shown[1];
-    in_catalog.with_repeats = true;
-    TRY(hide_stories(a, (uint64_t)shown[0], &in_catalog, err));
+    TRY(hide_stories(a, (uint64_t)shown[0], 0, (uint64_t)shown[1], err));
     return archive_begin_replay(a, err);
 }
 
@@ -130,7 +129,7 @@ static status thin_through(archive *a, uint64_t last, error *err)
     a->totals.thinned += batch.count;
     a->totals.thinned_through = last;
     TRY(blocks_remove(&a->c, batch.ids, batch.count, err));
-    TRY(hide_stories(a, a->totals.generation, &thinned, err));
+    TRY(hide_stories(a, a->totals.generation, thinned.after, last, err));
     return drop_index_through(a, last, err);
 }
 

@@ -160,7 +160,8 @@ static status turn_page(segment_cursor *s, error *err)
 {
     buffer_truncate(&s->bytes, 0);
     TRY(SELECT(s->c, err, take_bytes, &s->bytes, "SELECT data FROM pages WHERE id = ?",
-               page_id(s->segment.id, s->next_page++)));
+               page_id(s->segment.id, s->next_page)));
+    s->next_page++;
     s->page = source_of(buffer_span(&s->bytes));
     s->word.size = 0;
     s->has_ended = s->bytes.size == 0;

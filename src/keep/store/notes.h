@@ -13,7 +13,7 @@ typedef enum {
     NOTE_MUTED_SOURCE = 3, /* A source's name. */
     NOTE_MUTED_WORD = 4,   /* A term's spelling. */
     NOTE_MUTED_ALERT = 5,  /* An event's seq, in decimal. */
-    NOTE_GROUP_MEMBER = 6, /* See groups.h. */
+    NOTE_GROUP_MEMBER = 6, /* See source_groups.h. */
     NOTE_REVIEW = 7,       /* A trend's spelling. The value is the trend, as JSON. */
     NOTE_REQUEST = 16,     /* See requests.h. */
 } note_kind;

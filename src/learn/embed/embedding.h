@@ -1,4 +1,4 @@
-/* One vector a term, fitted to the pair counts by mini-batch steps. See step.c for the objective. */
+/* One vector a term, fitted to the pair counts by mini-batch steps. See factorisation.c for the objective. */
 #pragma once
 
 #include "learn/embed/sparse_gradient.h"
@@ -7,7 +7,7 @@
 /* Odds are raised by this factor, so pairs a little rarer than chance still attract. */
 #define PMI_LIFT 1.8f
 
-/* Open to read. Only embedding.c and step.c write. */
+/* Open to read. Only embedding.c and factorisation.c write. */
 typedef struct {
     uint32_t count;
     half *vectors;

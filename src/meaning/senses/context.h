@@ -16,14 +16,14 @@ typedef enum {
 /* A plain value, good for the lexicon it was made with. */
 typedef struct {
     uint32_t words[CONTEXT_WORDS_MAX]; /* The known words, in order, without the term itself. */
-    int8_t places[CONTEXT_WORDS_MAX];  /* -1 is just before the term, and 1 just after. */
     uint32_t word_count;
     uint32_t token_count;    /* Of the whole sentence. */
     uint64_t beside[FLANKS]; /* The hashes of the tokens next to it, or 0 at the end of the sentence. */
     uint64_t fingerprint;    /* Of the tokens around it. It is the same in any lexicon. */
     int64_t time_s;          /* Of its story, or TIME_NONE. */
-    uint8_t joined[FLANKS];  /* How many tokens run on from it with no punctuation between. */
     casing typed;
+    uint8_t joined[FLANKS];           /* How many tokens run on from it with no punctuation between. */
+    int8_t places[CONTEXT_WORDS_MAX]; /* Of the words: -1 is just before the term, and 1 just after. */
     bool borrowed; /* It is a use of the term's plural, and only helps to tell senses apart. */
 } use_context;
 

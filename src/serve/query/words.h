@@ -1,7 +1,7 @@
 /* From what a user types to a term. */
 #pragma once
 
-#include "keep/archive/induction.h"
+#include "keep/archive/induced_vector.h"
 #include "serve/query/session.h"
 
 /* Replaces *term by the spelling that the archive is searched for. Nothing typed has any meaning but as

@@ -1,4 +1,4 @@
-#include "keep/archive/induction.h"
+#include "keep/archive/induced_vector.h"
 
 status induce_vector(corpus *c, span term, const use_sample *sample, const lexicon *lex, const alacarte *map,
                      float *out, error *err)
