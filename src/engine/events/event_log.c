@@ -199,7 +199,7 @@ static status store_round(event_log *c, const round_job *job, error *err)
     return st == OK ? count_events(c, err) : st;
 }
 
-status event_log_detect(event_log *c, const round_view *round, error *err)
+status event_log_detect(event_log *c, const round_view *round, corpus *stories, error *err)
 {
     findings_free(&c->found);
     end_job(&c->job);
@@ -207,7 +207,7 @@ status event_log_detect(event_log *c, const round_view *round, error *err)
         return OK;
     c->job = (round_job){round, .asked = watchlist_new(c->config.alerts.alerts_per_month)};
     TRY(read_watchlist(c, &c->job, err));
-    archive_past archive = {c->config.corpus, last_story(round)};
+    archive_past archive = {stories, last_story(round)};
     return detector_round(c->detector, round, &c->job.asked, &(exact_past){archive_past_walk, &archive},
                           &c->found, err);
 }

@@ -37,7 +37,7 @@ void event_log_close(event_log *c); /* NULL is fine. */
  * after a crash stores nothing again, and runs under the watchlist, mutes and budget that it first had. An
  * event that an earlier generation stored is not stored again, and the others of a replay are marked
  * `backfilled`. After a failure, only event_log_close may be called. */
-status event_log_detect(event_log *c, const round_view *round, error *err);
+status event_log_detect(event_log *c, const round_view *round, corpus *stories, error *err);
 status event_log_record(event_log *c, const round_view *round, const sense_changes *changes, bool is_replay,
                         error *err);
 /* What that round found, lent until the next. */

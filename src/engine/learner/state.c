@@ -61,24 +61,26 @@ static status load(state *s, const model_config *config, pool *threads, source *
                                                    : fail(err, ERR_CORRUPT, "its contents make no sense");
 }
 
-static status index_and_detect(state *s, error *err)
-{
-    TRY(indexer_flush(s->indexer, err));
-    return event_log_detect(s->event_log, &s->side.round, err);
-}
-
-static void do_side_work(void *context, size_t index, unsigned thread)
+static void index_round(void *context, size_t index, unsigned thread)
 {
     (void)index, (void)thread;
     state *s = context;
-    s->side.outcome.code = index_and_detect(s, &s->side.outcome);
+    s->side.outcome.code = indexer_flush(s->indexer, &s->side.outcome);
 }
 
-static void begin_side_work(void *context, round_view counted)
+static void detect_in_round(void *context, size_t index, unsigned thread)
 {
+    (void)index, (void)thread;
     state *s = context;
-    s->side.round = counted;
-    pool_start(s->threads, &s->side.loop, 1, do_side_work, s);
+    s->side.outcome.code = event_log_detect(s->event_log, &s->side.round, s->side.stories, &s->side.outcome);
+    corpus_close(s->side.stories);
+}
+
+static status await_side_work(state *s, error *err)
+{
+    pool_await(s->threads, &s->side.loop);
+    const error *outcome = &s->side.outcome;
+    return outcome->code == OK ? OK : fail(err, outcome->code, "%s", outcome->message);
 }
 
 status state_open(state *s, const engine_config *config, archive *a, pool *threads, source *saved, error *err)
@@ -107,7 +109,6 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
     else
         s->model = model_new(&for_model, threads);
     s->threads = threads;
-    model_listen(s->model, begin_side_work, s);
     return indexer_seek(s->indexer, s->totals.generation, s->totals.story, err);
 }
 
@@ -166,15 +167,20 @@ static void admit_new_terms(state *s)
     }
 }
 
+/* The index is written while the model learns. Then new terms are sought while the senses are reviewed. */
 status state_learn(state *s, const lexicon **out, error *err)
 {
-    round_view round = model_learn(s->model);
+    pool_start(s->threads, &s->side.loop, 1, index_round, s);
+    round_view round = s->side.round = model_learn(s->model);
     *out = round.lexicon;
-    pool_await(s->threads, &s->side.loop);
-    if (s->side.outcome.code != OK)
-        return fail(err, s->side.outcome.code, "%s", s->side.outcome.message);
+    TRY(await_side_work(s, err));
+
     const sense_changes *changes;
-    TRY(tracker_round(s->tracker, &round, &changes, err));
+    TRY(corpus_clone(s->corpus, &s->side.stories, err));
+    pool_start(s->threads, &s->side.loop, 1, detect_in_round, s);
+    status tracked = tracker_round(s->tracker, &round, &changes, err);
+    TRY(await_side_work(s, err));
+    TRY(tracked);
     TRY(event_log_record(s->event_log, &round, changes, s->archived->is_replaying, err));
     admit_new_terms(s);
     return OK;

@@ -16,10 +16,11 @@ typedef struct {
     uint64_t reprints, other_language, set_aside;
 } state_totals;
 
-/* A round's stories are indexed, and searched for new terms, while the model is learning from them. */
+/* A part of a round that one thread does, beside the others. */
 typedef struct {
     pool_loop loop;
     round_view round;
+    corpus *stories; /* Its own handle. */
     error outcome;
 } side_work;
 

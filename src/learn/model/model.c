@@ -46,10 +46,6 @@ struct model {
     round_buffer closed;
     uint32_t *renumbered;
     lexicon view;
-
-    model_listener *listener;
-    void *listener_context;
-    lexicon counted_view;
 };
 
 static size_t percent(const model *m, size_t share)
@@ -80,12 +76,6 @@ model *model_new(const model_config *config, pool *threads)
     m->known = parameters_new();
     m->open = round_buffer_new();
     return m;
-}
-
-void model_listen(model *m, model_listener *listener, void *context)
-{
-    m->listener = listener;
-    m->listener_context = context;
 }
 
 void model_end_preview(model *m)
@@ -209,8 +199,6 @@ static void count_text(round_work *t, const renumbering *change)
     t->first_new = k->terms.count;
     admit_words(&t->entry_rules, t->buffered, change);
     admit_phrases(&t->entry_rules, text);
-    if (m->listener && !t->entry_rules.trial)
-        m->listener(m->listener_context, view_of(t, &m->counted_view));
     schedule_grow(&k->schedule, k->terms.count);
     past_uses past = oov_contexts_recall(m->waiting_uses, &k->terms, t->first_new);
     windows w = windows_new(text, past, &k->terms, k->tokens, rng_next(&t->random));

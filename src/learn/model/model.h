@@ -29,11 +29,6 @@ typedef struct {
 model *model_new(const model_config *config, pool *threads);
 void model_free(model *m);
 
-/* The listener is called early in each round, once the text and the terms with their counts are final.
- * Another thread may read those until the model is next called, but not the vectors, atoms or codes. */
-typedef void model_listener(void *context, round_view counted);
-void model_listen(model *m, model_listener *listener, void *context);
-
 /* Adds a story's sentences, except those marked as furniture, to the open round. `number` names the story in
  * chunks; a long one may come in parts, under one number. time_s may be TIME_NONE. Returns true when the
  * round is due: call model_learn before the next.

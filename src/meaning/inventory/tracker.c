@@ -445,7 +445,7 @@ static ranking spend_budget(tracker *t, review_queue *a)
     a->upkeep = (size_t)whole;
     t->shift_credit += SHIFTS_PER_TOKEN * tokens + CLAMP(SHIFTS_PER_DAY * days, 0, SHIFTS_SAVED_MAX);
     ranking picked = {NEW(ranked, (size_t)t->shift_credit), (size_t)t->shift_credit, 0};
-    shift_screen_round(t->screen, a->round, &picked);
+    shift_screen_round(t->screen, a->round, t->threads, &picked);
     t->shift_credit = fmin(t->shift_credit - (double)picked.count, SHIFTS_SAVED_MAX);
     return picked;
 }

@@ -11,7 +11,7 @@
 #include <math.h>
 
 enum { BLOCK = 64, BLOCKS = 2, SKETCH = BLOCK * BLOCKS, SUBJECT = 0, NEIGHBOURS = 1 };
-enum { REACH = 6, ROUND_USES_MAX = 24 };
+enum { REACH = 6, ROUND_USES_MAX = 24, PART_TERMS = 512 };
 enum { RECENT_DAYS = 30, PAST_DAYS = 730, PAST_USES_MAX = 400, REST_DAYS = 50 };
 static const float USES_MIN = 15, RECENT_MIN = 5, PAST_MIN = 10;
 static const float SCREENED_WEIGHT_MIN = 0.3f, CONTEXT_WEIGHT_MIN = 0.2f;
@@ -234,7 +234,25 @@ static float screen_term(shift_screen *s, const round_view *round, const float *
                  round->lexicon->capitals[term] / round->lexicon->counts[term]);
 }
 
-void shift_screen_round(shift_screen *s, const round_view *round, ranking *picked)
+typedef struct {
+    shift_screen *screen;
+    const round_view *round;
+    const float *weights;
+    const harvest *uses;
+    float *shifts;
+} screening;
+
+static void screen_part(void *context, size_t part, unsigned thread)
+{
+    (void)thread;
+    const screening *job = context;
+    uint32_t first = (uint32_t)part * PART_TERMS, end = MIN(first + PART_TERMS, job->screen->count);
+    for (uint32_t term = first; term < end; term++)
+        if (job->uses->starts[term] < job->uses->starts[term + 1])
+            job->shifts[term] = screen_term(job->screen, job->round, job->weights, job->uses, term);
+}
+
+void shift_screen_round(shift_screen *s, const round_view *round, pool *threads, ranking *picked)
 {
     const lexicon *lex = round->lexicon;
     if (lex->time_s == TIME_NONE)
@@ -246,11 +264,12 @@ void shift_screen_round(shift_screen *s, const round_view *round, ranking *picke
     for (uint32_t term = 0; term < lex->term_count; term++)
         weights[term] = encoder_word_weight(lex, term);
     harvest h = gather(round, weights, s->count);
-    for (uint32_t term = 0; term < s->count; term++) {
-        float shift = h.starts[term] < h.starts[term + 1] ? screen_term(s, round, weights, &h, term) : 0;
-        if (shift > 0)
-            ranking_offer(picked, term, shift);
-    }
+    screening job = {s, round, weights, &h, NEW(float, s->count)};
+    pool_run(threads, (s->count + PART_TERMS - 1) / PART_TERMS, screen_part, &job);
+    for (uint32_t term = 0; term < s->count; term++)
+        if (job.shifts[term] > 0)
+            ranking_offer(picked, term, job.shifts[term]);
+    free(job.shifts);
     for (size_t i = 0; i < picked->count; i++) {
         term_state *t = &s->terms[picked->items[i].id];
         t->picked_day = t->day;

@@ -4,6 +4,7 @@
  * JMLR 2012). Its state is a function of the rounds. One thread at a time. */
 #pragma once
 
+#include "base/pool.h"
 #include "learn/model/round.h"
 
 typedef struct shift_screen shift_screen;
@@ -14,7 +15,7 @@ void shift_screen_free(shift_screen *s);
 
 /* Takes every round in turn, and fills `picked` with terms, most shifted first. It may leave it short. A term
  * that is picked is not picked again until it has new uses to show. Undated text costs nothing. */
-void shift_screen_round(shift_screen *s, const round_view *round, ranking *picked);
+void shift_screen_round(shift_screen *s, const round_view *round, pool *threads, ranking *picked);
 /* How many terms there is no memory for. */
 uint32_t shift_screen_left_out(const shift_screen *s);
 
