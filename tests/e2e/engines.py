@@ -18,6 +18,11 @@ def eventful_stories():
     return corpus.coin(corpus.coin(stories, "glass ledger", "money", 25), "slow-farming", "farming", 28)
 
 
+def reprint_of(text):
+    """A line of JSON that gives a worker something to do each time, as a resend would not."""
+    return json.dumps({"id": str(time.monotonic_ns()), "text": text}) + "\n"
+
+
 def wait_for(condition):
     deadline = time.monotonic() + DEADLINE_S
     while not (result := condition()):

@@ -6,7 +6,7 @@ import stat
 import msgpack
 import pytest
 import zmq
-from engines import Client, loopback_endpoint, serve, status, wait_for
+from engines import Client, loopback_endpoint, reprint_of, serve, status, wait_for
 
 TEXT = "The harbour master closed the port.\n"
 REQUESTS = {
@@ -98,7 +98,7 @@ def test_each_key_can_do_its_own_job(shared_sw, guarded):
     worker = shared_sw.start("worker", "--workers", 1, *guarded.options("work"))
 
     def send():
-        return shared_sw.run("send", "--flush", *guarded.options("send"), "-", stdin=TEXT)
+        return shared_sw.run("send", "--flush", *guarded.options("send"), "-", stdin=reprint_of(TEXT))
 
     wait_for(lambda: send() and status(shared_sw, *guarded.options("subscribe"))["remote_tasks"])
     worker.kill()

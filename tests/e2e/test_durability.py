@@ -204,6 +204,14 @@ def test_a_lost_file_is_reported_and_not_quietly_made_again(sw, copy, name):
     assert not (sw.dir / name).exists()
 
 
+def test_notes_can_be_read_after_their_writer_was_killed(sw, copy):
+    sw.run("watch", "add", "comet")
+    fatal = faulty_disk(sw.dir, match=f"sync {sw.dir}/notes.db", step=1, kill=1)
+    sw.run("watch", "add", "thunder", env=fatal, expect=-signal.SIGKILL)
+    assert (sw.dir / "notes.db-journal").exists()
+    assert [item["word"] for item in sw.json("watch", "list")] == ["comet"]
+
+
 def test_old_checkpoints_and_snapshots_are_removed(sw, copy):
     for number in range(3):
         sw.run("learn", "-", stdin=f"Bulletin number {number} has arrived.\n")

@@ -25,7 +25,8 @@ def hostile_stories():
     documents = corpus.coin(corpus.stories(2800, weeks=38, shifts=shifts), "glass ledger", "money", 25)
     for n, document in enumerate(documents):
         document["text"] = re.sub(" (the|of|and|to) ", f" {INLINE_MARKUP} ", document["text"])
-        if document["id"].startswith("cooking") or "glass ledger" in document["text"].lower():
+        is_coining = "glass ledger" in document["text"].lower() and document["source"] != "Herald"
+        if document["id"].startswith("cooking") or is_coining:
             document["source"] = f'=1+{n % 3} ">{MARKUP}'
             document["url"] = [SCRIPT_LINK, " JavaScript:pwned=1", f"data:text/html,{MARKUP}"][n % 3]
             document["title"] += f" {html.escape(MARKUP)}"  # Bare tags in a title are dropped as it is read.

@@ -12,7 +12,7 @@ import corpus
 import pytest
 import yaml
 from conftest import PROGRAM, ROOT
-from engines import loopback_endpoint, serve, status, stop, wait_for
+from engines import loopback_endpoint, reprint_of, serve, status, stop, wait_for
 from test_install import run
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -76,13 +76,15 @@ def test_the_containers_commands_work_together(sw, deploy, containers_of):
     assert probes and all(get(path) for path in probes)
     keys = ["--key", deploy / "keys/producer.key", "--server-key", deploy / "keys/engine.pub"]
     news = corpus.write(sw.cwd / "news.jsonl", corpus.stories(400))
+    send = ["send", "--flush", "--connect", endpoint, *keys]
     wait_for(
-        lambda: sw.run("send", "--flush", "--connect", endpoint, *keys, news) and status(sw)["remote_tasks"]
+        lambda: sw.run(*send, "-", stdin=reprint_of("Is the worker there?")) and status(sw)["remote_tasks"]
     )
+    sw.run(*send, news)
     stop(worker)
 
     metrics = get("/metrics", Authorization=f"Bearer {(deploy / 'keys/token').read_text()}").decode()
-    assert "\nsensewire_documents_total 400\n" in metrics
+    assert "\nsensewire_documents_total 401\n" in metrics
     for name in set(re.findall(r"sensewire_\w+", (deploy / "prometheus-rules.yaml").read_text())):
         assert f"# TYPE {name} " in metrics
 

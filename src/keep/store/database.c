@@ -143,7 +143,11 @@ static status connect_to(const char *path, const char *uri_options, const databa
     for (const char *c = path; *c; c++)
         buffer_printf(&uri, "%%%02x", (unsigned char)*c);
     buffer_printf(&uri, "?%s", uri_options);
-    int flags = mode == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    /* A reader of a rollback journal must undo what a killed writer left. SQLite makes it read-only where the
+     * file is. */
+    int flags = mode == DATABASE_WRITE ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
+                : schema->many_writers ? SQLITE_OPEN_READWRITE
+                                       : SQLITE_OPEN_READONLY;
     sqlite3 *db = NULL;
     status st =
         sqlite3_open_v2(uri.data, &db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_FULLMUTEX, NULL) == SQLITE_OK
