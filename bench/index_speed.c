@@ -164,7 +164,8 @@ int main(int argc, char **argv)
            (double)fts_bytes / c.text_bytes);
     for (int i = 3; i < argc; i++)
         time_phrase(&c, argv[i]);
-    connection_close(&c.fts);
+    sqlite3_close_v2(c.fts.db); /* FTS5 finalises statements of its own, which database_close would too. */
+    free(c.fts.prepared);
     archive_close(c.archive);
     tokenizer_free(c.tokenizer);
     return 0;

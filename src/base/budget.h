@@ -20,7 +20,7 @@ typedef enum {
  * on its way through. The least budget has none. */
 static inline size_t budget_reserve_bytes(size_t memory_bytes)
 {
-    return MIN((memory_bytes - BUDGET_BYTES_MIN) / 2, 64 * MIB + memory_bytes / 12);
+    return MIN((memory_bytes - BUDGET_BYTES_MIN) / 8 * 5, 64 * MIB + memory_bytes / 12);
 }
 
 static inline size_t budget_bytes(size_t memory_bytes, budget_share share)
