@@ -98,12 +98,12 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
                  .corpus = indexer_corpus(archive_indexer(a))};
     TRY(tracker_open(config->dir, s->corpus, threads, budget_bytes(set->memory_bytes, SHARE_SENSES),
                      &s->tracker, err));
-    event_log_config for_chronicle = {.dir = config->dir,
+    event_log_config for_event_log = {.dir = config->dir,
                                       .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT),
                                       .corpus = s->corpus,
                                       .generation = s->totals.generation,
                                       .alerts = config->alerts};
-    TRY(event_log_open(&for_chronicle, &s->event_log, err));
+    TRY(event_log_open(&for_event_log, &s->event_log, err));
     if (saved)
         TRY(load(s, &for_model, threads, saved, err));
     else

@@ -73,13 +73,7 @@ status connection_run(connection *c, const char *sql, const sql_value *values, s
         else
             sqlite3_bind_blob(statement, i + 1, bytes.size ? bytes.data : "", (int)bytes.size, SQLITE_STATIC);
     }
-    status st = OK;
-    for (int code; st == OK && (code = sqlite3_step(statement)) != SQLITE_DONE;) {
-        if (code != SQLITE_ROW)
-            st = database_fail(c->db, err);
-        else if (take)
-            st = take(context, statement, err);
-    }
+    status st = sql_take_rows(statement, take, context, err);
     sqlite3_reset(statement);
     return st;
 }

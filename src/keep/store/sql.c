@@ -9,6 +9,17 @@ status sql_take_numbers(void *context, sqlite3_stmt *row, error *err)
     return OK;
 }
 
+status sql_take_rows(sqlite3_stmt *statement, sql_row_fn *take, void *context, error *err)
+{
+    for (int code; (code = sqlite3_step(statement)) != SQLITE_DONE;) {
+        if (code != SQLITE_ROW)
+            return database_fail(sqlite3_db_handle(statement), err);
+        if (take)
+            TRY(take(context, statement, err));
+    }
+    return OK;
+}
+
 status sql_run(sqlite3 *db, const char *sql, const sql_value *values, size_t count, sql_row_fn *take,
                void *context, error *err)
 {
@@ -22,13 +33,7 @@ status sql_run(sqlite3 *db, const char *sql, const sql_value *values, size_t cou
         else if (values[i].kind == SQL_BLOB)
             sqlite3_bind_blob64(statement, i + 1, values[i].text.data, values[i].text.size, SQLITE_STATIC);
     }
-    status st = OK;
-    for (int code; st == OK && (code = sqlite3_step(statement)) != SQLITE_DONE;) {
-        if (code != SQLITE_ROW)
-            st = database_fail(db, err);
-        else if (take)
-            st = take(context, statement, err);
-    }
+    status st = sql_take_rows(statement, take, context, err);
     sqlite3_finalize(statement);
     return st;
 }

@@ -42,6 +42,9 @@ typedef status sql_row_fn(void *context, sqlite3_stmt *row, error *err);
 /* Copies the row's columns to the context, an array of int64_t. */
 sql_row_fn sql_take_numbers;
 
+/* Steps a bound statement to its end. `take` may be NULL. */
+status sql_take_rows(sqlite3_stmt *statement, sql_row_fn *take, void *context, error *err);
+
 /* The values are ?1, ?2 and so on, and the statement need not use them all. `take` may be NULL. */
 status sql_run(sqlite3 *db, const char *sql, const sql_value *values, size_t count, sql_row_fn *take,
                void *context, error *err);
