@@ -1,5 +1,6 @@
 #include "base/vector.h"
 
+#include <cblas.h>
 #include <math.h>
 #include <string.h>
 
@@ -47,6 +48,19 @@ static void add(float *sum, float scale, const float *v, size_t n)
         sum[i] += scale * v[i];
 }
 
+static void add_halves(float *sum, const float *scales, const half *const *rows, size_t count, size_t n)
+{
+    for (size_t k = 0; k < count; k++)
+        for (size_t i = 0; i < n; i++)
+            sum[i] += scales[k] * float_of(rows[k][i]);
+}
+
+static void scale_by(float *v, float scale, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        v[i] *= scale;
+}
+
 static void from_half(float *out, const half *v, size_t n)
 {
     for (size_t i = 0; i < n; i++)
@@ -82,22 +96,14 @@ static size_t argmax(const float *v, size_t n)
     return best;
 }
 
-const vector_kernels vector_plain = {"plain", dot, dot_half, add, from_half, to_half, to_bytes, peak, argmax};
+const vector_kernels vector_plain = {"plain",   dot,     dot_half, add,  add_halves, scale_by,
+                                     from_half, to_half, to_bytes, peak, argmax};
 
-const vector_kernels *vector_best(void)
+void vector_products(float *out, const float *a, size_t a_count, const float *b, size_t b_count, size_t n)
 {
-#if HAVE_AVX2
-    /* Every CPU with AVX2 and FMA has F16C, which not every compiler can ask about. */
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return &vector_avx2;
-#endif
-    return &vector_plain;
-}
-
-void vector_scale(float *v, float scale, size_t n)
-{
-    for (size_t i = 0; i < n; i++)
-        v[i] *= scale;
+    if (a_count && b_count)
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)a_count, (int)b_count, (int)n, 1, a, (int)n,
+                    b, (int)n, 0, out, (int)b_count);
 }
 
 float vector_normalise(float *v, size_t n)

@@ -12,6 +12,8 @@ typedef struct {
     float (*dot)(const float *a, const float *b, size_t n);
     float (*dot_half)(const float *a, const half *b, size_t n);
     void (*add)(float *sum, float scale, const float *v, size_t n);
+    void (*add_halves)(float *sum, const float *scales, const half *const *rows, size_t count, size_t n);
+    void (*scale)(float *v, float scale, size_t n);
     void (*from_half)(float *out, const half *v, size_t n);
     void (*to_half)(half *out, const float *v, size_t n);
     void (*to_bytes)(int8_t *out, float scale, const float *v, size_t n);
@@ -20,7 +22,6 @@ typedef struct {
 } vector_kernels;
 
 extern const vector_kernels vector_plain; /* The reference. */
-const vector_kernels *vector_best(void);
 
 #if defined(__x86_64__) && SENSEWIRE_SIMD
 #define HAVE_AVX2 1
@@ -30,6 +31,16 @@ extern const vector_kernels vector_avx2;
 #else
 #define HAVE_AVX2 0
 #endif
+
+static inline const vector_kernels *vector_best(void)
+{
+#if HAVE_AVX2
+    /* Every CPU with AVX2 and FMA has F16C, which not every compiler can ask about. */
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return &vector_avx2;
+#endif
+    return &vector_plain;
+}
 
 static inline float vector_dot(const float *a, const float *b, size_t n)
 {
@@ -45,6 +56,18 @@ static inline float vector_dot_half(const float *a, const half *b, size_t n)
 static inline void vector_add(float *sum, float scale, const float *v, size_t n)
 {
     vector_best()->add(sum, scale, v, n);
+}
+
+/* sum += Σ scales[k] · rows[k] */
+static inline void vector_add_halves(float *sum, const float *scales, const half *const *rows, size_t count,
+                                     size_t n)
+{
+    vector_best()->add_halves(sum, scales, rows, count, n);
+}
+
+static inline void vector_scale(float *v, float scale, size_t n)
+{
+    vector_best()->scale(v, scale, n);
 }
 
 static inline void vector_from_half(float *out, const half *v, size_t n)
@@ -76,6 +99,14 @@ static inline size_t vector_argmax(const float *v, size_t n)
     return vector_best()->argmax(v, n);
 }
 
-void vector_scale(float *v, float scale, size_t n);
+/* Asks for memory that will soon be read. */
+static inline void vector_prefetch(const void *v, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += 64)
+        __builtin_prefetch((const char *)v + at);
+}
+
+/* The product of each of a's rows with each of b's: out[i · b_count + j] = a_i · b_j. */
+void vector_products(float *out, const float *a, size_t a_count, const float *b, size_t b_count, size_t n);
 /* Scales to unit length and returns the length it had. A zero vector stays zero. */
 float vector_normalise(float *v, size_t n);

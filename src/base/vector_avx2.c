@@ -44,12 +44,41 @@ AVX2 static void add(float *sum, float scale, const float *v, size_t n)
         vector_plain.add(sum + i, scale, v + i, n - i);
 }
 
+/* A stretch of the sum stays in registers while all the rows pass. */
+AVX2 static void add_halves(float *sum, const float *scales, const half *const *rows, size_t count, size_t n)
+{
+    size_t i = 0;
+    for (; i + 64 <= n; i += 64) {
+        __m256 sums[8];
+        for (size_t part = 0; part < 8; part++)
+            sums[part] = _mm256_loadu_ps(sum + i + 8 * part);
+        for (size_t k = 0; k < count; k++)
+            for (size_t part = 0; part < 8; part++)
+                sums[part] =
+                    _mm256_fmadd_ps(_mm256_set1_ps(scales[k]), load_half(rows[k] + i + 8 * part), sums[part]);
+        for (size_t part = 0; part < 8; part++)
+            _mm256_storeu_ps(sum + i + 8 * part, sums[part]);
+    }
+    for (size_t k = 0; i < n && k < count; k++)
+        vector_plain.add_halves(sum + i, scales + k, (const half *[]){rows[k] + i}, 1, n - i);
+}
+
+AVX2 static void scale_by(float *v, float scale, size_t n)
+{
+    size_t i = 0;
+    for (; i + 8 <= n; i += 8)
+        _mm256_storeu_ps(v + i, _mm256_mul_ps(_mm256_set1_ps(scale), _mm256_loadu_ps(v + i)));
+    if (i < n)
+        vector_plain.scale(v + i, scale, n - i);
+}
+
 AVX2 static void from_half(float *out, const half *v, size_t n)
 {
     size_t i = 0;
     for (; i + 8 <= n; i += 8)
         _mm256_storeu_ps(out + i, load_half(v + i));
-    vector_plain.from_half(out + i, v + i, n - i);
+    if (i < n)
+        vector_plain.from_half(out + i, v + i, n - i);
 }
 
 AVX2 static void to_half(half *out, const float *v, size_t n)
@@ -58,7 +87,8 @@ AVX2 static void to_half(half *out, const float *v, size_t n)
     for (; i + 8 <= n; i += 8)
         _mm_storeu_si128((__m128i *)(out + i),
                          _mm256_cvtps_ph(_mm256_loadu_ps(v + i), _MM_FROUND_TO_NEAREST_INT));
-    vector_plain.to_half(out + i, v + i, n - i);
+    if (i < n)
+        vector_plain.to_half(out + i, v + i, n - i);
 }
 
 AVX2 static void to_bytes(int8_t *out, float scale, const float *v, size_t n)
@@ -69,7 +99,8 @@ AVX2 static void to_bytes(int8_t *out, float scale, const float *v, size_t n)
         __m128i shorts = _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
         _mm_storel_epi64((__m128i *)(out + i), _mm_packs_epi16(shorts, shorts));
     }
-    vector_plain.to_bytes(out + i, scale, v + i, n - i);
+    if (i < n)
+        vector_plain.to_bytes(out + i, scale, v + i, n - i);
 }
 
 AVX2 static float peak(const float *v, size_t n)
@@ -106,5 +137,6 @@ AVX2 static size_t argmax(const float *v, size_t n)
     return 0;
 }
 
-const vector_kernels vector_avx2 = {"avx2", dot, dot_half, add, from_half, to_half, to_bytes, peak, argmax};
+const vector_kernels vector_avx2 = {"avx2",    dot,     dot_half, add,  add_halves, scale_by,
+                                    from_half, to_half, to_bytes, peak, argmax};
 #endif

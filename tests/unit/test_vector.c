@@ -35,6 +35,10 @@ static void best_kernels_match_the_plain_ones(void)
         plain->from_half(theirs, h, n);
         best->add(ours, 0.5f, a, n);
         plain->add(theirs, 0.5f, a, n);
+        best->add_halves(ours, (float[]){2, -0.25f}, (const half *[]){h, plain_h}, 2, n);
+        plain->add_halves(theirs, (float[]){2, -0.25f}, (const half *[]){h, plain_h}, 2, n);
+        best->scale(ours, 0.75f, n);
+        plain->scale(theirs, 0.75f, n);
         for (size_t i = 0; i < LONGEST; i++)
             CU_ASSERT_DOUBLE_EQUAL(ours[i], theirs[i], 1e-5);
     }

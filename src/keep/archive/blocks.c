@@ -6,7 +6,7 @@
 #include "base/varint.h"
 
 enum {
-    BLOCK_BYTES = 16 << 10, /* A block is closed once it is this large. */
+    BLOCK_BYTES = 8 << 10, /* A block is closed once it is this large. */
     BLOCK_BYTES_MAX = BLOCK_BYTES + DOCUMENT_TEXT_BYTES_MAX + 4 * DOCUMENT_LABEL_BYTES_MAX,
     LARGE_BYTES = 128 << 10,
     ZSTD_LEVEL = 1,

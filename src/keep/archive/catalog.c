@@ -47,7 +47,7 @@ static status turn_to(catalog *cat, connection *c, uint64_t number, error *err)
     if (cat->is_loaded && cat->page == page)
         return OK;
     TRY(catalog_flush(cat, c, err));
-    *cat = (catalog){.generation = cat->generation, .page = page, .is_loaded = true};
+    *cat = (catalog){cat->generation, page, cat->cache, .is_loaded = true};
     status st = SELECT(c, err, decode_row, cat, "SELECT data FROM catalog WHERE generation = ? AND page = ?",
                        sql_count(cat->generation), sql_count(page));
     if (st == OK && !cat->is_loaded)
@@ -58,6 +58,8 @@ static status turn_to(catalog *cat, connection *c, uint64_t number, error *err)
 
 status catalog_get(catalog *cat, connection *c, uint64_t number, story_info *out, error *err)
 {
+    if (cat->cache && catalog_cache_get(cat->cache, number, out))
+        return OK;
     TRY(turn_to(cat, c, number, err));
     *out = cat->stories[number % CATALOG_PAGE_STORIES];
     return OK;
@@ -68,6 +70,8 @@ status catalog_put(catalog *cat, connection *c, const story_info *story, error *
     TRY(turn_to(cat, c, story->number, err));
     cat->stories[story->number % CATALOG_PAGE_STORIES] = *story;
     cat->is_changed = true;
+    if (cat->cache)
+        catalog_cache_put(cat->cache, story);
     return OK;
 }
 

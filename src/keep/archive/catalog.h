@@ -2,7 +2,7 @@
  * can filter thousands of them with a few reads. */
 #pragma once
 
-#include "keep/archive/corpus.h"
+#include "keep/archive/catalog_cache.h"
 #include "keep/archive/schema.h"
 
 enum { CATALOG_PAGE_STORIES = 64 };
@@ -11,6 +11,7 @@ enum { CATALOG_PAGE_STORIES = 64 };
  * removed, or was never indexed. */
 typedef struct {
     uint64_t generation, page;
+    catalog_cache *cache; /* Borrowed, or NULL. What is put goes to it too. */
     bool is_loaded, is_changed;
     story_info stories[CATALOG_PAGE_STORIES];
 } catalog;

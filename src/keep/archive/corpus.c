@@ -25,7 +25,7 @@ status corpus_clone(const corpus *c, corpus **out, error *err)
 {
     corpus *clone = corpus_attach(NULL);
     clone->own = (connection){.db = c->c->db, .is_borrowed = true};
-    status st = corpus_aim(clone, corpus_generation(c), c->last_story, err);
+    status st = corpus_aim(clone, corpus_generation(c), c->last_story, c->catalog.cache, err);
     if (st != OK)
         corpus_close(clone);
     *out = st == OK ? clone : NULL;
@@ -44,9 +44,9 @@ void corpus_close(corpus *c)
     free(c);
 }
 
-status corpus_aim(corpus *c, uint64_t generation, uint64_t last_story, error *err)
+status corpus_aim(corpus *c, uint64_t generation, uint64_t last_story, catalog_cache *cache, error *err)
 {
-    c->catalog = (catalog){.generation = generation};
+    c->catalog = (catalog){.generation = generation, .cache = cache};
     c->last_story = last_story;
     block_reader_shrink(&c->blocks);
     return segments_read(c->c, generation, &c->segments, err);
@@ -60,7 +60,7 @@ status corpus_begin(corpus *c, error *err)
         SELECT(c->c, err, sql_take_numbers, shown,
                "SELECT generation, indexed FROM generations ORDER BY generation LIMIT ?", sql_number(1));
     if (st == OK)
-        st = corpus_aim(c, (uint64_t)shown[0], (uint64_t)shown[1], err);
+        st = corpus_aim(c, (uint64_t)shown[0], (uint64_t)shown[1], NULL, err);
     if (st != OK)
         corpus_end(c);
     return st;

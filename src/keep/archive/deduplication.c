@@ -119,7 +119,7 @@ static status mend_date(archive *a, int64_t id, int64_t time_s, error *err)
         return OK;
     a->totals.late++;
     TRY(indexer_flush(a->indexer, err));
-    catalog page = {.generation = a->totals.generation};
+    catalog page = indexer_catalog(a->indexer, a->totals.generation);
     story_info story;
     TRY(catalog_get(&page, &a->c, (uint64_t)number, &story, err));
     story.time_s = time_s;

@@ -7,6 +7,8 @@
 
 #include <assert.h>
 
+enum { CATALOG_CACHE_PART = 4 }; /* Of the memory. */
+
 struct indexer {
     connection *c;
     indexer_config config;
@@ -33,6 +35,7 @@ void indexer_free(indexer *ix)
     if (!ix)
         return;
     inverter_free(ix->inverter);
+    catalog_cache_free(ix->catalog.cache);
     corpus_close(ix->view);
     buffer_free(&ix->table);
     free(ix);
@@ -45,11 +48,13 @@ status indexer_seek(indexer *ix, uint64_t generation, uint64_t last_story, error
                sql_count(generation)));
     inverter_free(ix->inverter);
     ix->inverter = inverter_new();
-    ix->catalog = (catalog){.generation = generation};
+    catalog_cache_free(ix->catalog.cache);
+    ix->catalog =
+        (catalog){generation, .cache = catalog_cache_new(ix->config.memory_bytes / CATALOG_CACHE_PART)};
     ix->last_story = last_story;
     ix->last_stored = (uint64_t)stored;
     ix->position = ix->tokens = 0;
-    return corpus_aim(ix->view, generation, last_story, err);
+    return corpus_aim(ix->view, generation, last_story, ix->catalog.cache, err);
 }
 
 static status write_segment(indexer *ix, error *err)
@@ -81,7 +86,8 @@ status indexer_add_text(indexer *ix, const tokenized_text *words, uint32_t title
     ix->tokens += words->token_count;
     TRY(CHANGE(ix->c, err, "REPLACE INTO sentences VALUES (?, ?, ?, ?)", sql_count(ix->catalog.generation),
                sql_count(number), sql_number(first_position), sql_text(buffer_span(&ix->table))));
-    return inverter_peak_bytes(ix->inverter) > ix->config.memory_bytes ? write_segment(ix, err) : OK;
+    size_t bytes_max = ix->config.memory_bytes - ix->config.memory_bytes / CATALOG_CACHE_PART;
+    return inverter_peak_bytes(ix->inverter) > bytes_max ? write_segment(ix, err) : OK;
 }
 
 status indexer_end_story(indexer *ix, story_info story, uint64_t copied, error *err)
@@ -107,7 +113,12 @@ status indexer_flush(indexer *ix, error *err)
         ix->last_stored = ix->last_story;
     }
     ix->catalog.is_loaded = false; /* Others may change the page before it is next wanted. */
-    return corpus_aim(ix->view, ix->catalog.generation, ix->last_story, err);
+    return corpus_aim(ix->view, ix->catalog.generation, ix->last_story, ix->catalog.cache, err);
+}
+
+catalog indexer_catalog(const indexer *ix, uint64_t generation)
+{
+    return (catalog){generation, .cache = generation == ix->catalog.generation ? ix->catalog.cache : NULL};
 }
 
 corpus *indexer_corpus(indexer *ix)

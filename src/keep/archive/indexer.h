@@ -2,8 +2,7 @@
  * learner that goes back to a checkpoint may give them again. One thread at a time. */
 #pragma once
 
-#include "keep/archive/corpus.h"
-#include "keep/archive/schema.h"
+#include "keep/archive/catalog.h"
 
 typedef struct indexer indexer;
 
@@ -28,5 +27,7 @@ status indexer_end_story(indexer *ix, story_info story, uint64_t copied, error *
 /* Stores all that was added. Commit only after this, and only between stories. */
 status indexer_flush(indexer *ix, error *err);
 
+/* For changing a generation's catalog after a flush, in a way that the indexer's corpus sees. */
+catalog indexer_catalog(const indexer *ix, uint64_t generation);
 /* Shows the stories that had ended at the last flush, and no later one. It lives as long as the indexer. */
 corpus *indexer_corpus(indexer *ix);

@@ -41,7 +41,7 @@ static status let_go_of_blocks(archive *a, error *err)
 /* Makes the stories in this range whose text is gone absent from a generation's catalog. */
 static status hide_stories(archive *a, uint64_t generation, uint64_t after, uint64_t last, error *err)
 {
-    catalog page = {.generation = generation};
+    catalog page = indexer_catalog(a->indexer, generation);
     for (uint64_t number = after + 1; number <= last; number++) {
         story_info story;
         int64_t has_text = false;

@@ -21,5 +21,5 @@ struct corpus {
 
 /* A handle on the writer's connection. It shows nothing until it is aimed. */
 corpus *corpus_attach(connection *c);
-/* Shows a generation as it is stored now, up to a story. */
-status corpus_aim(corpus *c, uint64_t generation, uint64_t last_story, error *err);
+/* Shows a generation as it is stored now, up to a story. The cache is that generation's, or NULL. */
+status corpus_aim(corpus *c, uint64_t generation, uint64_t last_story, catalog_cache *cache, error *err);

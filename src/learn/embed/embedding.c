@@ -6,7 +6,7 @@
 
 embedding embedding_new(void)
 {
-    return (embedding){.gram = NEW(float, GRAM_SIZE)};
+    return (embedding){.gram = NEW(float, GRAM_SIZE), .inverse = NEW(float, GRAM_SIZE)};
 }
 
 embedding embedding_copy(embedding *e)
@@ -15,6 +15,7 @@ embedding embedding_copy(embedding *e)
     copy.vectors = COPY(e->vectors, (size_t)e->count * DIMENSIONS);
     copy.weights = COPY(e->weights, e->count);
     copy.gram = COPY(e->gram, GRAM_SIZE);
+    copy.inverse = COPY(e->inverse, GRAM_SIZE);
     e->packed = NULL;
     e->packed_units = NULL;
     e->packed_count = e->packed_capacity = 0;
@@ -26,6 +27,7 @@ void embedding_free(embedding *e)
     free(e->vectors);
     free(e->weights);
     free(e->gram);
+    free(e->inverse);
     free(e->packed);
     free(e->packed_units);
     *e = (embedding){0};
@@ -69,17 +71,21 @@ void embedding_renumber(embedding *e, const renumbering *change, pool *threads)
 void embedding_save(const embedding *e, sink *s)
 {
     put_u64(s, e->steps_since_rebuild);
+    put_u64(s, e->steps_until_inversion);
     PUT_ARRAY(s, e->vectors, (size_t)e->count * DIMENSIONS);
     PUT_ARRAY(s, e->weights, e->count);
     PUT_ARRAY(s, e->gram, GRAM_SIZE);
+    PUT_ARRAY(s, e->inverse, GRAM_SIZE);
 }
 
 void embedding_load(embedding *e, uint32_t term_count, source *s)
 {
     e->steps_since_rebuild = get_u64(s);
+    e->steps_until_inversion = get_u64(s);
     if (source_require(s, term_count <= s->left_bytes / (DIMENSIONS * sizeof *e->vectors)))
         set_count(e, term_count);
     GET_ARRAY(s, e->vectors, (size_t)e->count * DIMENSIONS);
     GET_ARRAY(s, e->weights, e->count);
     GET_ARRAY(s, e->gram, GRAM_SIZE);
+    GET_ARRAY(s, e->inverse, GRAM_SIZE);
 }

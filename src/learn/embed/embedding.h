@@ -13,7 +13,8 @@ typedef struct {
     half *vectors;
     float *weights; /* The a_j with which each vector stands in `gram`. A phrase has 0. */
     float *gram;    /* G = Σ a_j v_j v_jᵀ. */
-    uint64_t steps_since_rebuild;
+    float *inverse; /* Of G as it lately was, for preconditioning. */
+    uint64_t steps_since_rebuild, steps_until_inversion;
     /* The first `packed_count` vectors again, as steps read them. This is a cache, and no part of the state.
      */
     packed *packed;

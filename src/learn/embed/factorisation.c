@@ -29,6 +29,7 @@ enum {
     BLOCK_MIN = 32,
     BATCHES_PER_SWEEP = 16, /* At least. Terms that move together overshoot if they are much of the whole. */
     PROBES = 16,            /* The contexts from which a line search judges the curvature. */
+    INVERSIONS_PER_SWEEP = 8,
     SWEEPS_PER_REBUILD = 4, /* Rounding errors build up in G. */
 };
 static const float RIDGE = 1;
@@ -57,7 +58,6 @@ typedef struct {
     const pairs *counts;
     double total;
     float *reciprocals; /* 1 / s_j */
-    float *inverse;
     workspace *workspaces;
     /* The batch in hand, and what it gives. */
     uint32_t blocks[BATCH_BLOCKS][BLOCK];
@@ -146,7 +146,7 @@ static void step_block(void *context, size_t index, unsigned thread)
     const uint32_t *block = s->blocks[index];
     float *weights = s->new_weights + first, old_weights[BLOCK];
     find_gradients(s, block, size, weights, d);
-    multiply(d->direction[0], d->gradient[0], size, s->inverse);
+    multiply(d->direction[0], d->gradient[0], size, s->embedding->inverse);
     for (size_t i = 0; i < size; i++) {
         float length = step_length(s, d, i, weights[i]), *moved = d->direction[i];
         vector_scale(moved, length, DIMENSIONS);
@@ -221,7 +221,6 @@ static sweep sweep_new(embedding *e, const vocabulary *terms, const pairs *count
                counts,
                gram_total(terms, counts),
                .reciprocals = NEW(float, e->count),
-               .inverse = NEW(float, GRAM_SIZE),
                .workspaces = NEW(workspace, workspace_count),
                .new_vectors = NEW(half, BATCH_BLOCKS * BLOCK * DIMENSIONS),
                .new_weights = NEW(float, BATCH_BLOCKS *BLOCK),
@@ -248,7 +247,6 @@ static uint64_t sweep_free(sweep *s, unsigned workspace_count)
         free(d->weights);
     }
     free(s->reciprocals);
-    free(s->inverse);
     free(s->workspaces);
     free(s->new_vectors);
     free(s->new_weights);
@@ -266,12 +264,13 @@ uint64_t embedding_step(embedding *e, const vocabulary *terms, const pairs *coun
     e->steps_since_rebuild += list_size;
     sweep s = sweep_new(e, terms, counts, pool_size(threads));
     size_t batch_size = CLAMP(e->count / BATCHES_PER_SWEEP, 1, BATCH_BLOCKS * BLOCK);
-    for (size_t done = 0, invert_at = 0; done < list_size; done += batch_size) {
-        if (done >= invert_at) {
-            gram_invert(e->gram, RIDGE, s.inverse);
-            invert_at = done + e->count / 8;
+    for (size_t done = 0; done < list_size; done += batch_size) {
+        if (e->steps_until_inversion == 0) {
+            gram_invert(e->gram, RIDGE, e->inverse);
+            e->steps_until_inversion = e->count / INVERSIONS_PER_SWEEP;
         }
-        size_t block_count = deal_blocks(&s, list + done, MIN(batch_size, list_size - done));
+        size_t size = MIN(batch_size, list_size - done), block_count = deal_blocks(&s, list + done, size);
+        e->steps_until_inversion -= MIN(e->steps_until_inversion, size);
         pool_run(threads, block_count, step_block, &s);
         pool_run(threads, block_count, store_block, &s);
         gram_collect(e->gram, s.gram_changes, block_count);

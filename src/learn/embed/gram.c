@@ -84,7 +84,7 @@ void gram_include(embedding *e, uint32_t first, pool *threads)
 {
     if (first == 0) {
         memset(e->gram, 0, GRAM_SIZE * sizeof *e->gram);
-        e->steps_since_rebuild = 0;
+        e->steps_since_rebuild = e->steps_until_inversion = 0;
     }
     size_t part_count = MIN((e->count - first + BLOCK - 1) / BLOCK, PARTS);
     inclusion job = {e, first, NEW(float, part_count *GRAM_SIZE)};

@@ -26,9 +26,11 @@ void lexicon_unit_vector(const lexicon *lex, uint32_t term, float *out)
 
 void lexicon_direction(const lexicon *lex, uint32_t term, float *out)
 {
-    lexicon_unit_vector(lex, term, out);
-    vector_add(out, -1, lex->centre, lex->dimensions);
-    vector_normalise(out, lex->dimensions);
+    size_t n = lex->dimensions;
+    vector_from_half(out, lexicon_vector(lex, term), n);
+    float length = sqrtf(vector_dot(out, out, n));
+    vector_add(out, length > 0 ? -length : -1, lex->centre, n);
+    vector_normalise(out, n);
 }
 
 void lexicon_undo_centring(const lexicon *lex, float *vector)

@@ -57,6 +57,11 @@ static inline const half *lexicon_vector(const lexicon *lex, uint32_t term)
     return lex->vectors + (size_t)term * lex->dimensions;
 }
 
+static inline void lexicon_prefetch(const lexicon *lex, uint32_t term)
+{
+    vector_prefetch(lexicon_vector(lex, term), lex->dimensions * sizeof *lex->vectors);
+}
+
 static inline const float *lexicon_atom(const lexicon *lex, uint32_t atom)
 {
     return lex->atoms + (size_t)atom * lex->dimensions;

@@ -56,7 +56,7 @@ uint32_t round_buffer_add(round_buffer *d, const vocabulary *known, chunk_story 
         for (uint32_t i = s->first_token; i < s->first_token + s->token_count; i++) {
             const token *t = &text->tokens[i];
             if (i + LOOK_AHEAD < text->token_count)
-                __builtin_prefetch(&known->index[t[LOOK_AHEAD].hash & (known->index_size - 1)]);
+                vocabulary_prefetch(known, t[LOOK_AHEAD].hash);
             uint32_t term = vocabulary_find(known, t->hash);
             d->tokens[c->token_count] = term != TERM_NONE ? term : oov_word_of(d, text, t);
             c->flags[c->token_count++] = t->flags;

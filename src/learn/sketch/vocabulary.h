@@ -34,6 +34,11 @@ static inline uint32_t vocabulary_find(const vocabulary *v, uint64_t hash)
     return index_find(v->index, v->index_size, v->hashes, hash);
 }
 
+static inline void vocabulary_prefetch(const vocabulary *v, uint64_t hash)
+{
+    __builtin_prefetch(&v->index[hash & (v->index_size - 1)]);
+}
+
 static inline span vocabulary_spelling(const vocabulary *v, uint32_t term)
 {
     return (span){v->spellings.data + v->spelling_at[term], v->spelling_at[term + 1] - v->spelling_at[term]};

@@ -137,8 +137,11 @@ void candidate_spell(const candidate *c, const recent_text *t, buffer *out)
         lead = t->words[use->at + last] == t->words[at + last] ? lead + 1 : lead - 1;
     }
     buffer_truncate(out, 0);
-    for (uint32_t i = 0; i < c->length; i++)
-        buffer_printf(out, "%s%.*s", i ? "_" : "", SPAN_ARGS(spelling_at(t, at + i)));
+    for (uint32_t i = 0; i < c->length; i++) {
+        span word = spelling_at(t, at + i);
+        buffer_append(out, "_", i > 0);
+        buffer_append(out, word.data, word.size);
+    }
 }
 
 float candidate_overlap(const candidate *a, const candidate *b)

@@ -10,7 +10,7 @@
 #define LISTED_SHARE_MIN 0.15
 /* and a word that has this share by itself is taken for one. */
 #define FUNCTION_WORD_SHARE 0.003
-enum { TOKENS_TO_TELL = 10000 };
+enum { TOKENS_TO_TELL = 10000, LOOK_AHEAD = 16 };
 
 recent_text recent_text_new(void)
 {
@@ -46,18 +46,49 @@ static bool is_lost(const round_view *round, uint32_t at)
     return round->text->words[at] == TERM_NONE && !(round->buffered->tokens[at] & OOV_FLAG);
 }
 
+/* The model's terms are looked up together, since one by one each would wait for memory. */
+static translation translation_new(const word_table *table, const round_view *round)
+{
+    const lexicon *lex = round->lexicon;
+    uint32_t *numbers = NEW(uint32_t, lex->term_count + 1 + round->buffered->oov_words.count);
+    uint32_t *used = NEW(uint32_t, lex->term_count + 2), count = 0;
+    for (uint32_t at = 0; at < round->text->token_count; at++)
+        numbers[MIN(round->text->words[at], lex->term_count)] = 1;
+    for (uint32_t term = 0; term < lex->term_count; term++) {
+        used[count] = term;
+        count += numbers[term];
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        vocabulary_prefetch(&table->spellings, lex->hashes[used[MIN(i + LOOK_AHEAD, count - 1)]]);
+        uint32_t word = vocabulary_find(&table->spellings, lex->hashes[used[i]]);
+        numbers[used[i]] = word == TERM_NONE ? 0 : word + 1;
+        if (word != TERM_NONE)
+            __builtin_prefetch(&table->entries[word].classes);
+    }
+    numbers[lex->term_count] = 0;
+    free(used);
+    return (translation){round, numbers};
+}
+
+static uint32_t intern(recent_text *t, const round_view *round, uint32_t at)
+{
+    uint32_t term = round->text->words[at], oov_word = round->buffered->tokens[at] & ~OOV_FLAG;
+    const vocabulary *others = &round->buffered->oov_words;
+    return term != TERM_NONE ? word_table_intern(&t->table, lexicon_spelling(round->lexicon, term),
+                                                 round->lexicon->hashes[term])
+                             : word_table_intern(&t->table, vocabulary_spelling(others, oov_word),
+                                                 others->hashes[oov_word]);
+}
+
 static uint32_t translate(recent_text *t, const translation *from, uint32_t at)
 {
     const round_view *round = from->round;
     if (is_lost(round, at))
-        return word_table_intern(&t->table, span_of(WORD_LOST));
+        return word_table_intern(&t->table, span_of(WORD_LOST), hash_bytes(span_of(WORD_LOST)));
     uint32_t term = round->text->words[at], oov_word = round->buffered->tokens[at] & ~OOV_FLAG;
     uint32_t *number = &from->numbers[term != TERM_NONE ? term : round->lexicon->term_count + oov_word];
     if (*number == 0)
-        *number = 1 + word_table_intern(&t->table,
-                                        term != TERM_NONE
-                                            ? lexicon_spelling(round->lexicon, term)
-                                            : vocabulary_spelling(&round->buffered->oov_words, oov_word));
+        *number = 1 + intern(t, round, at);
     return *number - 1;
 }
 
@@ -110,7 +141,7 @@ void recent_text_append(recent_text *t, const round_view *round, int32_t today, 
                         const void *context)
 {
     const chunk *text = round->text;
-    translation from = {round, NEW(uint32_t, round->lexicon->term_count + round->buffered->oov_words.count)};
+    translation from = translation_new(&t->table, round);
     reserve(t, text->story_count, text->token_count);
     uint64_t last_number = 0;
     for (size_t k = 0; k < text->story_count; k++) {

@@ -28,9 +28,8 @@ static void add_entry(word_table *t, uint32_t word)
                                     .classes = word_classes_of(t->classes, spelling)};
 }
 
-uint32_t word_table_intern(word_table *t, span spelling)
+uint32_t word_table_intern(word_table *t, span spelling, uint64_t hash)
 {
-    uint64_t hash = hash_bytes(spelling);
     uint32_t word = vocabulary_find(&t->spellings, hash);
     if (word == TERM_NONE) {
         word = vocabulary_add(&t->spellings, spelling, hash, 0);

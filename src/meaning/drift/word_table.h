@@ -33,8 +33,8 @@ enum { WORD_TABLE_ENTRY_BYTES = 160 }; /* With the slack of growing arrays. */
 word_table word_table_new(void);
 void word_table_free(word_table *t);
 
-/* The word's number, after adding it if need be. */
-uint32_t word_table_intern(word_table *t, span spelling);
+/* The word's number, after adding it if need be. The hash is hash_bytes of the spelling. */
+uint32_t word_table_intern(word_table *t, span spelling, uint64_t hash);
 void word_table_halve(word_table *t);
 /* Forgets the rarest words, down to `keep`, but none of those in `text`, which is renumbered. */
 void word_table_prune(word_table *t, uint32_t keep, uint32_t *text, size_t text_count);

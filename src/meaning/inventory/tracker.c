@@ -266,9 +266,13 @@ static void plan_admissions(review_queue *a)
     free(best.items);
 }
 
+/* A word on trial that has one sense has not changed, and is left without a lexeme. */
 static void review(const review_queue *a, job *j, const training_set *t)
 {
-    lexeme *fresh = wsi_induce(&t->encoder, t->nearest, &t->uses);
+    lexeme *fresh =
+        (j->is_on_trial ? wsi_induce_if_ambiguous : wsi_induce)(&t->encoder, t->nearest, &t->uses);
+    if (!fresh)
+        return;
     if (j->lexeme) {
         reconcile(j->lexeme, fresh, &a->text, &t->uses);
         lexeme_free(fresh);
@@ -323,10 +327,10 @@ static status examine(const review_queue *a, job *j, error *err)
     status st = training_read(j->corpus, &a->text, span_of(j->word), &nearest, &t, err);
     if (st == OK && !needs_review)
         st = look(a, j, &t, &needs_review, err);
-    if (st == OK && needs_review) {
+    if (st == OK && needs_review)
         review(a, j, &t);
+    if (st == OK && needs_review && j->lexeme)
         st = find_changes(j, &t, j->lexeme, &j->changes, err);
-    }
     j->state.examined_stories = t.totals.stories;
     j->state.examined_s = a->lex->time_s;
     training_free(&t);

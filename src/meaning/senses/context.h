@@ -11,6 +11,7 @@ typedef enum {
     CASING_UNKNOWN, /* It opens its sentence, or the text around it shows nothing by its capitals. */
     CASING_LOWER,
     CASING_CAPITAL,
+    CASINGS,
 } casing;
 
 /* A plain value, good for the lexicon it was made with. */

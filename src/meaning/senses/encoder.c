@@ -56,14 +56,19 @@ void background_embed(const background *b, const bag *words, float part, float *
     size_t n = b->lex->dimensions;
     float direction[DIMENSIONS_MAX], total = 0;
     memset(out, 0, n * sizeof *out);
+    ranked *known = NEW(ranked, words->count);
+    size_t count = 0;
     for (size_t i = 0; i < words->count; i++) {
-        uint32_t word = lexicon_find_hash(b->lex, words->items[i].word);
-        if (word == TERM_NONE)
-            continue;
-        lexicon_direction(b->lex, word, direction);
-        vector_add(out, words->items[i].weight, direction, n);
-        total += words->items[i].weight;
+        known[count] = (ranked){lexicon_find_hash(b->lex, words->items[i].word), words->items[i].weight};
+        count += known[count].id != TERM_NONE;
     }
+    for (size_t i = 0; i < count; i++) {
+        lexicon_prefetch(b->lex, known[MIN(i + 2, count - 1)].id);
+        lexicon_direction(b->lex, known[i].id, direction);
+        vector_add(out, known[i].score, direction, n);
+        total += known[i].score;
+    }
+    free(known);
     vector_add(out, -part * total, b->mean, n);
     vector_normalise(out, n);
 }
@@ -93,6 +98,7 @@ void encoder_embed(const encoder *e, const use_context *c, float *out, float wei
     float direction[DIMENSIONS_MAX], total = 0, told = 0;
     memset(out, 0, n * sizeof *out);
     for (uint32_t i = 0; i < c->word_count; i++) {
+        lexicon_prefetch(e->lex, c->words[MIN(i + 2, c->word_count - 1)]);
         lexicon_direction(e->lex, c->words[i], direction);
         float telling = encoder_word_weight(e->lex, c->words[i]);
         float kinship = 1 + ATTENTION * fmaxf(vector_dot(direction, e->direction, n), 0);

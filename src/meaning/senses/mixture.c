@@ -101,28 +101,51 @@ void scores_to_chances(float *scores, size_t count)
     vector_scale(scores, 1 / total, count);
 }
 
+static float cosine_without(const cluster *c, size_t use, float cosine)
+{
+    float product = c->length * cosine, part = c->members[use];
+    return (product - part) / sqrtf(MAX(c->length * c->length - 2 * part * product + part * part, 1e-6f));
+}
+
 float mixture_cosine_apart(const mixture *m, const cluster *c, size_t use)
 {
-    float product = c->length * vector_dot(encoded_vector(m->uses, use), c->direction, m->dimensions);
-    float part = c->members[use];
-    return (product - part) / sqrtf(fmaxf(c->length * c->length - 2 * part * product + part * part, 1e-6f));
+    return cosine_without(c, use, vector_dot(encoded_vector(m->uses, use), c->direction, m->dimensions));
+}
+
+float *mixture_cosines(const mixture *m, const float *vectors, size_t count)
+{
+    size_t n = m->dimensions;
+    float *directions = NEW(float, m->count *n), *cosines = NEW(float, m->count *count);
+    for (size_t k = 0; k < m->count; k++)
+        memcpy(directions + k * n, m->clusters[k]->direction, n * sizeof *directions);
+    vector_products(cosines, directions, m->count, vectors, count, n);
+    free(directions);
+    return cosines;
+}
+
+static void assign_uses(mixture *m)
+{
+    float *cosines = mixture_cosines(m, m->uses->vectors, m->uses->count), priors[CASINGS][CLUSTERS_MAX];
+    for (casing typed = 0; typed < CASINGS; typed++)
+        for (size_t k = 0; k < m->count; k++)
+            priors[typed][k] = cluster_score(0, m->clusters[k]->size, m->clusters[k]->capitals, typed);
+    for (size_t i = 0; i < m->uses->count; i++) {
+        float scores[CLUSTERS_MAX + 1];
+        for (size_t k = 0; k < m->count; k++)
+            scores[k] = CONCENTRATION * cosine_without(m->clusters[k], i, cosines[k * m->uses->count + i]) +
+                        priors[m->uses->items[i].typed][k];
+        scores[m->count] = CONCENTRATION * OUTSIDE_COSINE;
+        scores_to_chances(scores, m->count + 1);
+        for (size_t k = 0; k < m->count; k++)
+            m->clusters[k]->members[i] = scores[k];
+    }
+    free(cosines);
 }
 
 void mixture_fit(mixture *m, unsigned steps)
 {
     for (unsigned step = 0; step < steps; step++) {
-        for (size_t i = 0; i < m->uses->count; i++) {
-            float scores[CLUSTERS_MAX + 1];
-            for (size_t k = 0; k < m->count; k++) {
-                const cluster *c = m->clusters[k];
-                scores[k] = cluster_score(mixture_cosine_apart(m, c, i), c->size, c->capitals,
-                                          m->uses->items[i].typed);
-            }
-            scores[m->count] = CONCENTRATION * OUTSIDE_COSINE;
-            scores_to_chances(scores, m->count + 1);
-            for (size_t k = 0; k < m->count; k++)
-                m->clusters[k]->members[i] = scores[k];
-        }
+        assign_uses(m);
         for (size_t k = 0; k < m->count; k++)
             mixture_estimate(m, m->clusters[k]);
     }

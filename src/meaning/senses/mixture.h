@@ -45,6 +45,8 @@ void mixture_estimate(const mixture *m, cluster *c);
 void mixture_fit(mixture *m, unsigned steps);
 /* The cosine of a use with what the cluster would be without it. */
 float mixture_cosine_apart(const mixture *m, const cluster *c, size_t use);
+/* Of each cluster in turn with all the unit vectors. The caller frees the result. */
+float *mixture_cosines(const mixture *m, const float *vectors, size_t count);
 
 /* The log odds that typing gives to a cluster with that chance of a capital. */
 float casing_odds(float capitals, casing typed);

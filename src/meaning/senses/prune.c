@@ -34,18 +34,21 @@ typedef struct {
 } pruning;
 
 /* Finds a cluster's signature, and its odds with each of the first `others` clusters. */
-static void study(const pruning *s, size_t index, size_t others)
+static void study(const pruning *s, size_t index, const float *cosines, size_t others)
 {
     const mixture *m = s->mixture;
-    signature_find(&s->signatures[index], s->encoder, s->around, s->appeals, m->clusters[index]->direction);
+    signature_find(&s->signatures[index], s->encoder, s->around, s->appeals, m->clusters[index]->direction,
+                   cosines);
     for (size_t k = 0; k < others; k++)
         s->odds[k][index] = s->odds[index][k] = s->prior_odds + merge_odds_of(m, s->signatures, k, index);
 }
 
 static void study_all(const pruning *s)
 {
+    float *cosines = mixture_cosines(s->mixture, s->around->directions, s->around->count);
     for (size_t k = 0; k < s->mixture->count; k++)
-        study(s, k, k);
+        study(s, k, cosines + k * s->around->count, k);
+    free(cosines);
 }
 
 /* For a cluster that has just left the mixture. */
@@ -72,7 +75,7 @@ static void merge_alike(const pruning *s)
         size_t into = pair.id / CLUSTERS_MAX, from = pair.id % CLUSTERS_MAX;
         mixture_merge(m, into, from);
         forget(s, from);
-        study(s, into, m->count);
+        study(s, into, NULL, m->count);
     }
 }
 

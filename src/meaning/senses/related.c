@@ -70,7 +70,7 @@ related_terms related_gather(const encoder *e, const use_context *uses, size_t u
     free(marks);
     if (c.count)
         ranked_sort(c.terms, c.count);
-    c.directions = NEW(float, c.count *n);
+    c.directions = memory_resize(NULL, c.count * n, sizeof *c.directions);
     for (size_t i = 0; i < c.count; i++)
         lexicon_direction(lex, c.terms[i].id, c.directions + i * n);
     return c;

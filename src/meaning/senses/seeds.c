@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "meaning/senses/forms.h"
 
-#include <cblas.h>
 #include <math.h>
 
 enum { LEANINGS_MAX = 256, COVERING_ATOMS = 12, STRAY_ATOMS = 4, PLURAL_ATOMS = 3 };
@@ -35,18 +34,28 @@ typedef struct {
     bool *chosen;
 } covering;
 
-/* An atom's gain counts by this power of how far the term leans towards it. */
+static float gain_of(const covering *c, size_t atom)
+{
+    float gain = 0;
+    for (size_t i = 0; i < c->use_count; i++)
+        gain += MAX(c->cosines[atom * c->use_count + i] - c->covered[i], 0);
+    return gain;
+}
+
+/* An atom's gain counts by this power of how far the term leans towards it. Gains only fall, so one is worked
+ * out again only when it leads (Minoux 1978). */
 static void cover(const covering *c, int atoms, float leaning_power)
 {
+    float gains[LEANINGS_MAX] = {0};
+    for (size_t k = 0; k < c->near.count; k++)
+        gains[k] = INFINITY;
     for (int round = 0; round < atoms; round++) {
-        float gains[LEANINGS_MAX] = {0};
-        for (size_t k = 0; k < c->near.count; k++) {
-            float gain = 0;
-            for (size_t i = 0; i < c->use_count; i++)
-                gain += MAX(c->cosines[k * c->use_count + i] - c->covered[i], 0);
-            gains[k] = gain * powf(c->near.atoms[k].score, leaning_power);
+        bool is_current[LEANINGS_MAX] = {0};
+        size_t best;
+        while (best = vector_argmax(gains, c->near.count), gains[best] > 0 && !is_current[best]) {
+            gains[best] = gain_of(c, best) * powf(c->near.atoms[best].score, leaning_power);
+            is_current[best] = true;
         }
-        size_t best = vector_argmax(gains, c->near.count);
         if (!(gains[best] > 0))
             return;
         c->chosen[best] = true;
@@ -59,13 +68,10 @@ static void choose_covering(const mixture *m, const lexicon *lex, near_atoms nea
 {
     size_t count = m->uses->count;
     covering c = {near, count, NEW(float, near.count *count), NEW(float, count), chosen};
-    int n = (int)m->dimensions;
     float *atoms = NEW(float, near.count * m->dimensions);
     for (size_t k = 0; k < near.count; k++)
         memcpy(atoms + k * m->dimensions, lexicon_atom(lex, near.atoms[k].id), m->dimensions * sizeof *atoms);
-    if (count && near.count)
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)near.count, (int)count, n, 1, atoms, n,
-                    m->uses->vectors, n, 0, c.cosines, (int)count);
+    vector_products(c.cosines, atoms, near.count, m->uses->vectors, count, m->dimensions);
     free(atoms);
     for (size_t i = 0; i < count; i++)
         c.covered[i] = COVERED_COSINE;

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/quick_log.h"
 #include "meaning/senses/encoder.h"
 
 #include <math.h>
@@ -69,52 +70,64 @@ static void follow_vocabulary(shift_screen *s, const round_view *round)
     s->count = wanted;
 }
 
+/* A use, by its token and how many more of its sentence are within reach on each side. */
 typedef struct {
-    uint32_t sentence, token;
+    uint32_t token;
+    uint8_t before, after;
 } position;
 
-/* The first use in each story, for each term that is screened. */
+/* For each term that is screened, an even spread of its first uses in each story. */
 typedef struct {
     uint32_t *stories, *starts; /* For each term; `starts` has one more. */
     position *uses;
 } harvest;
 
-/* With no room for uses yet, it counts stories. Otherwise it keeps an even spread of them. */
-static void walk(const chunk *text, const float *weights, uint32_t term_count, harvest *h)
+/* Lists the first use of each screened term in each dated story, counts them by term, and returns how many.
+ */
+static size_t list_first_uses(const chunk *text, const float *weights, uint32_t term_count, uint32_t *stories,
+                              position *out)
 {
-    uint32_t *last = NEW(uint32_t, term_count), *seen = NEW(uint32_t, term_count);
+    uint32_t *due =
+        NEW(uint32_t, (size_t)term_count + 1); /* The first story in which a use would be listed. */
+    for (uint32_t term = 0; term <= term_count; term++)
+        due[term] = term < term_count && weights[term] >= SCREENED_WEIGHT_MIN ? 0 : UINT32_MAX;
+    size_t count = 0;
     for (uint32_t story = 0; story < text->story_count; story++) {
         const chunk_story *one = &text->stories[story];
-        for (uint32_t n = one->first_sentence;
-             one->time_s != TIME_NONE && n < one->first_sentence + one->sentence_count; n++) {
-            const chunk_sentence *s = &text->sentences[n];
-            for (uint32_t at = s->first_token; at < s->first_token + s->token_count; at++) {
-                uint32_t term = text->words[at];
-                if (term >= term_count || last[term] == story + 1 || weights[term] < SCREENED_WEIGHT_MIN)
-                    continue;
-                last[term] = story + 1;
-                uint64_t nth = seen[term]++;
-                if (h->uses && h->starts[term + 1] > h->starts[term])
-                    h->uses[h->starts[term] + nth * (h->starts[term + 1] - h->starts[term]) /
-                                                  h->stories[term]] = (position){n, at};
+        const chunk_sentence *first = text->sentences + one->first_sentence;
+        for (const chunk_sentence *s = first; one->time_s != TIME_NONE && s < first + one->sentence_count;
+             s++)
+            for (uint32_t i = 0; i < s->token_count; i++) {
+                uint32_t at = s->first_token + i, term = MIN(text->words[at], term_count);
+                out[count] = (position){at, MIN(i, REACH), MIN(s->token_count - 1 - i, REACH)};
+                count += due[term] <= story;
+                due[term] = MAX(due[term], story + 1);
             }
-        }
     }
-    free(h->stories);
-    h->stories = seen;
-    free(last);
+    for (size_t i = 0; i < count; i++)
+        stories[text->words[out[i].token]]++;
+    free(due);
+    return count;
 }
 
 static harvest gather(const round_view *round, const float *weights, uint32_t term_count)
 {
-    harvest h = {.starts = NEW(uint32_t, (size_t)term_count + 1)};
-    walk(round->text, weights, term_count, &h);
+    harvest h = {NEW(uint32_t, term_count), .starts = NEW(uint32_t, (size_t)term_count + 1)};
+    position *all = memory_resize(NULL, (size_t)round->text->token_count + 1, sizeof *all);
+    size_t count = list_first_uses(round->text, weights, term_count, h.stories, all);
     for (uint32_t term = 0; term < term_count; term++)
         h.starts[term + 1] =
             h.starts[term] +
             (round->lexicon->counts[term] < USES_MIN ? 0 : MIN(h.stories[term], ROUND_USES_MAX));
     h.uses = NEW(position, h.starts[term_count]);
-    walk(round->text, weights, term_count, &h);
+    uint32_t *seen = NEW(uint32_t, term_count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t term = round->text->words[all[i].token], room = h.starts[term + 1] - h.starts[term];
+        if (room)
+            h.uses[h.starts[term] + seen[term]++ * room / h.stories[term]] = all[i];
+    }
+    free(seen);
+    free(all);
     return h;
 }
 
@@ -122,27 +135,25 @@ static harvest gather(const round_view *round, const float *weights, uint32_t te
 static void sketch_use(const round_view *round, const float *weights, position use, float *sum)
 {
     const lexicon *lex = round->lexicon;
-    const chunk_sentence *s = &round->text->sentences[use.sentence];
-    const uint32_t *words = round->text->words;
-    uint32_t begin = use.token - MIN(use.token - s->first_token, REACH);
-    uint32_t end = MIN(use.token + REACH + 1, s->first_token + s->token_count);
-    size_t n = MIN(lex->dimensions, BLOCK);
-    float subject[BLOCK] = {0}, v[BLOCK];
-    for (uint32_t at = begin; at < end; at++) {
-        if (words[at] == TERM_NONE || words[at] == words[use.token] ||
-            weights[words[at]] < CONTEXT_WEIGHT_MIN)
-            continue;
-        vector_from_half(v, lexicon_vector(lex, words[at]), n);
-        vector_add(subject, weights[words[at]], v, n);
+    const uint32_t *words = round->text->words, own = words[use.token];
+    const half *contexts[2 * REACH + 1];
+    float scales[2 * REACH + 1], subject[BLOCK] = {0};
+    size_t count = 0;
+    for (uint32_t at = use.token - use.before; at <= use.token + use.after; at++) {
+        uint32_t word = words[at] == TERM_NONE ? own : words[at];
+        contexts[count] = lexicon_vector(lex, word);
+        scales[count] = weights[word];
+        count += (word != own) & (weights[word] >= CONTEXT_WEIGHT_MIN);
     }
+    vector_add_halves(subject, scales, contexts, count, MIN(lex->dimensions, BLOCK));
     float length = sqrtf(vector_dot(subject, subject, BLOCK));
     vector_add(sum + SUBJECT * BLOCK, length > 0 ? 1 / length : 0, subject, BLOCK);
     for (int side = 0; side < FLANKS; side++) {
-        bool is_edge = side == LEFT ? use.token == begin : use.token + 1 == end;
+        bool is_edge = (side == LEFT ? use.before : use.after) == 0;
         uint32_t word = is_edge ? TERM_NONE : words[side == LEFT ? use.token - 1 : use.token + 1];
-        uint64_t hash = hash_pair(word == TERM_NONE ? is_edge : lex->hashes[word],
-                                  lex->hashes[words[use.token]] + (uint64_t)side);
-        sum[NEIGHBOURS * BLOCK + hash % BLOCK] += (hash >> 63 ? 1 : -1) / sqrtf(FLANKS);
+        uint64_t hash =
+            hash_pair(word == TERM_NONE ? is_edge : lex->hashes[word], lex->hashes[own] + (uint64_t)side);
+        sum[NEIGHBOURS * BLOCK + hash % BLOCK] += (float)((int)(hash >> 63) * 2 - 1) / sqrtf(FLANKS);
     }
 }
 
@@ -157,14 +168,26 @@ static float age_stories(term_state *t, float day, float stories)
     return kept;
 }
 
-static void blend(float *mean, float *weight, const float *sum, float sum_weight)
+/* Moves the means on by a round. `past` starts as zero and `recent` as the sum of the new uses. */
+static void update_means(term_state *t, float kept, float uses, float *recent, float *past)
 {
-    float total = *weight + sum_weight;
-    if (!(total > 0))
-        return;
-    vector_scale(mean, *weight / total, SKETCH);
-    vector_add(mean, 1 / total, sum, SKETCH);
-    *weight = total;
+    float fading = (1 - kept) * t->recent_weight, staying = kept * t->recent_weight;
+    float settled = MIN(t->past_weight, PAST_USES_MAX);
+    t->past_weight = settled + fading;
+    t->recent_weight = staying + uses;
+    t->recent_squares = kept * kept * t->recent_squares + uses;
+    if (t->past_weight > 0)
+        vector_add_halves(past, (float[]){settled / t->past_weight, fading / t->past_weight},
+                          (const half *[]){t->past, t->recent}, 2, SKETCH);
+    vector_add_halves(recent, &staying, (const half *[]){t->recent}, 1, SKETCH);
+    vector_scale(recent, 1 / t->recent_weight, SKETCH);
+    vector_to_half(t->recent, recent, SKETCH);
+    vector_to_half(t->past, past, SKETCH);
+}
+
+static float quick_asinh(float x)
+{
+    return copysignf(quick_log(fabsf(x) + sqrtf(x * x + 1)), x);
 }
 
 /* For each block, in deviations, with long tails drawn in. */
@@ -173,21 +196,9 @@ typedef struct {
     float retreats[BLOCKS];  /* How far the recent uses have lost what the past ones had in common. */
 } discrepancy;
 
-static discrepancy update(term_state *t, float day, float stories, const float *sum, float uses)
+/* Spoils `recent`. */
+static discrepancy compare_means(term_state *t, float *recent, const float *past)
 {
-    float recent[SKETCH], past[SKETCH], faded[SKETCH] = {0};
-    vector_from_half(recent, t->recent, SKETCH);
-    vector_from_half(past, t->past, SKETCH);
-    float kept = age_stories(t, day, stories), fading = (1 - kept) * t->recent_weight;
-    vector_add(faded, fading, recent, SKETCH);
-    t->past_weight = fminf(t->past_weight, PAST_USES_MAX);
-    blend(past, &t->past_weight, faded, fading);
-    t->recent_weight *= kept;
-    t->recent_squares = kept * kept * t->recent_squares + uses;
-    blend(recent, &t->recent_weight, sum, uses);
-    vector_to_half(t->recent, recent, SKETCH);
-    vector_to_half(t->past, past, SKETCH);
-
     discrepancy d;
     float sampling = t->recent_squares / (t->recent_weight * t->recent_weight) + 1 / fmaxf(t->past_weight, 1);
     vector_add(recent, -1, past, SKETCH);
@@ -195,10 +206,9 @@ static discrepancy update(term_state *t, float day, float stories, const float *
         const float *old = past + b * BLOCK, *change = recent + b * BLOCK;
         float shared = vector_dot(old, old, BLOCK), bias = sampling * fmaxf(1 - shared, VARIANCE_MIN);
         float distance = vector_dot(change, change, BLOCK) - bias;
-        d.distances[b] = asinhf(distance / (NOISE_SPREAD * bias + t->usual[b]));
-        d.retreats[b] = asinhf(-vector_dot(old, change, BLOCK) / sqrtf(bias * (shared + 0.01f) / BLOCK));
-        if (t->recent_weight >= RECENT_MIN && t->past_weight >= PAST_MIN)
-            t->usual[b] += USUAL_RATE * (fmaxf(distance, 0) - t->usual[b]);
+        d.distances[b] = quick_asinh(distance / (NOISE_SPREAD * bias + t->usual[b]));
+        d.retreats[b] = quick_asinh(-vector_dot(old, change, BLOCK) / sqrtf(bias * (shared + 0.01f) / BLOCK));
+        t->usual[b] += USUAL_RATE * (fmaxf(distance, 0) - t->usual[b]);
     }
     return d;
 }
@@ -220,14 +230,17 @@ static float score(const term_state *t, discrepancy d, float burst, float capita
 static float screen_term(shift_screen *s, const round_view *round, const float *weights, const harvest *h,
                          uint32_t term)
 {
-    float sum[SKETCH] = {0}, day = s->stream.day;
-    for (uint32_t i = h->starts[term]; i < h->starts[term + 1]; i++)
-        sketch_use(round, weights, h->uses[i], sum);
     term_state *t = &s->terms[term];
-    discrepancy d =
-        update(t, day, (float)h->stories[term], sum, (float)(h->starts[term + 1] - h->starts[term]));
-    bool rests = day < t->picked_day + REST_DAYS && t->recent_stories < 2 * t->picked_stories;
-    if (rests || t->recent_weight < RECENT_MIN || t->past_weight < PAST_MIN)
+    vector_prefetch(t, sizeof *t);
+    float recent[SKETCH] = {0}, past[SKETCH] = {0}, day = s->stream.day;
+    for (uint32_t i = h->starts[term]; i < h->starts[term + 1]; i++)
+        sketch_use(round, weights, h->uses[i], recent);
+    update_means(t, age_stories(t, day, (float)h->stories[term]),
+                 (float)(h->starts[term + 1] - h->starts[term]), recent, past);
+    if (t->recent_weight < RECENT_MIN || t->past_weight < PAST_MIN)
+        return 0;
+    discrepancy d = compare_means(t, recent, past);
+    if (day < t->picked_day + REST_DAYS && t->recent_stories < 2 * t->picked_stories)
         return 0;
     float expected = t->past_stories * s->stream.recent_stories / (s->stream.past_stories + 1);
     return score(t, d, logf((t->recent_stories + 1) / (expected + 1)),

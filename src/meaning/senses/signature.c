@@ -22,15 +22,16 @@ float *signature_appeals(const encoder *e, const related_terms *around)
 }
 
 void signature_find(signature *out, const encoder *e, const related_terms *around, const float *appeals,
-                    const float *centre)
+                    const float *centre, const float *cosines)
 {
     size_t n = e->lex->dimensions;
     ranked words[SIGNATURE_WORDS];
     ranking best = {words, SIGNATURE_WORDS, 0};
     *out = (signature){0};
     for (uint32_t i = 0; i < around->count; i++) {
-        float cosine =
-            appeals[i] > 0 || i < SIGNATURE_KIN ? vector_dot(around->directions + i * n, centre, n) : 0;
+        if (!(appeals[i] > 0) && i >= SIGNATURE_KIN)
+            continue;
+        float cosine = cosines ? cosines[i] : vector_dot(around->directions + i * n, centre, n);
         if (i < SIGNATURE_KIN)
             out->kin_bonds[i] = cosine * fmaxf(around->terms[i].score, 0);
         if (appeals[i] * cosine > 0)

@@ -21,6 +21,6 @@ typedef struct {
 
 /* For each term of the related terms, how fit it is to be in a signature. The caller frees the result. */
 float *signature_appeals(const encoder *e, const related_terms *around);
-/* `centre` is the cluster's direction. */
+/* `centre` is the cluster's direction. `cosines` are its with the related terms, or NULL if not yet known. */
 void signature_find(signature *out, const encoder *e, const related_terms *around, const float *appeals,
-                    const float *centre);
+                    const float *centre, const float *cosines);

@@ -51,7 +51,7 @@ static void grow_cluster(example_fit *c, const encoder *e, const related_terms *
     for (size_t i = c->first_taught; i < c->uses->count; i++)
         vector_add(seed, 1, encoded_vector(c->uses, i), n);
     vector_normalise(seed, n);
-    signature_find(found, e, around, appeals, seed);
+    signature_find(found, e, around, appeals, seed, NULL);
     vector_add(seed, SIGNATURE_PART, found->direction, n);
     vector_normalise(seed, n);
     mixture_add(&c->mixture, seed);
@@ -61,7 +61,7 @@ static void grow_cluster(example_fit *c, const encoder *e, const related_terms *
         mixture_fit(&c->mixture, 1);
         hold_sentences(c);
     }
-    signature_find(found, e, around, appeals, c->taught->direction);
+    signature_find(found, e, around, appeals, c->taught->direction, NULL);
     free(appeals);
 }
 

@@ -193,38 +193,59 @@ static void calibrate(lexeme *x, const encoder *e, const mixture *m, const ranke
     free(v.senses);
 }
 
-lexeme *wsi_induce(const encoder *e, const bag *nearest, const encoded_uses *uses)
-{
-    mixture m = mixture_new(e->lex, uses);
-    related_terms around = related_gather(e, uses->items, uses->count);
-    signature *signatures = NEW(signature, CLUSTERS_MAX);
-    uint8_t *subjects = NEW(uint8_t, uses->count);
-    facets parts = {.clusters = mixture_new(e->lex, uses)};
-    seeds_plant(&m, e);
-    prune(&m, e, &around, INDUCED_SENSES_MAX, signatures, subjects);
+/* The clusters that have earned a sense, and what was found on the way. */
+typedef struct {
+    mixture clusters;
+    related_terms around;
+    signature *signatures;
+    uint8_t *subjects;
+} clustering;
 
+static lexeme *lexeme_of(const encoder *e, const bag *nearest, const clustering *found)
+{
+    const mixture *m = &found->clusters;
+    facets parts = {.clusters = mixture_new(e->lex, m->uses)};
     ranked order[CLUSTERS_MAX];
-    for (uint32_t k = 0; k < m.count; k++)
-        order[k] = (ranked){k, m.clusters[k]->own_size + signatures[k].weight};
-    ranked_sort(order, m.count);
+    for (uint32_t k = 0; k < m->count; k++)
+        order[k] = (ranked){k, m->clusters[k]->own_size + found->signatures[k].weight};
+    ranked_sort(order, m->count);
     lexeme *x = lexeme_new(e->spelling);
-    for (const ranked *r = order; r < order + m.count; r++) {
+    for (const ranked *r = order; r < order + m->count; r++) {
         sense *s = lexeme_add(x);
-        s->weight = signatures[r->id].weight;
-        sense_add_prototype(s, wsi_prototype(e, &m, m.clusters[r->id], &signatures[r->id]));
-        add_facets(x, e, m.clusters[r->id], subjects, &parts);
-        wsi_describe(s, e, &around, &m, r->id);
+        s->weight = found->signatures[r->id].weight;
+        sense_add_prototype(s, wsi_prototype(e, m, m->clusters[r->id], &found->signatures[r->id]));
+        add_facets(x, e, m->clusters[r->id], found->subjects, &parts);
+        wsi_describe(s, e, &found->around, m, r->id);
     }
     if (e->term == TERM_NONE)
         x->nearest = bag_copy(nearest);
     else
-        note_nearest(x, e->lex, &around);
-    calibrate(x, e, &m, order, &parts);
-
+        note_nearest(x, e->lex, &found->around);
+    calibrate(x, e, m, order, &parts);
     mixture_free(&parts.clusters);
-    free(subjects);
-    free(signatures);
-    related_free(&around);
-    mixture_free(&m);
     return x;
+}
+
+static lexeme *induce(const encoder *e, const bag *nearest, const encoded_uses *uses, size_t senses_min)
+{
+    clustering c = {mixture_new(e->lex, uses), related_gather(e, uses->items, uses->count),
+                    NEW(signature, CLUSTERS_MAX), NEW(uint8_t, uses->count)};
+    seeds_plant(&c.clusters, e);
+    prune(&c.clusters, e, &c.around, INDUCED_SENSES_MAX, c.signatures, c.subjects);
+    lexeme *x = c.clusters.count >= senses_min ? lexeme_of(e, nearest, &c) : NULL;
+    free(c.subjects);
+    free(c.signatures);
+    related_free(&c.around);
+    mixture_free(&c.clusters);
+    return x;
+}
+
+lexeme *wsi_induce(const encoder *e, const bag *nearest, const encoded_uses *uses)
+{
+    return induce(e, nearest, uses, 0);
+}
+
+lexeme *wsi_induce_if_ambiguous(const encoder *e, const bag *nearest, const encoded_uses *uses)
+{
+    return induce(e, nearest, uses, 2);
 }

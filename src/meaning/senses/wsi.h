@@ -11,6 +11,8 @@ enum { INDUCED_SENSES_MAX = 16 };
  * may be among them. The senses come commonest first, and have no ids yet. There is none only if the lexicon
  * has no atom for the term. `nearest` is what the encoder was given. */
 lexeme *wsi_induce(const encoder *e, const bag *nearest, const encoded_uses *uses);
+/* The same, or NULL, in half the time, if the term has no second sense. */
+lexeme *wsi_induce_if_ambiguous(const encoder *e, const bag *nearest, const encoded_uses *uses);
 
 /* These two turn one cluster into what is stored. `found` may be NULL. The second sets the sense's words and
  * phrases. */
