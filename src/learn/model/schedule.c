@@ -2,7 +2,16 @@
 
 #include "base/memory.h"
 
-static const float FRESH_SHARE = 0.3f, STALENESS_MAX = 1;
+/* A common term has a long row, so its step costs most, and a sure vector, so the step changes least. The
+ * share of fresh counts that makes a term due is halfway between these two at this total, of about 1,000
+ * uses. */
+static const float RARE_FRESH_SHARE = 0.3f, COMMON_FRESH_SHARE = 0.7f, MIDDLING_TOTAL = 20000;
+static const float STALENESS_MAX = 1.3f;
+
+static float fresh_share(float total)
+{
+    return RARE_FRESH_SHARE + (COMMON_FRESH_SHARE - RARE_FRESH_SHARE) * total / (total + MIDDLING_TOTAL);
+}
 
 schedule schedule_copy(const schedule *s)
 {
@@ -38,7 +47,8 @@ size_t schedule_take(schedule *s, const float *totals, float renewed, uint32_t *
     size_t due = 0;
     for (uint32_t term = 0; term < s->count; term++) {
         s->staleness[term] += renewed;
-        if (s->fresh[term] > FRESH_SHARE * totals[term] || s->staleness[term] >= STALENESS_MAX) {
+        if (s->fresh[term] > fresh_share(totals[term]) * totals[term] ||
+            s->staleness[term] >= STALENESS_MAX) {
             s->fresh[term] = s->staleness[term] = 0;
             list[due++] = term;
         }
