@@ -32,6 +32,14 @@ __attribute__((format(printf, 2, 3))) void error_set_errno(error *err, const cha
 /* Puts a place before the message: "feeds.txt:3" gives "feeds.txt:3: message". */
 __attribute__((format(printf, 2, 3))) void error_place(error *err, const char *format, ...);
 
+/* The code of an outcome that was kept for later. A failure is copied to err, which may be NULL. */
+static inline status error_pass_on(const error *outcome, error *err)
+{
+    if (outcome->code != OK && err)
+        *err = *outcome;
+    return outcome->code;
+}
+
 /* Returns early on failure. For functions that hold nothing to release. */
 #define TRY(call)                   \
     do {                            \

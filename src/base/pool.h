@@ -1,11 +1,12 @@
-/* Threads for parallel loops. A task must give the same result on whichever thread it runs. One thread starts
- * and awaits all loops, and a task starts none. */
+/* Threads for parallel loops, which may nest and overlap. A task must give the same result on whichever
+ * thread it runs. Besides tasks, only one thread uses a pool. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct pool pool;
-/* `thread` is below pool_size(), for choosing scratch space. */
+/* `thread` is below pool_size(), for choosing scratch space: it runs one task of a loop at a time. */
 typedef void pool_task(void *context, size_t index, unsigned thread);
 
 /* `size` counts the calling thread. If the system refuses threads, the pool is smaller. */
@@ -16,16 +17,19 @@ unsigned pool_size(const pool *p);
 /* Runs the task for each index below count, and returns when all are done. */
 void pool_run(pool *p, size_t count, pool_task *task, void *context);
 
-/* A loop that goes on while the caller does other work, which may be other loops. The newest is served first.
- */
+/* A loop that goes on while its starter does other work. Fill in the first four fields, and zero the rest.
+ * Free threads take the oldest loop first. */
 typedef struct pool_loop {
     pool_task *task;
     void *context;
-    size_t count, taken, done;
-    struct pool_loop *older;
+    size_t count;
+    bool
+        is_filler; /* Its tasks are short and start no loop. They are for a thread with nothing else to do. */
+    size_t taken, done;
+    struct pool_loop *newer;
 } pool_loop;
 
-/* The loop must stay where it is until it has been awaited. */
-void pool_start(pool *p, pool_loop *loop, size_t count, pool_task *task, void *context);
-/* Lends a hand until it is done. A loop that is {0}, or was awaited already, is fine. */
+/* The loop must stay where it is until its starter has awaited it. */
+void pool_start(pool *p, pool_loop *loop);
+/* Lends a hand until it is done, and zeroes it. A loop that is zero is fine. */
 void pool_await(pool *p, pool_loop *loop);

@@ -200,7 +200,7 @@ status engine_start(const engine_config *config, engine **out, error *err)
 status engine_stop(engine *e, error *err)
 {
     end_threads(e);
-    status st = e->shared.failed ? fail(err, e->shared.failure.code, "%s", e->shared.failure.message) : OK;
+    status st = e->shared.failed ? error_pass_on(&e->shared.failure, err) : OK;
     release(e);
     return st;
 }

@@ -44,11 +44,11 @@ static void take_stories(state *s, archive *a, uint64_t last)
         task_item item = {.doc = queued.doc, .kept = true};
         tokenizer_read(cutter, item.doc.title, item.doc.text, &item.words);
         bool round_due;
-        const lexicon *lex;
         REQUIRE(state_take(s, &(passage){queued.story, .ends_story = true}, &item, &round_due, NULL) == OK);
-        REQUIRE(!round_due || state_learn(s, &lex, NULL) == OK);
+        REQUIRE(!round_due || state_learn(s, &(double){0}, NULL) == OK);
         tokenized_text_free(&item.words);
     }
+    REQUIRE(state_settle(s, NULL) == OK);
     tokenizer_free(cutter);
 }
 

@@ -1,5 +1,5 @@
 /* Keeps the event log. It runs the detector on each round under the user's watchlist and mutes, and stores
- * the round's trends, alerts and other events. Only the learner's thread calls it. */
+ * the round's trends, alerts and other events. One thread at a time. */
 #pragma once
 
 #include "learn/model/round.h"

@@ -64,8 +64,9 @@ static void share_report(learner *l)
     r->is_catching_up = is_catching_up(l);
     r->model = model_get_stats(l->state.model);
     r->repeats = repeats_count(l->state.repeats);
-    r->event_log = event_log_get_stats(l->state.event_log);
-    r->terms_not_screened = tracker_terms_not_screened(l->state.tracker);
+    interpreter_stats interpreted = interpreter_get_stats(l->state.interpreter);
+    r->event_log = interpreted.event_log;
+    r->terms_not_screened = interpreted.terms_not_screened;
     dispatcher_report(l->dispatcher, r);
     shared_set_report(l->shared, r);
 }
@@ -84,6 +85,12 @@ static void note_trouble(learner *l, const char *key, const error *why)
 static bool outlasts_failures(const learner *l)
 {
     return l->shared->config.serves && !l->shared->ingest_closed;
+}
+
+static status commit(learner *l, error *err)
+{
+    TRY(state_settle(&l->state, err));
+    return archiver_commit(l->archiver, err);
 }
 
 /* Follows the writing of a snapshot or checkpoint. Its failure leaves the state sound, so learning goes on.
@@ -119,8 +126,8 @@ static status publish(learner *l, preview_effort effort, error *err)
                           .period = set->period,
                           .kind = effort == PREVIEW_QUICK ? SNAPSHOT_QUICK : SNAPSHOT_THOROUGH};
     double began_s = clock_steady_s();
-    TRY(archiver_commit(l->archiver, err));
-    const lexicon *lex = model_preview(l->state.model, effort).lexicon;
+    TRY(commit(l, err));
+    const lexicon *lex = state_preview(&l->state, effort);
     status st = publisher_write(&l->publisher, &info, lex, began_s, err);
     if (st == OK)
         report_set_snapshot(&l->report, &info, lex);
@@ -137,7 +144,7 @@ static bool is_flushed(const learner *l)
 static status flush(learner *l, error *err)
 {
     if (is_flushed(l)) {
-        TRY(archiver_commit(l->archiver, err)); /* Repeats bring no snapshot, but can be found. */
+        TRY(commit(l, err)); /* Repeats bring no snapshot, but can be found. */
         TRY(after_writing(l, OK, err));
     } else {
         TRY(publish(l, PREVIEW_THOROUGH, err));
@@ -152,7 +159,7 @@ static status flush(learner *l, error *err)
 static status write_checkpoint(learner *l, error *err)
 {
     double began_s = clock_steady_s();
-    TRY(archiver_commit(l->archiver, err));
+    TRY(commit(l, err));
     status st = checkpoint_write(&l->state, l->shared->config.dir, &l->report.digest, err);
     if (st == OK) {
         l->digested_changes = l->state.changes;
@@ -173,11 +180,11 @@ static bool may_publish(const learner *l)
 
 static status learn_round(learner *l, error *err)
 {
-    const lexicon *lex;
-    TRY(state_learn(&l->state, &lex, err));
+    double model_tokens;
+    TRY(state_learn(&l->state, &model_tokens, err));
     double now_s = clock_steady_s();
     bool is_wanted = now_s >= publisher_due_s(&l->publisher, false) ||
-                     (l->shared->config.serves && publisher_is_outgrown(&l->publisher, lex));
+                     (l->shared->config.serves && publisher_is_outgrown(&l->publisher, model_tokens));
     bool is_due = is_wanted && may_publish(l) && stories_learned(l) > l->report.snapshot.documents;
     return is_due ? publish(l, PREVIEW_QUICK, err) : OK;
 }
@@ -223,8 +230,9 @@ static status load_state(learner *l, error *err)
 
 static status begin_replay(learner *l, error *err)
 {
+    TRY(state_settle(&l->state, err));
     TRY(archive_begin_replay(l->archive, err));
-    TRY(archiver_commit(l->archiver, err));
+    TRY(commit(l, err));
     return load_state(l, err);
 }
 
@@ -248,6 +256,7 @@ static status replay_late_text(learner *l, error *err)
 
 static status carry_out(learner *l, const request *asked, error *err)
 {
+    TRY(state_settle(&l->state, err));
     TRY(save_report(l, err));
     if (asked->forgets) {
         TRY(forget_stories(l->shared, l->archiver, asked, err));
@@ -301,7 +310,10 @@ static double preview_due_s(const learner *l)
 static status tend_archive(learner *l, error *err)
 {
     uint64_t mended = l->archived->dates_mended;
-    TRY(archiver_step(l->archiver, err));
+    if (clock_steady_s() >= archiver_due_s(l->archiver)) {
+        TRY(state_settle(&l->state, err));
+        TRY(archiver_step(l->archiver, err));
+    }
     if (l->archived->dates_mended > mended) /* What was read ahead may have the old date. */
         dispatcher_seek(l->dispatcher, l->archive, l->state.totals.story);
     if (archiver_replay_is_due(l->archiver))
@@ -311,7 +323,7 @@ static status tend_archive(learner *l, error *err)
         TRY(end_replay(l, err));
     if (!archiver_commit_is_due(l->archiver))
         return OK;
-    TRY(archiver_commit(l->archiver, err));
+    TRY(commit(l, err));
     return l->archived->is_replaying ? save_report(l, err) : OK; /* For those that wait in another process. */
 }
 
@@ -322,7 +334,7 @@ static status confirm_recovery(learner *l, error *err)
     bool has_learned_all = totals->story == l->archived->queued && totals->position == l->shared->journal_end;
     if (!l->has_failed || (totals->story <= l->failed_story && !has_learned_all))
         return OK;
-    TRY(archiver_commit(l->archiver, err));
+    TRY(commit(l, err));
     l->has_failed = false;
     health_clear(l->shared->config.health, HEALTH_LEARNER, "store");
     return OK;
@@ -332,6 +344,8 @@ static status confirm_recovery(learner *l, error *err)
 static status do_chores(learner *l, error *err)
 {
     uint64_t wanted = l->shared->flush_position;
+    if (l->state.totals.story == l->archived->queued) /* Nothing is left to overlap with. */
+        TRY(state_settle(&l->state, err));
     TRY(take_requests(l, err));
     TRY(tend_archive(l, err));
     share_report(l);

@@ -54,9 +54,9 @@ double publisher_due_s(const publisher *p, bool is_behind)
                        : INFINITY;
 }
 
-bool publisher_is_outgrown(const publisher *p, const lexicon *lex)
+bool publisher_is_outgrown(const publisher *p, double model_tokens)
 {
-    return (double)p->new_tokens >= MAX(NEW_SHARE_MAX * lex->tokens, NEW_TOKENS_MIN);
+    return (double)p->new_tokens >= MAX(NEW_SHARE_MAX * model_tokens, NEW_TOKENS_MIN);
 }
 
 status publisher_write(publisher *p, snapshot_info *info, const lexicon *lex, double began_s, error *err)

@@ -22,6 +22,6 @@ void publisher_note_break(publisher *p);
  * given longer, since the end of a round brings a lexicon for free. */
 double publisher_due_s(const publisher *p, bool is_behind);
 /* Whether so much of the model is new that subscribers should not wait, lest its atoms seem to jump. */
-bool publisher_is_outgrown(const publisher *p, const lexicon *lex);
+bool publisher_is_outgrown(const publisher *p, double model_tokens);
 /* Fills in the number and the time. Work on the lexicon began at `began_s`. */
 status publisher_write(publisher *p, snapshot_info *info, const lexicon *lex, double began_s, error *err);

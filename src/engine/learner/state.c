@@ -37,8 +37,7 @@ uint64_t state_save(const state *s, sink *out)
 {
     put_totals(out, &s->totals);
     uint64_t digest = sealed_hash(put_digested, s, out);
-    event_log_save(s->event_log, out); /* These two depend on the senses that are stored and watched. */
-    tracker_save(s->tracker, out);
+    interpreter_save(s->interpreter, out); /* It depends on the senses that are stored and watched. */
     return digest;
 }
 
@@ -54,33 +53,9 @@ static status load(state *s, const model_config *config, pool *threads, source *
     if (!in->failed)
         repeats_load(s->repeats, in);
     if (!in->failed)
-        event_log_load(s->event_log, in);
-    if (!in->failed)
-        tracker_load(s->tracker, model_get_stats(s->model).terms, in);
+        interpreter_load(s->interpreter, model_get_stats(s->model).terms, in);
     return source_require(in, in->left_bytes == 0) ? OK
                                                    : fail(err, ERR_CORRUPT, "its contents make no sense");
-}
-
-static void index_round(void *context, size_t index, unsigned thread)
-{
-    (void)index, (void)thread;
-    state *s = context;
-    s->side.outcome.code = indexer_flush(s->indexer, &s->side.outcome);
-}
-
-static void detect_in_round(void *context, size_t index, unsigned thread)
-{
-    (void)index, (void)thread;
-    state *s = context;
-    s->side.outcome.code = event_log_detect(s->event_log, &s->side.round, s->side.stories, &s->side.outcome);
-    corpus_close(s->side.stories);
-}
-
-static status await_side_work(state *s, error *err)
-{
-    pool_await(s->threads, &s->side.loop);
-    const error *outcome = &s->side.outcome;
-    return outcome->code == OK ? OK : fail(err, outcome->code, "%s", outcome->message);
 }
 
 status state_open(state *s, const engine_config *config, archive *a, pool *threads, source *saved, error *err)
@@ -95,27 +70,19 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
                  .totals.generation = archive_get_totals(a)->generation,
                  .archived = archive_get_totals(a),
                  .indexer = archive_indexer(a),
-                 .corpus = indexer_corpus(archive_indexer(a))};
-    TRY(tracker_open(config->dir, s->corpus, threads, budget_bytes(set->memory_bytes, SHARE_SENSES),
-                     &s->tracker, err));
-    event_log_config for_event_log = {.dir = config->dir,
-                                      .memory_bytes = budget_bytes(set->memory_bytes, SHARE_DRIFT),
-                                      .corpus = s->corpus,
-                                      .generation = s->totals.generation,
-                                      .alerts = config->alerts};
-    TRY(event_log_open(&for_event_log, &s->event_log, err));
+                 .threads = threads};
+    TRY(interpreter_open(config, indexer_corpus(s->indexer), s->totals.generation, threads, &s->interpreter,
+                         err));
     if (saved)
         TRY(load(s, &for_model, threads, saved, err));
     else
         s->model = model_new(&for_model, threads);
-    s->threads = threads;
     return indexer_seek(s->indexer, s->totals.generation, s->totals.story, err);
 }
 
 void state_close(state *s)
 {
-    event_log_close(s->event_log);
-    tracker_close(s->tracker);
+    interpreter_close(s->interpreter);
     repeats_free(s->repeats);
     model_free(s->model);
     *s = (state){0};
@@ -157,31 +124,41 @@ status state_take(state *s, const passage *p, task_item *item, bool *round_due, 
     return indexer_end_story(s->indexer, story, copied, err);
 }
 
-static void admit_new_terms(state *s)
+typedef struct {
+    state *state;
+    error outcome;
+} handover;
+
+enum { FLUSH_INDEX, FREEZE_ROUND, HANDOVER_PARTS };
+
+static void hand_over(void *context, size_t part, unsigned thread)
 {
-    const findings *found = event_log_findings(s->event_log);
-    for (size_t k = 0; k < found->count; k++) {
-        const finding *f = &found->items[k];
-        if (f->is_alert && !f->is_only_watched && f->cause == CAUSE_NEW_TERM)
-            model_admit(s->model, buffer_span(&f->term));
-    }
+    (void)thread;
+    handover *h = context;
+    if (part == FLUSH_INDEX)
+        h->outcome.code = indexer_flush(h->state->indexer, &h->outcome);
+    else
+        interpreter_take(h->state->interpreter, h->state->model);
 }
 
-/* The index is written while the model learns. Then new terms are sought while the senses are reviewed. */
-status state_learn(state *s, const lexicon **out, error *err)
+status state_learn(state *s, double *model_tokens, error *err)
 {
-    pool_start(s->threads, &s->side.loop, 1, index_round, s);
-    round_view round = s->side.round = model_learn(s->model);
-    *out = round.lexicon;
-    TRY(await_side_work(s, err));
-
-    const sense_changes *changes;
-    TRY(corpus_clone(s->corpus, &s->side.stories, err));
-    pool_start(s->threads, &s->side.loop, 1, detect_in_round, s);
-    status tracked = tracker_round(s->tracker, &round, &changes, err);
-    TRY(await_side_work(s, err));
-    TRY(tracked);
-    TRY(event_log_record(s->event_log, &round, changes, s->archived->is_replaying, err));
-    admit_new_terms(s);
+    *model_tokens = model_learn(s->model).lexicon->tokens;
+    TRY(state_settle(s, err));
+    handover h = {.state = s};
+    pool_run(s->threads, HANDOVER_PARTS, hand_over, &h);
+    TRY(error_pass_on(&h.outcome, err));
+    interpreter_start(s->interpreter, s->archived->is_replaying);
     return OK;
+}
+
+status state_settle(state *s, error *err)
+{
+    return interpreter_await(s->interpreter, err);
+}
+
+const lexicon *state_preview(state *s, preview_effort effort)
+{
+    interpreter_shrink(s->interpreter);
+    return model_preview(s->model, effort).lexicon;
 }

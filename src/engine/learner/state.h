@@ -3,11 +3,10 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "engine/learner/interpreter.h"
 #include "engine/learner/passage.h"
 #include "engine/learner/task.h"
 #include "input/text/repeats.h"
-#include "learn/model/model.h"
-#include "meaning/inventory/tracker.h"
 
 /* Reprints and stories that are left out change these, so they are in checkpoints but not in the digest. */
 typedef struct {
@@ -16,27 +15,16 @@ typedef struct {
     uint64_t reprints, other_language, set_aside;
 } state_totals;
 
-/* A part of a round that one thread does, beside the others. */
-typedef struct {
-    pool_loop loop;
-    round_view round;
-    corpus *stories; /* Its own handle. */
-    error outcome;
-} side_work;
-
 typedef struct {
     state_totals totals;
     uint64_t changes; /* Rises with each change to the rest. */
     bool is_within_story;
     indexer *indexer;
-    corpus *corpus; /* Shows the stories up to the last round's end. */
     model *model;
     repeats *repeats;
-    tracker *tracker;
-    event_log *event_log;
+    interpreter *interpreter;
     const archive_totals *archived;
     pool *threads;
-    side_work side;
 } state;
 
 /* Opens the stores and takes up a checkpoint's body, or starts from nothing if `saved` is NULL. Bytes that
@@ -49,9 +37,13 @@ void state_close(state *s);
 /* Indexes the passage, and learns from it unless it is a repeat. If it sets *round_due, call state_learn
  * next. */
 status state_take(state *s, const passage *p, task_item *item, bool *round_due, error *err);
-/* The lexicon is valid until the state is next called. */
-status state_learn(state *s, const lexicon **out, error *err);
+/* Learns from the round, sets the model's decayed count of tokens, and leaves the round being interpreted.
+ * Until state_settle, the archive may only be read, and the state only be given more passages and rounds. */
+status state_learn(state *s, double *model_tokens, error *err);
+status state_settle(state *s, error *err);
 
+/* As model_preview. */
+const lexicon *state_preview(state *s, preview_effort effort);
 /* Writes a checkpoint's body, and returns the digest. */
 uint64_t state_save(const state *s, sink *out);
 uint64_t state_digest(const state *s);

@@ -112,7 +112,7 @@ static void refuse_item(void *context, const error *why)
 static status read_answer(subscription *s, const response *answer, poll_outcome *outcome, error *err)
 {
     if (answer->failure.code != OK)
-        return fail(err, answer->failure.code, "%s", answer->failure.message);
+        return error_pass_on(&answer->failure, err);
     if (answer->status == 304)
         return OK;
     outcome->is_gone = answer->status == 410 && answer->is_permanent;
@@ -162,7 +162,7 @@ static status record_answer(subscription *s, const response *answer, double *pau
     bool failed = read_answer(s, answer, &outcome, &problem) != OK;
     if (s->storing.code != OK) {
         feed_store_cancel_poll(p->store);
-        return fail(err, s->storing.code, "%s", s->storing.message);
+        return error_pass_on(&s->storing, err);
     }
     set_problem(s, failed ? problem.message : NULL);
     outcome.moved_to = next_address(s, answer, failed);

@@ -64,8 +64,8 @@ static status set_up(archive *a, const char *dir, error *err)
                                 .segment_tokens_max =
                                     MIN(disk_bytes ? disk_bytes / DISK_BYTES_PER_SEGMENT_TOKEN : SIZE_MAX,
                                         (size_t)SEGMENT_TOKENS_MAX)};
-    a->indexer = indexer_new(&a->c, &for_index);
     TRY(database_open(dir, &archive_schema, DATABASE_WRITE, &a->c.db, err));
+    a->indexer = indexer_new(&a->c, &for_index);
     char *sql = memory_printf("PRAGMA secure_delete = FAST; PRAGMA wal_autocheckpoint = 8000;"
                               "PRAGMA cache_size = -%zu; BEGIN",
                               cache_bytes >> 10);

@@ -8,11 +8,11 @@
 status corpus_read(corpus *c, uint64_t id, document *out, error *err)
 {
     int64_t row[2] = {0};
-    TRY(SELECT(c->c, err, sql_take_numbers, row,
+    TRY(SELECT(&c->c, err, sql_take_numbers, row,
                "SELECT 1, time FROM documents WHERE id = ? AND NOT is_thinned", sql_count(id)));
     if (!row[0])
         return fail(err, ERR_NOT_FOUND, "the archive has no story %" PRIu64, id);
-    TRY(block_reader_get(&c->blocks, c->c, id, out, err));
+    TRY(block_reader_get(&c->blocks, &c->c, id, out, err));
     out->time_s = row[1];
     return OK;
 }
@@ -80,23 +80,23 @@ status corpus_cite(corpus *c, span term, const occurrence *use, citation *out, e
     phrase wanted;
     sentence_search search = {.position = use->position};
     TRY(phrase_parse(term, &wanted, err));
-    TRY(SELECT(c->c, err, search_table, &search,
+    TRY(SELECT(&c->c, err, search_table, &search,
                "SELECT position, data FROM sentences WHERE generation = ? AND story = ? AND position <= ?"
                " ORDER BY position DESC LIMIT 1",
                sql_count(c->catalog.generation), sql_count(use->story.number), sql_number(use->position)));
-    TRY(block_reader_get(&c->blocks, c->c, use->story.id, &out->story, err));
+    TRY(block_reader_get(&c->blocks, &c->c, use->story.id, &out->story, err));
     out->story.time_s = use->story.time_s;
 
     const sentence_entry *s = &search.found;
     span whole = s->flags & SENTENCE_TITLE ? out->story.title : out->story.text;
     if (!search.is_found || (uint64_t)s->typed_at + s->typed_size > whole.size)
-        return connection_damaged(c->c, "a table of sentences", err);
+        return connection_damaged(&c->c, "a table of sentences", err);
     out->text = (span){whole.data + s->typed_at, s->typed_size};
     out->flags = s->flags;
     out->words = &c->words;
     tokenizer_read(c->tokenizer, (span){0}, out->text, &c->words);
     if (c->words.token_count == 0 || wanted.count == 0)
-        return connection_damaged(c->c, "a table of sentences", err);
+        return connection_damaged(&c->c, "a table of sentences", err);
     locate(&wanted, use->position - s->position, out);
     return OK;
 }

@@ -3,10 +3,10 @@
 #include "keep/archive/sources.h"
 #include "keep/archive/view.h"
 
-corpus *corpus_attach(connection *c)
+corpus *corpus_attach(sqlite3 *db)
 {
     corpus *view = NEW(corpus, 1);
-    view->c = c ? c : &view->own;
+    view->c = (connection){.db = db, .is_borrowed = db != NULL};
     view->tokenizer = tokenizer_new();
     return view;
 }
@@ -14,7 +14,7 @@ corpus *corpus_attach(connection *c)
 status corpus_open(const char *dir, corpus **out, error *err)
 {
     corpus *c = corpus_attach(NULL);
-    status st = database_open(dir, &archive_schema, DATABASE_READ, &c->own.db, err);
+    status st = database_open(dir, &archive_schema, DATABASE_READ, &c->c.db, err);
     if (st != OK)
         corpus_close(c);
     *out = st == OK ? c : NULL;
@@ -23,8 +23,7 @@ status corpus_open(const char *dir, corpus **out, error *err)
 
 status corpus_clone(const corpus *c, corpus **out, error *err)
 {
-    corpus *clone = corpus_attach(NULL);
-    clone->own = (connection){.db = c->c->db, .is_borrowed = true};
+    corpus *clone = corpus_attach(c->c.db);
     status st = corpus_aim(clone, corpus_generation(c), c->last_story, c->catalog.cache, err);
     if (st != OK)
         corpus_close(clone);
@@ -36,7 +35,7 @@ void corpus_close(corpus *c)
 {
     if (!c)
         return;
-    connection_close(&c->own);
+    connection_close(&c->c);
     free(c->segments.items);
     block_reader_free(&c->blocks);
     tokenizer_free(c->tokenizer);
@@ -49,15 +48,15 @@ status corpus_aim(corpus *c, uint64_t generation, uint64_t last_story, catalog_c
     c->catalog = (catalog){.generation = generation, .cache = cache};
     c->last_story = last_story;
     block_reader_shrink(&c->blocks);
-    return segments_read(c->c, generation, &c->segments, err);
+    return segments_read(&c->c, generation, &c->segments, err);
 }
 
 status corpus_begin(corpus *c, error *err)
 {
     int64_t shown[2] = {0};
-    TRY(database_run(c->c->db, "BEGIN", err));
+    TRY(database_run(c->c.db, "BEGIN", err));
     status st =
-        SELECT(c->c, err, sql_take_numbers, shown,
+        SELECT(&c->c, err, sql_take_numbers, shown,
                "SELECT generation, indexed FROM generations ORDER BY generation LIMIT ?", sql_number(1));
     if (st == OK)
         st = corpus_aim(c, (uint64_t)shown[0], (uint64_t)shown[1], NULL, err);
@@ -69,7 +68,7 @@ status corpus_begin(corpus *c, error *err)
 void corpus_end(corpus *c)
 {
     block_reader_free(&c->blocks);
-    database_run(c->c->db, "ROLLBACK", NULL);
+    database_run(c->c.db, "ROLLBACK", NULL);
 }
 
 uint64_t corpus_generation(const corpus *c)
@@ -101,7 +100,7 @@ status corpus_scan(corpus *c, const story_filter *filter, story_fn *take, void *
 {
     for (uint64_t before = filter->after; before < MIN(filter->through, c->last_story); before++) {
         story_info story;
-        TRY(catalog_get(&c->catalog, c->c, before + 1, &story, err));
+        TRY(catalog_get(&c->catalog, &c->c, before + 1, &story, err));
         if (story_passes(filter, &story))
             TRY(take(context, &story, err));
     }
@@ -126,7 +125,7 @@ static status count_document(void *context, sqlite3_stmt *row, error *err)
 status corpus_count_documents(corpus *c, const story_filter *filter, uint64_t *count, error *err)
 {
     document_count total = {filter, 0};
-    TRY(SELECT(c->c, err, count_document, &total, "SELECT time, source FROM documents", sql_number(0)));
+    TRY(SELECT(&c->c, err, count_document, &total, "SELECT time, source FROM documents", sql_number(0)));
     *count = total.count;
     return OK;
 }
@@ -142,7 +141,7 @@ static status add_outlet(void *context, sqlite3_stmt *row, error *err)
     outlet_search *s = context;
     uint64_t number = (uint64_t)sqlite3_column_int64(row, 0);
     story_info story;
-    TRY(catalog_get(&s->corpus->catalog, s->corpus->c, number, &story, err));
+    TRY(catalog_get(&s->corpus->catalog, &s->corpus->c, number, &story, err));
     if (number > s->corpus->last_story || !story.id || !story.source || story.source == s->own_source)
         return OK;
     RESERVE(s->sources.items, s->sources.capacity, s->sources.count + 1);
@@ -155,9 +154,9 @@ status corpus_outlets(corpus *c, const story_info *story, uint32_t *sources, siz
 {
     outlet_search s = {c, story->source, {0}};
     uint64_t original;
-    status st = catalog_find_original(&c->catalog, c->c, story->number, &original, err);
+    status st = catalog_find_original(&c->catalog, &c->c, story->number, &original, err);
     if (st == OK)
-        st = SELECT(c->c, err, add_outlet, &s,
+        st = SELECT(&c->c, err, add_outlet, &s,
                     "SELECT ?2 UNION ALL SELECT story FROM copies INDEXED BY copies_by_original"
                     " WHERE generation = ?1 AND original = ?2",
                     sql_count(c->catalog.generation), sql_count(original));
@@ -189,13 +188,13 @@ static status pass_source(void *context, sqlite3_stmt *row, error *err)
 status corpus_sources(corpus *c, source_fn *take, void *context, error *err)
 {
     source_walk walk = {take, context};
-    return SELECT(c->c, err, pass_source, &walk, "SELECT number, name FROM sources WHERE number > ?",
+    return SELECT(&c->c, err, pass_source, &walk, "SELECT number, name FROM sources WHERE number > ?",
                   sql_number(0));
 }
 
 status corpus_find_source(corpus *c, span name, uint32_t *number, error *err)
 {
-    TRY(sources_find(c->c, name, number, err));
+    TRY(sources_find(&c->c, name, number, err));
     return *number ? OK : fail(err, ERR_NOT_FOUND, "there is no source \"%.*s\"", SPAN_ARGS(name));
 }
 
@@ -203,6 +202,6 @@ status corpus_source_name(corpus *c, uint32_t number, buffer *name, error *err)
 {
     buffer_truncate(name, 0);
     buffer_extend(name, 0);
-    return SELECT(c->c, err, take_bytes, name, "SELECT name FROM sources WHERE number = ?",
+    return SELECT(&c->c, err, take_bytes, name, "SELECT name FROM sources WHERE number = ?",
                   sql_number(number));
 }

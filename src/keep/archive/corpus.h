@@ -14,7 +14,7 @@ typedef struct corpus corpus;
 
 /* ERR_NOT_FOUND if no text was learned in the folder. On failure *out is NULL. */
 status corpus_open(const char *dir, corpus **out, error *err);
-/* A handle for another thread, which shows what `c` shows now. Close it before anything is written. */
+/* A handle for another thread, which shows what `c` shows now. Close it before the indexer next flushes. */
 status corpus_clone(const corpus *c, corpus **out, error *err);
 void corpus_close(corpus *c); /* NULL is fine. */
 

@@ -14,6 +14,7 @@ struct indexer {
     indexer_config config;
     inverter *inverter;
     catalog catalog;
+    catalog_cache *cache; /* Of the stories that the view shows. */
     corpus *view;
     buffer table;
 
@@ -26,7 +27,7 @@ indexer *indexer_new(connection *c, const indexer_config *config)
     indexer *ix = NEW(indexer, 1);
     ix->c = c;
     ix->config = *config;
-    ix->view = corpus_attach(c);
+    ix->view = corpus_attach(c->db);
     return ix;
 }
 
@@ -35,7 +36,7 @@ void indexer_free(indexer *ix)
     if (!ix)
         return;
     inverter_free(ix->inverter);
-    catalog_cache_free(ix->catalog.cache);
+    catalog_cache_free(ix->cache);
     corpus_close(ix->view);
     buffer_free(&ix->table);
     free(ix);
@@ -48,19 +49,13 @@ status indexer_seek(indexer *ix, uint64_t generation, uint64_t last_story, error
                sql_count(generation)));
     inverter_free(ix->inverter);
     ix->inverter = inverter_new();
-    catalog_cache_free(ix->catalog.cache);
-    ix->catalog =
-        (catalog){generation, .cache = catalog_cache_new(ix->config.memory_bytes / CATALOG_CACHE_PART)};
+    catalog_cache_free(ix->cache);
+    ix->cache = catalog_cache_new(ix->config.memory_bytes / CATALOG_CACHE_PART);
+    ix->catalog = (catalog){.generation = generation};
     ix->last_story = last_story;
     ix->last_stored = (uint64_t)stored;
     ix->position = ix->tokens = 0;
-    return corpus_aim(ix->view, generation, last_story, ix->catalog.cache, err);
-}
-
-static status write_segment(indexer *ix, error *err)
-{
-    TRY(inverter_write(ix->inverter, ix->c, ix->catalog.generation, err));
-    return segments_merge(ix->c, ix->catalog.generation, ix->config.segment_tokens_max, err);
+    return corpus_aim(ix->view, generation, last_story, ix->cache, err);
 }
 
 status indexer_add_text(indexer *ix, const tokenized_text *words, uint32_t title_at, uint32_t text_at,
@@ -87,7 +82,9 @@ status indexer_add_text(indexer *ix, const tokenized_text *words, uint32_t title
     TRY(CHANGE(ix->c, err, "REPLACE INTO sentences VALUES (?, ?, ?, ?)", sql_count(ix->catalog.generation),
                sql_count(number), sql_number(first_position), sql_text(buffer_span(&ix->table))));
     size_t bytes_max = ix->config.memory_bytes - ix->config.memory_bytes / CATALOG_CACHE_PART;
-    return inverter_peak_bytes(ix->inverter) > bytes_max ? write_segment(ix, err) : OK;
+    return inverter_peak_bytes(ix->inverter) > bytes_max
+               ? inverter_write(ix->inverter, ix->c, ix->catalog.generation, err)
+               : OK;
 }
 
 status indexer_end_story(indexer *ix, story_info story, uint64_t copied, error *err)
@@ -103,22 +100,34 @@ status indexer_end_story(indexer *ix, story_info story, uint64_t copied, error *
     return catalog_put(&ix->catalog, ix->c, &story, err);
 }
 
+static status cache_new_stories(indexer *ix, error *err)
+{
+    for (uint64_t number = ix->last_stored + 1; number <= ix->last_story; number++) {
+        story_info story;
+        TRY(catalog_get(&ix->catalog, ix->c, number, &story, err));
+        catalog_cache_put(ix->cache, &story);
+    }
+    return OK;
+}
+
 status indexer_flush(indexer *ix, error *err)
 {
     if (ix->last_story > ix->last_stored) {
-        TRY(write_segment(ix, err));
+        TRY(inverter_write(ix->inverter, ix->c, ix->catalog.generation, err));
+        TRY(segments_merge(ix->c, ix->catalog.generation, ix->config.segment_tokens_max, err));
         TRY(catalog_flush(&ix->catalog, ix->c, err));
+        TRY(cache_new_stories(ix, err));
         TRY(CHANGE(ix->c, err, "UPDATE generations SET indexed = ? WHERE generation = ?",
                    sql_count(ix->last_story), sql_count(ix->catalog.generation)));
         ix->last_stored = ix->last_story;
     }
     ix->catalog.is_loaded = false; /* Others may change the page before it is next wanted. */
-    return corpus_aim(ix->view, ix->catalog.generation, ix->last_story, ix->catalog.cache, err);
+    return corpus_aim(ix->view, ix->catalog.generation, ix->last_story, ix->cache, err);
 }
 
 catalog indexer_catalog(const indexer *ix, uint64_t generation)
 {
-    return (catalog){generation, .cache = generation == ix->catalog.generation ? ix->catalog.cache : NULL};
+    return (catalog){generation, .cache = generation == ix->catalog.generation ? ix->cache : NULL};
 }
 
 corpus *indexer_corpus(indexer *ix)

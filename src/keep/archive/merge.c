@@ -78,9 +78,9 @@ status segments_merge(connection *c, uint64_t generation, uint64_t tokens_max, e
 {
     segment_list list = {0};
     status st = segments_read(c, generation, &list, err);
-    size_t due = st == OK ? count_due(&list, tokens_max) : 0;
-    if (due)
-        st = merge(c, generation, list.items + list.count - due, due, err);
+    for (size_t due; st == OK && (due = count_due(&list, tokens_max));)
+        if ((st = merge(c, generation, list.items + list.count - due, due, err)) == OK)
+            st = segments_read(c, generation, &list, err);
     free(list.items);
     return st;
 }

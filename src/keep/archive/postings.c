@@ -27,7 +27,7 @@ static status walk_segment(match_walk *w, phrase_search *search, uint64_t last, 
             return OK;
         if (number != w->held.number) {
             TRY(hand_over(w, err));
-            TRY(catalog_get(&w->corpus->catalog, w->corpus->c, number, &w->held, err));
+            TRY(catalog_get(&w->corpus->catalog, &w->corpus->c, number, &w->held, err));
         }
         if (story_passes(w->filter, &w->held))
             TRY(phrase_search_match(search, number, &w->positions, err));
@@ -45,7 +45,7 @@ status corpus_find(corpus *c, span term, const story_filter *filter, matches_fn 
         const segment *s = &c->segments.items[i];
         if (s->last_story <= filter->after || s->first_story > last)
             continue;
-        phrase_search *search = phrase_search_new(c->c, s, &wanted);
+        phrase_search *search = phrase_search_new(&c->c, s, &wanted);
         st = walk_segment(&w, search, last, err);
         phrase_search_free(search);
     }
@@ -93,7 +93,7 @@ static status count_word(corpus *c, span word, const story_set *set, uint64_t li
     for (const segment *s = c->segments.items; st == OK && s < c->segments.items + c->segments.count; s++) {
         if (s->last_story < set->first || s->first_story > set->last || *uses > limit)
             continue;
-        segment_cursor cursor = {.c = c->c, .segment = *s};
+        segment_cursor cursor = {.c = &c->c, .segment = *s};
         st = count_in_segment(&cursor, word, set, limit, uses, err);
         segment_cursor_free(&cursor);
     }

@@ -142,7 +142,7 @@ void segment_writer_add(segment_writer *w, uint64_t story, span positions)
 status segment_writer_finish(segment_writer *w, error *err)
 {
     close_page(w);
-    status st = w->outcome.code == OK ? OK : fail(err, w->outcome.code, "%s", w->outcome.message);
+    status st = error_pass_on(&w->outcome, err);
     buffer_free(&w->page);
     free(w->run);
     free(w);

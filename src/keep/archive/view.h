@@ -7,8 +7,7 @@
 #include "keep/archive/segment.h"
 
 struct corpus {
-    connection *c; /* `own`, or the writer's. */
-    connection own;
+    connection c;
     uint64_t last_story; /* Later ones are not shown. */
     segment_list segments;
     catalog catalog;
@@ -19,7 +18,7 @@ struct corpus {
     tokenized_text words;
 };
 
-/* A handle on the writer's connection. It shows nothing until it is aimed. */
-corpus *corpus_attach(connection *c);
+/* A handle with its own statements on another's database. It shows nothing until it is aimed. */
+corpus *corpus_attach(sqlite3 *db);
 /* Shows a generation as it is stored now, up to a story. The cache is that generation's, or NULL. */
 status corpus_aim(corpus *c, uint64_t generation, uint64_t last_story, catalog_cache *cache, error *err);

@@ -1,6 +1,7 @@
 #include "learn/model/lexicon.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "learn/sketch/vocabulary.h"
 
 #include <assert.h>
@@ -44,22 +45,52 @@ void lexicon_undo_centring(const lexicon *lex, float *vector)
 
 /* The arrays in their stored order, each padded to ALIGNMENT. Vectors come first, after a head as long as
  * one of them, so that one that did not change lies where it did before, and stays out of the delta. */
-#define EACH_ARRAY(DO, lex, spelling_bytes)                                \
-    DO((lex)->vectors, (size_t)(lex)->term_count *(lex)->dimensions);      \
-    DO((lex)->centre, (lex)->dimensions);                                  \
-    DO((lex)->atoms, (size_t)(lex)->atom_count *(lex)->dimensions);        \
-    DO((lex)->atom_anchors, (size_t)(lex)->atom_count *(lex)->dimensions); \
-    DO((lex)->atom_ids, (lex)->atom_count);                                \
-    DO((lex)->atom_parents, (lex)->atom_count);                            \
-    DO((lex)->code_atoms, (size_t)(lex)->term_count *CODE_SIZE);           \
-    DO((lex)->code_weights, (size_t)(lex)->term_count *CODE_SIZE);         \
-    DO((lex)->counts, (lex)->term_count);                                  \
-    DO((lex)->capitals, (lex)->term_count);                                \
-    DO((lex)->kinds, (lex)->term_count);                                   \
-    DO((lex)->hashes, (lex)->term_count);                                  \
-    DO((lex)->index, (lex)->index_size);                                   \
-    DO((lex)->spelling_at, (size_t)(lex)->term_count + 1);                 \
-    DO((lex)->spellings, spelling_bytes)
+#define EACH_ARRAY(DO, lex, spelling_bytes)                    \
+    DO(vectors, (size_t)(lex)->term_count *(lex)->dimensions); \
+    EACH_SMALL_ARRAY(DO, lex, spelling_bytes)
+#define EACH_SMALL_ARRAY(DO, lex, spelling_bytes)                   \
+    DO(centre, (lex)->dimensions);                                  \
+    DO(atoms, (size_t)(lex)->atom_count *(lex)->dimensions);        \
+    DO(atom_anchors, (size_t)(lex)->atom_count *(lex)->dimensions); \
+    DO(atom_ids, (lex)->atom_count);                                \
+    DO(atom_parents, (lex)->atom_count);                            \
+    DO(code_atoms, (size_t)(lex)->term_count *CODE_SIZE);           \
+    DO(code_weights, (size_t)(lex)->term_count *CODE_SIZE);         \
+    DO(counts, (lex)->term_count);                                  \
+    DO(capitals, (lex)->term_count);                                \
+    DO(kinds, (lex)->term_count);                                   \
+    DO(hashes, (lex)->term_count);                                  \
+    DO(index, (lex)->index_size);                                   \
+    DO(spelling_at, (size_t)(lex)->term_count + 1);                 \
+    DO(spellings, spelling_bytes)
+
+static void *refill(const void *owned, const void *from, size_t size)
+{
+    void *items = memory_resize((void *)owned, size, 1);
+    return size ? memcpy(items, from, size) : items;
+}
+
+void lexicon_copy(lexicon *copy, const lexicon *from, const uint32_t *moved, size_t moved_count)
+{
+    lexicon old = *copy;
+    size_t n = from->dimensions;
+    half *vectors = memory_resize((void *)old.vectors, from->term_count * n, sizeof *vectors);
+    for (size_t i = 0; i < (moved ? moved_count : from->term_count); i++) {
+        uint32_t term = moved ? moved[i] : (uint32_t)i;
+        memcpy(vectors + term * n, lexicon_vector(from, term), n * sizeof *vectors);
+    }
+    *copy = *from;
+    copy->vectors = vectors;
+#define REFILL(array, count) copy->array = refill(old.array, from->array, (count) * sizeof *from->array)
+    EACH_SMALL_ARRAY(REFILL, from, from->spelling_at[from->term_count]);
+}
+
+void lexicon_free_copy(lexicon *copy)
+{
+#define FREE(array, count) free((void *)copy->array)
+    EACH_ARRAY(FREE, copy, 0);
+    *copy = (lexicon){0};
+}
 
 static void put_padded(sink *s, const void *data, size_t size)
 {
@@ -81,7 +112,7 @@ void lexicon_put(sink *s, const lexicon *lex)
                         lex->index_size, spelling_bytes,  CODE_SIZE};
     put_bytes(s, sizes, sizeof sizes);
     put_bytes(s, (char[HEAD_BYTES]){0}, HEAD_BYTES - HEAD_USED_BYTES);
-#define PUT(array, count) put_padded(s, array, (count) * sizeof *(array))
+#define PUT(array, count) put_padded(s, lex->array, (count) * sizeof *lex->array)
     EACH_ARRAY(PUT, lex, spelling_bytes);
 }
 
@@ -116,7 +147,7 @@ status lexicon_view(span bytes, lexicon *out, error *err)
     source_require(&s, __builtin_popcount(lex.index_size) == 1 &&
                            (lex.time_s == TIME_NONE || time_is_possible(lex.time_s)));
     get_view(&s, HEAD_BYTES - HEAD_USED_BYTES);
-#define GET(array, count) (array) = get_padded(&s, (count) * sizeof *(array))
+#define GET(array, count) lex.array = get_padded(&s, (count) * sizeof *lex.array)
     EACH_ARRAY(GET, &lex, spelling_bytes);
     if (s.failed || s.left_bytes || !is_sound(&lex, spelling_bytes))
         return fail(err, ERR_CORRUPT, "the terms, vectors and atoms do not fit together");

@@ -73,6 +73,12 @@ void lexicon_direction(const lexicon *lex, uint32_t term, float *out);
 /* About the reverse: turns a direction of any length into a unit vector among those of the terms. */
 void lexicon_undo_centring(const lexicon *lex, float *vector);
 
+/* Makes `copy`, which starts as {0}, the owner of arrays like those of `from`. Unless `moved` is NULL, it is
+ * a copy of the same terms already, or of the first of them, and of the vectors it lacks only the listed
+ * ones. */
+void lexicon_copy(lexicon *copy, const lexicon *from, const uint32_t *moved, size_t moved_count);
+void lexicon_free_copy(lexicon *copy);
+
 /* The body of a snapshot. */
 void lexicon_put(sink *s, const lexicon *lex);
 /* Checks every offset and number, then points into the bytes, which must be 8-aligned and outlive the view.

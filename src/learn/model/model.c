@@ -10,9 +10,11 @@
 #include <math.h>
 
 enum {
-    TERM_BYTES = 1500, /* A term's vector, packed too, its copy in a preview, and all its smaller parts. */
+    TERM_BYTES = 1500, /* A term's vector, packed too, its copy in a preview or a frozen round, and all its
+                          smaller parts. */
     TERMS_MAX = 1 << 21,
-    ROUND_TOKEN_BYTES = 32, /* At the peak of a round. */
+    ROUND_TOKEN_BYTES = 32,  /* At the peak of a round. */
+    FROZEN_TOKEN_BYTES = 14, /* The round before may still be read then. */
     ROUND_TOKENS_MIN = 4096,
     ROUND_TOKENS_MAX = 2500000,
     WORKING_BYTES = 16 << 20, /* Atoms, their copy, and the matrices of a step. */
@@ -44,7 +46,8 @@ struct model {
     /* What the last round_view points to. */
     parameters preview;
     round_buffer closed;
-    uint32_t *renumbered;
+    uint32_t *renumbered, *moved;
+    size_t moved_count;
     lexicon view;
 };
 
@@ -56,7 +59,7 @@ static size_t percent(const model *m, size_t share)
 /* Pair counts get whatever the other parts leave. */
 static size_t pair_bytes_max(const model *m)
 {
-    size_t others = percent(m, 9) + (size_t)m->round_tokens_max * ROUND_TOKEN_BYTES +
+    size_t others = percent(m, 9) + (size_t)m->round_tokens_max * (ROUND_TOKEN_BYTES + FROZEN_TOKEN_BYTES) +
                     (size_t)m->known.terms.count * TERM_BYTES + WORKING_BYTES;
     return MAX(m->config.memory_bytes, others + percent(m, 10)) - others;
 }
@@ -83,7 +86,8 @@ void model_end_preview(model *m)
     parameters_free(&m->preview);
     round_buffer_free(&m->closed);
     free(m->renumbered);
-    m->renumbered = NULL;
+    free(m->moved);
+    m->renumbered = m->moved = NULL;
 }
 
 /* A round leaves its pair counts to be merged while the next one's stories come in. */
@@ -247,7 +251,8 @@ static discourse_input input_of(round_work *t)
 
 static round_view end_round_work(round_work *t)
 {
-    free(t->due);
+    t->model->moved = t->due;
+    t->model->moved_count = t->due_count;
     return view_of(t, &t->model->view);
 }
 
@@ -268,8 +273,11 @@ static bool evict_terms(model *m, const admission *entry_rules, renumbering *cha
 {
     float highest;
     m->renumbered = NEW(uint32_t, m->known.terms.count);
-    if (!choose_leavers(entry_rules, &m->closed, m->renumbered, change, &highest))
+    if (!choose_leavers(entry_rules, &m->closed, m->renumbered, change, &highest)) {
+        free(m->renumbered);
+        m->renumbered = NULL;
         return false;
+    }
     parameters_renumber(&m->known, change, m->threads);
     oov_contexts_renumber(m->waiting_uses, change);
     m->crowding = highest;
@@ -300,8 +308,21 @@ round_view model_learn(model *m)
     m->owed_s += m->open_age_s;
     m->open_age_s = 0;
     round_view view = end_round_work(&t);
-    view.renumbered = renumbered ? change.numbers : NULL;
+    view.renumbered = m->renumbered;
     return view;
+}
+
+void model_freeze(model *m, frozen_round *out)
+{
+    bool follows = out->view.number > 0 && out->view.number + 1 == m->stats.rounds && !m->renumbered;
+    lexicon_copy(&out->lexicon, &m->view, follows ? m->moved : NULL, m->moved_count);
+    frozen_round_drop_text(out);
+    out->buffered = m->closed;
+    out->renumbered = m->renumbered;
+    out->view =
+        (round_view){m->stats.rounds, &out->buffered.text, &out->lexicon, out->renumbered, &out->buffered};
+    m->closed = (round_buffer){0};
+    m->renumbered = NULL;
 }
 
 void model_admit(model *m, span spelling)

@@ -40,12 +40,13 @@ struct pairs {
     job settling;
 };
 
-static void start_job(job *j, pool_task *task, pool *threads)
+static void start_job(job *j, pool_task *task, bool is_filler, pool *threads)
 {
     j->scratch = NEW(sparse_row, pool_size(threads));
     for (unsigned i = 0; i < pool_size(threads); i++)
         j->scratch[i] = sparse_row_new(j->pairs->term_count + 1);
-    pool_start(threads, &j->loop, SHARDS, task, j);
+    j->loop = (pool_loop){task, j, SHARDS, .is_filler = is_filler};
+    pool_start(threads, &j->loop);
 }
 
 static void finish_job(job *j, pool *threads)
@@ -60,7 +61,7 @@ static void finish_job(job *j, pool *threads)
 
 static void for_each_shard(job *j, pool_task *task, pool *threads)
 {
-    start_job(j, task, threads);
+    start_job(j, task, false, threads);
     finish_job(j, threads);
 }
 
@@ -284,7 +285,7 @@ void pairs_settle(pairs *p, size_t memory_bytes, pool *threads)
     *j = (job){.pairs = p, .shard_bytes_max = memory_bytes / SHARDS, .rarity = NEW(float, p->term_count)};
     for (uint32_t term = 0; term < p->term_count; term++)
         j->rarity[term] = 1 / sqrtf(MAX(p->totals[term], 1));
-    start_job(j, settle_shard, threads);
+    start_job(j, settle_shard, true, threads);
 }
 
 uint64_t pairs_await(pairs *p, pool *threads)

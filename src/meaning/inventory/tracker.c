@@ -375,8 +375,7 @@ static status do_jobs(review_queue *a, error *err)
         corpus_close(a->views[i]);
     free(a->views);
     for (const job *j = a->jobs; st == OK && j < a->jobs + a->count; j++)
-        if (j->outcome.code != OK)
-            st = fail(err, j->outcome.code, "%s", j->outcome.message);
+        st = error_pass_on(&j->outcome, err);
     return st;
 }
 
@@ -408,6 +407,14 @@ static bool has_work(const review_queue *a)
     return false;
 }
 
+static bool has_results(const review_queue *a)
+{
+    for (size_t i = 0; i < a->count; i++)
+        if (a->jobs[i].lexeme)
+            return true;
+    return false;
+}
+
 static status work_through(review_queue *a, const ranking *picked, uint64_t last_story, error *err)
 {
     tracker *t = a->tracker;
@@ -423,6 +430,8 @@ static status work_through(review_queue *a, const ranking *picked, uint64_t last
     if (!has_work(a))
         return OK;
     TRY(do_jobs(a, err));
+    if (!has_results(a))
+        return OK;
     TRY(inventory_begin(t->store, err));
     return inventory_end(t->store, store_jobs(a, last_story, err), err);
 }

@@ -7,7 +7,7 @@
  *   upkeep     stored words whose uses have doubled, then the commonest ambiguous words not yet stored
  *
  * The last two get so many reviews for each token learned. The result is a function of the rounds and of what
- * users did between them, whatever the pool's size. Only the learner's thread calls it. */
+ * users did between them, whatever the pool's size. One thread at a time. */
 #pragma once
 
 #include "base/pool.h"

@@ -55,7 +55,7 @@ static void enrol(lineup_run *c, const testbed *t)
 
 static status pass_on_failure(const lineup_run *c, error *err)
 {
-    return c->failure.code == OK ? OK : fail(err, c->failure.code, "%s", c->failure.message);
+    return error_pass_on(&c->failure, err);
 }
 
 status lineup_run_open(lineup_run *c, query *q, const testbed *t, error *err)

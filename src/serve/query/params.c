@@ -173,7 +173,7 @@ status params_end(const params *p, error *err)
         return fail(err, ERR_USAGE, "expected a JSON object, not a JSON %s",
                     json_type_to_name(json_object_get_type(p->given)));
     if (p->fault.code)
-        return fail(err, p->fault.code, "%s", p->fault.message);
+        return error_pass_on(&p->fault, err);
     for (struct lh_entry *e = p->given ? lh_table_head(json_object_get_object(p->given)) : NULL; e;
          e = lh_entry_next(e))
         if (!was_asked(p, lh_entry_k(e)))

@@ -221,7 +221,7 @@ status xml_each(stream *bytes, const char *names, xml_element_fn *take, void *co
     }
     xmlFreeTextReader(reader);
     if (st == OK && in.failure.code != OK)
-        return fail(err, in.failure.code, "%s", in.failure.message);
+        return error_pass_on(&in.failure, err);
     return st != OK || result == 0 ? st : fail(err, ERR_INVALID, "the XML is damaged or cut short");
 }
 

@@ -100,7 +100,7 @@ status stream_each_line(stream *s, size_t bytes_max, line_fn *take, void *contex
 
 status stream_status(const stream *s, error *err)
 {
-    return s->failure.code == OK ? OK : fail(err, s->failure.code, "%s", s->failure.message);
+    return error_pass_on(&s->failure, err);
 }
 
 static stream_state fill_from_memory(stream *s)
