@@ -47,17 +47,6 @@ source source_of(span bytes)
     return (source){.context = (void *)bytes.data, .left_bytes = bytes.size};
 }
 
-span get_view(source *s, size_t size)
-{
-    assert(!s->read);
-    if (!source_require(s, size <= s->left_bytes) || size == 0)
-        return (span){0};
-    span view = {s->context, size};
-    s->context = (char *)s->context + size;
-    s->left_bytes -= size;
-    return view;
-}
-
 void get_bytes(source *s, void *data, size_t size)
 {
     if (size == 0)

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 
+#include <assert.h>
 #include <stdint.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
@@ -47,8 +48,6 @@ double get_f64(source *s);
 /* A u32 count of items that take at least item_bytes each. Fails if so many cannot be left, which makes it
  * safe to allocate from. */
 uint32_t get_count(source *s, size_t item_bytes);
-/* The next bytes in place, without copying. Only for a source in memory. */
-span get_view(source *s, size_t size);
 span get_span(source *s);
 #define GET_ARRAY(s, items, count) get_bytes((s), (items), (count) * sizeof *(items))
 
@@ -57,4 +56,16 @@ static inline bool source_require(source *s, bool condition)
 {
     s->failed |= !condition;
     return !s->failed;
+}
+
+/* The next bytes in place, without copying. Only for a source in memory. */
+static inline span get_view(source *s, size_t size)
+{
+    assert(!s->read);
+    if (!source_require(s, size <= s->left_bytes) || size == 0)
+        return (span){0};
+    span view = {s->context, size};
+    s->context = (char *)s->context + size;
+    s->left_bytes -= size;
+    return view;
 }

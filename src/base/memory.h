@@ -27,6 +27,7 @@ NEVER_NULL void *memory_copy(const void *items, size_t count, size_t item_bytes)
 NEVER_NULL __attribute__((format(printf, 1, 2))) char *memory_printf(const char *format, ...);
 
 #define NEW(type, count) ((type *)memory_zeroed((count), sizeof(type)))
+#define UNSET(type, count) ((type *)memory_resize(NULL, (count), sizeof(type)))
 #define RESIZE(items, count) ((items) = memory_resize((items), (count), sizeof *(items)))
 #define COPY(items, count) memory_copy((items), (count), sizeof *(items))
 

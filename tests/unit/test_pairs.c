@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "learn/embed/embedding.h"
-#include "learn/sketch/sorted_run.h"
+#include "learn/sketch/packed_run.h"
 #include "support/suite.h"
 
 #include <math.h>
@@ -153,27 +153,29 @@ static void renumbering_drops_the_rows_and_columns_of_leavers(void)
     fixture_free(&f);
 }
 
-static void a_run_keeps_wide_gaps_and_large_counts(void)
+static void a_run_keeps_every_column_and_large_counts(void)
 {
-    static const uint32_t columns[] = {0, 2047, 2048, 4096, 6145, 200000};
-    static const float counts[] = {1, 30, 31, 32, 65536, 3e9f};
-    sparse_row r = sparse_row_new(200001);
-    for (size_t i = COUNT_OF(columns); i-- > 0;)
-        sparse_row_add(&r, columns[i], counts[i]);
-    sparse_row_sort(&r);
-    sparse_row_take(&r);
-    sorted_run packed_row = {0};
-    sorted_run_append(&packed_row, &r, 1);
-    sorted_run_read(&packed_row, 0, 1, &r);
-    sparse_row_take(&r);
-    REQUIRE(r.size == COUNT_OF(columns));
-    for (size_t i = 0; i < r.size; i++)
-        CU_ASSERT(r.columns[i] == columns[i] && r.counts[i] == counts[i]);
-    sorted_run_free(&packed_row);
-    sparse_row_free(&r);
+    static const uint32_t widths[] = {9, 4096, 4097, 65536, 65537, RUN_COLUMNS_MAX};
+    static const float counts[] = {1, 6, 7, 127, 255, 256, 4095, 65536, 3e9f};
+    for (const uint32_t *width = widths; width < widths + COUNT_OF(widths); width++) {
+        sparse_row r = sparse_row_new(*width);
+        for (uint32_t i = 0; i < COUNT_OF(counts); i++)
+            sparse_row_add(&r, *width - 1 - i, counts[i]);
+        sparse_row_take(&r);
+        packed_run run = packed_run_new(0, *width, 0, 0);
+        packed_run_append(&run, &r, 1);
+        packed_run_trim(&run);
+        packed_run_read(&run, 0, 1, &r);
+        sparse_row_take(&r);
+        REQUIRE(r.size == COUNT_OF(counts));
+        for (size_t i = 0; i < r.size; i++)
+            CU_ASSERT(r.columns[i] == *width - 1 - i && r.counts[i] == counts[i]);
+        packed_run_free(&run);
+        sparse_row_free(&r);
+    }
 }
 
-/* The objective of step.c for one word, written out in full. */
+/* The objective of factorisation.c for one word, written out in full. */
 static double objective(const fixture *f, const embedding *e, uint32_t i, const float *v)
 {
     const float *totals = pairs_totals(f->counts);
@@ -258,5 +260,6 @@ static void the_best_pull_matches_the_plain_one(void)
 
 SUITE(CASE(counts_are_exact_within_the_budget), CASE(decayed_counts_are_unbiased),
       CASE(a_tight_budget_holds_and_keeps_the_strong_pairs),
-      CASE(renumbering_drops_the_rows_and_columns_of_leavers), CASE(a_run_keeps_wide_gaps_and_large_counts),
-      CASE(steps_take_a_word_to_where_the_objective_is_flat), CASE(the_best_pull_matches_the_plain_one));
+      CASE(renumbering_drops_the_rows_and_columns_of_leavers),
+      CASE(a_run_keeps_every_column_and_large_counts), CASE(steps_take_a_word_to_where_the_objective_is_flat),
+      CASE(the_best_pull_matches_the_plain_one));

@@ -331,9 +331,11 @@ static void add_paragraphs(tokenizer *t, passage p, uint8_t flags, tokenized_tex
 
 void tokenizer_read(tokenizer *t, span title, span text, tokenized_text *out)
 {
+    enum { USUAL_TOKEN_BYTES = 7 }; /* With its space. RESERVE adds half as much again. */
     out->token_count = out->sentence_count = 0;
     buffer_truncate(&out->spellings, 0);
     buffer_extend(&out->spellings, title.size + text.size);
+    RESERVE(out->tokens, out->token_capacity, (uint32_t)((title.size + text.size) / USUAL_TOKEN_BYTES));
     add_paragraphs(t, (passage){.text = title}, SENTENCE_TITLE, out);
     add_paragraphs(t, (passage){text, .lowered_at = (uint32_t)title.size}, 0, out);
     tokenized_text_hash_tokens(out);

@@ -126,7 +126,7 @@ static void learn_from_batch(coding *c, float kept, pool *threads)
 static double pass_over(coding c, const uint32_t *list, size_t count, float memory, pool *threads)
 {
     const dictionary *d = c.dictionary;
-    c.residuals = NEW(float, MIN(count, BATCH) * d->dimensions);
+    c.residuals = UNSET(float, MIN(count, BATCH) * d->dimensions);
     c.coder = coder_new(d->atoms, d->count, d->dimensions);
     /* A small dictionary learns in small batches, or each atom would be moved by too many words at once. */
     size_t batch_max = c.learner ? CLAMP(d->count, BLOCK, BATCH) : BATCH;

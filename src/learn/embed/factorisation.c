@@ -125,6 +125,13 @@ static void find_gradients(const sweep *s, const uint32_t *block, size_t size, f
     }
 }
 
+static void prefetch_probes(const sweep *s, const probes *p)
+{
+    for (size_t k = 0; k < p->count; k++)
+        vector_prefetch(s->embedding->vectors + (size_t)p->contexts[k] * DIMENSIONS,
+                        DIMENSIONS * sizeof(half));
+}
+
 static float step_length(const sweep *s, const workspace *d, size_t i, float weight)
 {
     const float *p = d->direction[i];
@@ -148,6 +155,7 @@ static void step_block(void *context, size_t index, unsigned thread)
     find_gradients(s, block, size, weights, d);
     multiply(d->direction[0], d->gradient[0], size, s->embedding->inverse);
     for (size_t i = 0; i < size; i++) {
+        prefetch_probes(s, &d->probes[MIN(i + 1, size - 1)]);
         float length = step_length(s, d, i, weights[i]), *moved = d->direction[i];
         vector_scale(moved, length, DIMENSIONS);
         vector_add(moved, 1, d->own[i], DIMENSIONS);
@@ -160,6 +168,7 @@ static void step_block(void *context, size_t index, unsigned thread)
         if (s->terms->kinds[block[i]] & TERM_PHRASE)
             weights[i] = 0;
     }
+    gram_clear(s->gram_changes + index * GRAM_SIZE);
     gram_add_rows(s->gram_changes + index * GRAM_SIZE, -1, d->own[0], old_weights, size);
     gram_add_rows(s->gram_changes + index * GRAM_SIZE, 1, d->direction[0], weights, size);
 }
@@ -220,18 +229,19 @@ static sweep sweep_new(embedding *e, const vocabulary *terms, const pairs *count
                terms,
                counts,
                gram_total(terms, counts),
-               .reciprocals = NEW(float, e->count),
-               .workspaces = NEW(workspace, workspace_count),
-               .new_vectors = NEW(half, BATCH_BLOCKS * BLOCK * DIMENSIONS),
-               .new_weights = NEW(float, BATCH_BLOCKS *BLOCK),
-               .gram_changes = NEW(float, BATCH_BLOCKS *GRAM_SIZE)};
+               .reciprocals = UNSET(float, e->count),
+               .workspaces = UNSET(workspace, workspace_count),
+               .new_vectors = UNSET(half, BATCH_BLOCKS * BLOCK * DIMENSIONS),
+               .new_weights = UNSET(float, BATCH_BLOCKS *BLOCK),
+               .gram_changes = UNSET(float, BATCH_BLOCKS *GRAM_SIZE)};
     const float *totals = pairs_totals(counts);
     for (uint32_t term = 0; term < e->count; term++)
         s.reciprocals[term] = 1 / MAX(totals[term], 1);
     for (workspace *d = s.workspaces; d < s.workspaces + workspace_count; d++) {
+        d->refused = 0;
         d->row = sparse_row_new(e->count);
-        d->targets = NEW(float, e->count + 1);
-        d->weights = NEW(float, e->count + 1);
+        d->targets = UNSET(float, e->count + 1);
+        d->weights = UNSET(float, e->count + 1);
     }
     return s;
 }

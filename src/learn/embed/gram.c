@@ -25,6 +25,12 @@ float gram_weight(float row_total, double total)
     return cbrtf(MAX(row_total / WHOLE_COUNT, 1) / (float)sqrt(total));
 }
 
+void gram_clear(float *sum)
+{
+    for (size_t i = 0; i < DIMENSIONS; i++)
+        memset(sum + i * DIMENSIONS + i, 0, (DIMENSIONS - i) * sizeof *sum);
+}
+
 void gram_add_rows(float *sum, float sign, float *rows, const float *weights, size_t count)
 {
     size_t used = 0;
@@ -48,15 +54,11 @@ static void mirror(float *matrix)
                 matrix[i * DIMENSIONS + j] = matrix[j * DIMENSIONS + i];
 }
 
-void gram_collect(float *gram, float *parts, size_t count)
+void gram_collect(float *gram, const float *parts, size_t count)
 {
-    for (size_t at = 0; at < GRAM_SIZE; at += DIMENSIONS + 1) {
-        size_t size = DIMENSIONS - at / DIMENSIONS;
-        for (float *part = parts; part < parts + count * GRAM_SIZE; part += GRAM_SIZE) {
-            vector_add(gram + at, 1, part + at, size);
-            memset(part + at, 0, size * sizeof *part);
-        }
-    }
+    for (const float *part = parts; part < parts + count * GRAM_SIZE; part += GRAM_SIZE)
+        for (size_t at = 0; at < GRAM_SIZE; at += DIMENSIONS + 1)
+            vector_add(gram + at, 1, part + at, DIMENSIONS - at / DIMENSIONS);
     mirror(gram);
 }
 

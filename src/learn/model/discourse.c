@@ -9,6 +9,7 @@ enum {
     TEACHERS_MAX = 30000,
     TEACHERS_PER_ATOM = 14,
     CENTRE_SAMPLE = 4096,
+    CENTRINGS_PER_SWEEP = 16,
     COUNT_LEVELS = 1 << 12
 };
 /* The share of its usage that an atom keeps over one sweep of the teachers. More is steadier, less fits
@@ -36,8 +37,12 @@ discourse discourse_new(uint32_t dimensions)
 discourse discourse_copy(const discourse *d)
 {
     size_t entries = (size_t)d->term_count * CODE_SIZE;
-    return (discourse){dictionary_copy(&d->dictionary), COPY(d->centre, d->dictionary.dimensions),
-                       d->term_count, COPY(d->code_atoms, entries), COPY(d->code_weights, entries)};
+    return (discourse){dictionary_copy(&d->dictionary),
+                       COPY(d->centre, d->dictionary.dimensions),
+                       d->term_count,
+                       COPY(d->code_atoms, entries),
+                       COPY(d->code_weights, entries),
+                       d->moves_until_centring};
 }
 
 void discourse_free(discourse *d)
@@ -273,7 +278,12 @@ uint32_t discourse_learn(discourse *d, discourse_input in, const uint32_t *moved
     begin_pass(&l, d, in);
     if (count == 0)
         return 0;
-    find_centre(&l);
+    if (count >= d->moves_until_centring) {
+        find_centre(&l);
+        d->moves_until_centring = d->term_count / CENTRINGS_PER_SWEEP;
+    } else {
+        d->moves_until_centring -= (uint32_t)count;
+    }
     uint32_t *list = memcpy(NEW(uint32_t, d->term_count), moved, count * sizeof *moved);
     size_t teachers = teachers_first(&l, list, count);
     uint32_t dead = planting_is_due(&l) ? plant_atoms(&l) : 0;
@@ -315,6 +325,7 @@ void discourse_renumber(discourse *d, const renumbering *change)
 void discourse_save(const discourse *d, sink *s)
 {
     dictionary_save(&d->dictionary, s);
+    put_u32(s, d->moves_until_centring);
     PUT_ARRAY(s, d->centre, d->dictionary.dimensions);
     PUT_ARRAY(s, d->code_atoms, (size_t)d->term_count * CODE_SIZE);
     PUT_ARRAY(s, d->code_weights, (size_t)d->term_count * CODE_SIZE);
@@ -323,6 +334,7 @@ void discourse_save(const discourse *d, sink *s)
 void discourse_load(discourse *d, uint32_t term_count, source *s)
 {
     dictionary_load(&d->dictionary, s);
+    d->moves_until_centring = get_u32(s);
     set_term_count(d, term_count);
     GET_ARRAY(s, d->centre, d->dictionary.dimensions);
     GET_ARRAY(s, d->code_atoms, (size_t)term_count * CODE_SIZE);

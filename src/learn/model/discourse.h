@@ -13,6 +13,7 @@ typedef struct {
     uint32_t term_count;
     uint16_t *code_atoms;
     float *code_weights;
+    uint32_t moves_until_centring;
 } discourse;
 
 /* What a call works on. */

@@ -3,15 +3,15 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/vector.h"
-#include "learn/sketch/sorted_run.h"
+#include "learn/sketch/packed_run.h"
 
 #include <assert.h>
 #include <math.h>
 
-enum { SHARDS = 64, RUNS_MAX = 16, WORTH_LEVELS = 1 << 12 };
+enum { SHARDS = 64, RUNS_MAX = 16, WORTH_LEVELS = 1 << 12, BYTES_PER_USE = 24 };
 
 typedef struct {
-    sorted_run runs[RUNS_MAX]; /* Oldest and largest first. */
+    packed_run runs[RUNS_MAX]; /* Oldest and largest first. */
     uint32_t run_count, borrowed_count;
     uint32_t *terms; /* The term of each row. */
     uint32_t row_count, row_capacity;
@@ -101,7 +101,7 @@ void pairs_free(pairs *p)
         return;
     for (shard *s = p->shards; s < p->shards + SHARDS; s++) {
         for (uint32_t i = s->borrowed_count; i < s->run_count; i++)
-            sorted_run_free(&s->runs[i]);
+            packed_run_free(&s->runs[i]);
         free(s->terms);
     }
     free(p->shard_of);
@@ -123,8 +123,8 @@ void pairs_decay(pairs *p, uint64_t epochs)
 
 static void sum_row(const pairs *p, const shard *s, uint32_t first_run, uint32_t row_number, sparse_row *out)
 {
-    for (const sorted_run *r = s->runs + first_run; r < s->runs + s->run_count; r++)
-        sorted_run_read(r, row_number, r->epoch == p->epoch ? 1 : decay_factor(p->epoch - r->epoch), out);
+    for (const packed_run *r = s->runs + first_run; r < s->runs + s->run_count; r++)
+        packed_run_read(r, row_number, r->epoch == p->epoch ? 1 : decay_factor(p->epoch - r->epoch), out);
 }
 
 void pairs_row(const pairs *p, uint32_t term, sparse_row *out)
@@ -148,7 +148,6 @@ static float count_row(const windows *w, uint32_t term, sparse_row *out)
     }
     sums.sums[term] = sums.sums[w->term_count] = 0; /* Neither the word itself nor a blank is a context. */
     out->touched = sums.touched;
-    sparse_row_sort(out);
     sparse_row_take(out);
     float total = 0;
     for (size_t i = 0; i < out->size; i++)
@@ -160,7 +159,8 @@ static void count_shard(void *context, size_t index, unsigned thread)
 {
     job *j = context;
     shard *s = &j->pairs->shards[index];
-    sorted_run delta = {.epoch = j->pairs->epoch};
+    size_t bytes_expected = (size_t)j->windows->starts[j->windows->term_count] * BYTES_PER_USE / SHARDS;
+    packed_run delta = packed_run_new(j->pairs->epoch, j->pairs->term_count, s->row_count, bytes_expected);
     for (uint32_t n = 0; n < s->row_count; n++) {
         uint32_t term = s->terms[n];
         sparse_row counted = j->scratch[thread];
@@ -169,9 +169,9 @@ static void count_shard(void *context, size_t index, unsigned thread)
             j->pairs->totals[term] += total;
             j->added[term] += total;
         }
-        sorted_run_append(&delta, &counted, 0);
+        packed_run_append(&delta, &counted, 0);
     }
-    sorted_run_trim(&delta);
+    packed_run_trim(&delta);
     assert(s->run_count < RUNS_MAX);
     s->runs[s->run_count++] = delta;
 }
@@ -179,7 +179,7 @@ static void count_shard(void *context, size_t index, unsigned thread)
 void pairs_add(pairs *p, const windows *w, float *added, pool *threads)
 {
     uint32_t first_new = p->term_count;
-    assert(w->term_count >= first_new && w->term_count < RUN_COLUMNS_MAX);
+    assert(w->term_count >= first_new && w->term_count <= RUN_COLUMNS_MAX);
     p->term_count = w->term_count;
     RESIZE(p->shard_of, p->term_count);
     RESIZE(p->totals, p->term_count);
@@ -195,7 +195,7 @@ static size_t shard_bytes(const shard *s, uint32_t first_run)
 {
     size_t bytes = 0;
     for (uint32_t i = first_run; i < s->run_count; i++)
-        bytes += sorted_run_bytes(&s->runs[i]);
+        bytes += packed_run_bytes(&s->runs[i]);
     return bytes;
 }
 
@@ -226,38 +226,38 @@ static uint64_t filter_row(const job *j, uint32_t term, uint32_t worth_min, spar
 /* Replaces the runs from first_run on by one. */
 static void merge_runs(const job *j, shard *s, uint32_t first_run, uint32_t worth_min, sparse_row scratch)
 {
-    sorted_run merged = {.epoch = j->pairs->epoch};
+    packed_run merged =
+        packed_run_new(j->pairs->epoch, j->pairs->term_count, s->row_count, shard_bytes(s, first_run));
     uint64_t seed = hash_pair(merged.epoch, shard_bytes(s, first_run));
-    RESERVE(merged.cells, merged.cell_capacity, (uint32_t)(shard_bytes(s, first_run) / sizeof *merged.cells));
     for (uint32_t n = 0; n < s->row_count; n++) {
         uint32_t term = s->terms[n];
         if (j->change && j->change->numbers[term] == TERM_NONE)
             continue;
         sum_row(j->pairs, s, first_run, n, &scratch);
-        sparse_row_sort(&scratch);
         sparse_row_take(&scratch);
         if (j->change || worth_min)
             s->evicted += filter_row(j, term, worth_min, &scratch);
-        sorted_run_append(&merged, &scratch, hash_pair(seed, term));
+        packed_run_append(&merged, &scratch, hash_pair(seed, term));
     }
-    sorted_run_trim(&merged);
+    packed_run_trim(&merged);
     while (s->run_count > first_run)
-        sorted_run_free(&s->runs[--s->run_count]);
+        packed_run_free(&s->runs[--s->run_count]);
     s->runs[s->run_count++] = merged;
 }
 
 /* The least worth at which the shard's entries would fill no more than three quarters of its memory. */
 static uint32_t worth_to_stay(const job *j, const shard *s, sparse_row scratch)
 {
-    uint32_t tenths[WORTH_LEVELS] = {0};
+    uint32_t bytes[WORTH_LEVELS] = {0};
     for (uint32_t n = 0; n < s->row_count; n++) {
         pairs_row(j->pairs, s->terms[n], &scratch);
         for (size_t i = 0; i < scratch.size; i++)
-            tenths[worth_of(j, s->terms[n], &scratch, i)] += sorted_run_entry_tenths(scratch.counts[i]);
+            bytes[worth_of(j, s->terms[n], &scratch, i)] +=
+                packed_run_entry_bytes(j->pairs->term_count, scratch.counts[i]);
     }
     double room = 0.75 * (double)j->shard_bytes_max - (double)(s->row_count * sizeof(uint32_t));
     uint32_t level = WORTH_LEVELS;
-    while (level > 0 && (room -= tenths[level - 1] / 10.0) >= 0)
+    while (level > 0 && (room -= bytes[level - 1]) >= 0)
         level--;
     return level;
 }
@@ -273,7 +273,7 @@ static void settle_shard(void *context, size_t index, unsigned thread)
     /* A run joins those after it once they are three times its size. */
     uint32_t first = 0;
     while (first + 1 < s->run_count && first < RUNS_MAX - 2 &&
-           3 * sorted_run_bytes(&s->runs[first]) > shard_bytes(s, first + 1))
+           3 * packed_run_bytes(&s->runs[first]) > shard_bytes(s, first + 1))
         first++;
     if (first + 1 < s->run_count)
         merge_runs(j, s, first, 0, j->scratch[thread]);
@@ -337,7 +337,7 @@ void pairs_save(const pairs *p, sink *out)
     for (const shard *s = p->shards; s < p->shards + SHARDS; s++) {
         put_u32(out, s->run_count);
         for (uint32_t i = 0; i < s->run_count; i++)
-            sorted_run_save(&s->runs[i], out);
+            packed_run_save(&s->runs[i], out);
     }
 }
 
@@ -356,6 +356,6 @@ void pairs_load(pairs *p, uint32_t term_count, source *in)
     for (shard *s = p->shards; s < p->shards + SHARDS; s++) {
         uint32_t run_count = get_u32(in);
         while (source_require(in, run_count < RUNS_MAX) && s->run_count < run_count)
-            s->runs[s->run_count++] = sorted_run_load(term_count, in);
+            s->runs[s->run_count++] = packed_run_load(term_count, in);
     }
 }

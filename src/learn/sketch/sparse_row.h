@@ -1,21 +1,18 @@
-/* One row of pair counts, in the making: counts are added to it in any order, and taken out by column. */
+/* One row of pair counts, in the making: counts are added to it in any order, and taken out in
+ * that of their columns' first additions. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
-    /* What sparse_row_take gave. Each array has room for every column and a few more. */
+    /* What sparse_row_take gave. Each array has room for every column and one more. */
     uint32_t *columns;
     float *counts;
     size_t size;
     /* The sums so far. Until they are taken, `columns` lists the `touched` ones that are above zero. */
     float *sums;
     size_t touched;
-    /* For sorting: a bit for each column, and a bit for each word of those. */
-    uint64_t *bits, *groups;
-    uint32_t *group_list;
-    size_t group_words;
 } sparse_row;
 
 sparse_row sparse_row_new(uint32_t column_count);
@@ -30,7 +27,5 @@ static inline void sparse_row_add(sparse_row *r, uint32_t column, float count)
     r->touched += (before <= 0) & (count > 0);
 }
 
-/* Makes the next sparse_row_take give rising columns. */
-void sparse_row_sort(sparse_row *r);
 /* Moves the sums that are above zero to `columns` and `counts`, and starts again from nothing. */
 void sparse_row_take(sparse_row *r);
