@@ -74,7 +74,7 @@ static void index_all(lineup_run *c)
         if (week != period_of(PERIOD_WEEK, queued.story.time_s))
             must(c, indexer_flush(ix, &c->err));
         week = period_of(PERIOD_WEEK, queued.story.time_s);
-        must(c, indexer_add_text(ix, &words, 0, 0, &c->err));
+        must(c, indexer_add_text(ix, queued.story.time_s, &words, 0, 0, &c->err));
         must(c, indexer_end_story(ix, queued.story, 0, &c->err));
         c->indexing_s += lap(c);
         must(c, CHANGE(&c->fts, &c->err, "INSERT INTO words (rowid, text) VALUES (?, CAST(? AS TEXT))",

@@ -25,6 +25,11 @@ static inline uint64_t get_varint(source *s)
 {
     uint8_t *bytes = s->context;
     uint64_t value = 0;
+    if (s->left_bytes > 0 && bytes[0] < 0x80) {
+        s->context = bytes + 1;
+        s->left_bytes--;
+        return bytes[0];
+    }
     for (unsigned i = 0; i < s->left_bytes && i < VARINT_BYTES_MAX; i++) {
         value |= (uint64_t)(bytes[i] & 0x7f) << 7 * i;
         if (bytes[i] < 0x80) {

@@ -70,7 +70,7 @@ static void index_stories(archive *a, uint64_t after, uint64_t last)
         queued_story queued;
         REQUIRE(archive_read_queued(a, number, &queued, NULL) == OK);
         tokenizer_read(cutter, queued.doc.title, queued.doc.text, &r);
-        REQUIRE(indexer_add_text(ix, &r, 0, 0, NULL) == OK);
+        REQUIRE(indexer_add_text(ix, queued.story.time_s, &r, 0, 0, NULL) == OK);
         REQUIRE(indexer_end_story(ix, queued.story, 0, NULL) == OK);
         REQUIRE(number % 7 || indexer_flush(ix, NULL) == OK);
     }

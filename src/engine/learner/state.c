@@ -115,7 +115,7 @@ status state_take(state *s, const passage *p, task_item *item, bool *round_due, 
         story.id = 0;
     } else if (story.id && item->kept) {
         learn_passage(s, p, item, &copied, round_due);
-        TRY(indexer_add_text(s->indexer, &item->words, p->title_at, p->text_at, err));
+        TRY(indexer_add_text(s->indexer, story.time_s, &item->words, p->title_at, p->text_at, err));
     }
     s->is_within_story = !p->ends_story;
     if (s->is_within_story)

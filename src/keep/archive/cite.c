@@ -84,14 +84,13 @@ status corpus_cite(corpus *c, span term, const occurrence *use, citation *out, e
                "SELECT position, data FROM sentences WHERE generation = ? AND story = ? AND position <= ?"
                " ORDER BY position DESC LIMIT 1",
                sql_count(c->catalog.generation), sql_count(use->story.number), sql_number(use->position)));
-    TRY(block_reader_get(&c->blocks, &c->c, use->story.id, &out->story, err));
-    out->story.time_s = use->story.time_s;
-
     const sentence_entry *s = &search.found;
-    span whole = s->flags & SENTENCE_TITLE ? out->story.title : out->story.text;
-    if (!search.is_found || (uint64_t)s->typed_at + s->typed_size > whole.size)
+    if (!search.is_found)
         return connection_damaged(&c->c, "a table of sentences", err);
-    out->text = (span){whole.data + s->typed_at, s->typed_size};
+    TRY(block_reader_quote(&c->blocks, &c->c, use->story.id, s->flags & SENTENCE_TITLE, s->typed_at,
+                           s->typed_size, &out->text, err));
+    out->time_s = use->story.time_s;
+    out->text_at = s->typed_at;
     out->flags = s->flags;
     out->words = &c->words;
     tokenizer_read(c->tokenizer, (span){0}, out->text, &c->words);

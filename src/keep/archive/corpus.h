@@ -74,10 +74,12 @@ typedef struct {
     uint32_t position;
 } occurrence;
 
-/* A sentence, and the match in it. All is borrowed until the handle next cites or reads. */
+/* A sentence, and the match in it. All is borrowed until the handle next cites, or reads
+ * another story. */
 typedef struct {
-    document story;
-    span text;                         /* The sentence as typed, within the story's title or text. */
+    int64_t time_s;                    /* The story's. */
+    span text;                         /* The sentence as typed, */
+    uint32_t text_at;                  /* and where it starts in the story's title or text. */
     uint8_t flags;                     /* SENTENCE_ flags. */
     const tokenized_text *words;       /* Of `text` alone, with offsets into it. */
     uint32_t first_token, token_count; /* The match. */

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "keep/archive/catalog.h"
+#include "keep/archive/segment.h"
 #include "keep/archive/sources.h"
 #include "keep/archive/writer.h"
 
@@ -119,6 +120,7 @@ static status mend_date(archive *a, int64_t id, int64_t time_s, error *err)
         return OK;
     a->totals.late++;
     TRY(indexer_flush(a->indexer, err));
+    TRY(segments_widen(&a->c, a->totals.generation, (uint64_t)number, time_s, err));
     catalog page = indexer_catalog(a->indexer, a->totals.generation);
     story_info story;
     TRY(catalog_get(&page, &a->c, (uint64_t)number, &story, err));

@@ -58,14 +58,14 @@ status indexer_seek(indexer *ix, uint64_t generation, uint64_t last_story, error
     return corpus_aim(ix->view, generation, last_story, ix->cache, err);
 }
 
-status indexer_add_text(indexer *ix, const tokenized_text *words, uint32_t title_at, uint32_t text_at,
-                        error *err)
+status indexer_add_text(indexer *ix, int64_t time_s, const tokenized_text *words, uint32_t title_at,
+                        uint32_t text_at, error *err)
 {
     uint64_t number = ix->last_story + 1;
     if (number <= ix->last_stored || words->sentence_count == 0)
         return OK;
     uint32_t first_position = ix->position;
-    inverter_begin_story(ix->inverter, number, first_position);
+    inverter_begin_story(ix->inverter, number, time_s, first_position);
     buffer_truncate(&ix->table, 0);
     sentence_entry before = {0};
     for (const sentence *s = words->sentences; s < words->sentences + words->sentence_count; s++) {

@@ -19,8 +19,8 @@ void indexer_free(indexer *ix); /* NULL is fine. */
 status indexer_seek(indexer *ix, uint64_t generation, uint64_t last_story, error *err);
 
 /* Adds the next story, or a part of it whose title and text start at these bytes of the whole. */
-status indexer_add_text(indexer *ix, const tokenized_text *words, uint32_t title_at, uint32_t text_at,
-                        error *err);
+status indexer_add_text(indexer *ix, int64_t time_s, const tokenized_text *words, uint32_t title_at,
+                        uint32_t text_at, error *err);
 /* Ends the story, and fills in its tokens. `copied` is the story that it repeats, or 0. One whose id is 0 is
  * never found. */
 status indexer_end_story(indexer *ix, story_info story, uint64_t copied, error *err);

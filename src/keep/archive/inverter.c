@@ -5,6 +5,7 @@
 enum {
     GAP = 0, /* In the log and the table. Words are numbered from 1. */
     CELLS_MIN = 1024,
+    PREFIX_BYTES = sizeof(uint64_t),
     STRIDE = 32, /* Of the table that finds a story from a place in the log. */
 };
 
@@ -34,6 +35,7 @@ struct inverter {
     size_t log_size, log_capacity;
     story_start *stories;
     size_t story_count, story_capacity;
+    time_range times;
 };
 
 inverter *inverter_new(void)
@@ -96,8 +98,10 @@ static uint32_t intern(inverter *v, span spelling)
     return word;
 }
 
-void inverter_begin_story(inverter *v, uint64_t number, uint32_t position)
+void inverter_begin_story(inverter *v, uint64_t number, int64_t time_s, uint32_t position)
 {
+    v->times = v->story_count ? time_range_join(v->times, (time_range){time_s, time_s})
+                              : (time_range){time_s, time_s};
     if (!v->cells)
         grow_cells(v);
     RESERVE(v->stories, v->story_capacity, v->story_count + 2);
@@ -137,21 +141,44 @@ size_t inverter_peak_bytes(const inverter *v)
 static int by_spelling(const void *left, const void *right, void *context)
 {
     const sort_key *a = left, *b = right;
-    if (a->prefix != b->prefix)
-        return a->prefix < b->prefix ? -1 : 1;
     return word_compare(spelling_of_word(context, a->word), spelling_of_word(context, b->word));
 }
 
+static uint8_t byte_of(uint64_t prefix, size_t place)
+{
+    return (uint8_t)(prefix >> (56 - 8 * place));
+}
+
+/* A radix sort by the first bytes, least significant first, leaves only short stretches to compare. */
 static sort_key *sort_words(inverter *v)
 {
-    sort_key *keys = NEW(sort_key, v->word_count);
-    for (uint32_t word = 1; word <= v->word_count; word++) {
+    size_t count = v->word_count, starts[PREFIX_BYTES][UINT8_MAX + 2] = {0};
+    sort_key *keys = UNSET(sort_key, count), *spare = UNSET(sort_key, count);
+    for (uint32_t word = 1; word <= count; word++) {
         span spelling = spelling_of_word(v, word);
         uint64_t prefix = 0;
-        memcpy(&prefix, spelling.data, MIN(spelling.size, sizeof prefix));
-        keys[word - 1] = (sort_key){__builtin_bswap64(prefix), word};
+        for (size_t i = 0; i < MIN(spelling.size, sizeof prefix); i++)
+            prefix |= (uint64_t)(uint8_t)spelling.data[i] << (56 - 8 * i);
+        keys[word - 1] = (sort_key){prefix, word};
+        for (size_t i = 0; i < PREFIX_BYTES; i++)
+            starts[i][byte_of(prefix, i) + 1]++;
     }
-    qsort_r(keys, v->word_count, sizeof *keys, by_spelling, v);
+    for (size_t i = PREFIX_BYTES; i-- > 0;) {
+        for (size_t byte = 0; byte < UINT8_MAX; byte++)
+            starts[i][byte + 1] += starts[i][byte];
+        for (size_t k = 0; k < count; k++)
+            spare[starts[i][byte_of(keys[k].prefix, i)]++] = keys[k];
+        sort_key *sorted = spare;
+        spare = keys;
+        keys = sorted;
+    }
+    free(spare);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && keys[end].prefix == keys[first].prefix)
+            end++;
+        if (end - first > 1)
+            qsort_r(keys + first, end - first, sizeof *keys, by_spelling, v);
+    }
     return keys;
 }
 
@@ -208,7 +235,8 @@ status inverter_write(inverter *v, connection *c, uint64_t generation, error *er
     }
     segment shape = {.first_story = v->stories[0].number,
                      .last_story = v->stories[v->story_count - 1].number,
-                     .tokens = v->log_size};
+                     .tokens = v->log_size,
+                     .times = v->times};
     segment_writer *w = segment_writer_new(c, generation, &shape);
     inversion inv = invert(v);
     sort_key *keys = sort_words(v);

@@ -10,7 +10,7 @@ inverter *inverter_new(void);
 void inverter_free(inverter *v); /* NULL is fine. */
 
 /* The sentences that follow belong to this story, from this position on. Numbers never fall. */
-void inverter_begin_story(inverter *v, uint64_t number, uint32_t position);
+void inverter_begin_story(inverter *v, uint64_t number, int64_t time_s, uint32_t position);
 /* Returns how many positions the sentence takes, the gap after it included. */
 uint32_t inverter_add_sentence(inverter *v, const tokenized_text *words, const sentence *s);
 

@@ -55,11 +55,14 @@ static status copy_postings(segment_cursor *cursors, size_t count, segment_write
 
 static status merge(connection *c, uint64_t generation, const segment *parts, size_t count, error *err)
 {
-    segment whole = {.first_story = parts[0].first_story, .last_story = parts[count - 1].last_story};
+    segment whole = {.first_story = parts[0].first_story,
+                     .last_story = parts[count - 1].last_story,
+                     .times = parts[0].times};
     segment_cursor *cursors = NEW(segment_cursor, count);
     for (size_t i = 0; i < count; i++) {
         cursors[i] = (segment_cursor){.c = c, .segment = parts[i]};
         whole.tokens += parts[i].tokens;
+        whole.times = time_range_join(whole.times, parts[i].times);
     }
     segment_writer *w = segment_writer_new(c, generation, &whole);
     status st = copy_postings(cursors, count, w, err);

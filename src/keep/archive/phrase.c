@@ -1,5 +1,9 @@
 #include "keep/archive/phrase.h"
 
+#include "base/ranking.h"
+
+enum { LEAPING_WORDS = 2 };
+
 status phrase_parse(span term, phrase *out, error *err)
 {
     *out = (phrase){.ends_in_prefix = term.size > 0 && term.data[term.size - 1] == '*'};
@@ -26,6 +30,7 @@ bool phrase_word_matches(const phrase *p, size_t index, span word)
 
 struct phrase_search {
     const phrase *phrase;
+    uint8_t order[PHRASE_WORDS_MAX]; /* Its words, the longest and so likely the rarest first. */
     segment_cursor cursors[PHRASE_WORDS_MAX];
     position_list word_positions;
 
@@ -40,8 +45,14 @@ phrase_search *phrase_search_new(connection *c, const segment *s, const phrase *
 {
     phrase_search *search = NEW(phrase_search, 1);
     search->phrase = p;
-    for (size_t i = 0; i < p->count; i++)
+    ranked words[PHRASE_WORDS_MAX];
+    ranking longest = {words, p->count, 0};
+    for (uint32_t i = 0; i < p->count; i++) {
         search->cursors[i] = (segment_cursor){.c = c, .segment = *s};
+        ranking_offer(&longest, i, (float)p->words[i].size);
+    }
+    for (size_t i = 0; i < longest.count; i++)
+        search->order[i] = (uint8_t)words[i].id;
     return search;
 }
 
@@ -108,10 +119,10 @@ static status seek_word(phrase_search *s, size_t word, uint64_t *story, error *e
 
 status phrase_search_seek(phrase_search *s, uint64_t *story, error *err)
 {
-    size_t count = s->phrase->count;
+    size_t count = MIN(s->phrase->count, LEAPING_WORDS);
     for (size_t word = 0, agreed = 0; agreed < count && *story != UINT64_MAX; word = (word + 1) % count) {
         uint64_t before = *story;
-        TRY(seek_word(s, word, story, err));
+        TRY(seek_word(s, s->order[word], story, err));
         agreed = *story == before ? agreed + 1 : 1;
     }
     return OK;
@@ -134,29 +145,32 @@ static status read_positions(phrase_search *s, size_t word, uint64_t story, posi
     return OK;
 }
 
-/* Keeps those of the starts, from `first` on, that have one of `followers` so many words later. */
-static void keep_followed(position_list *starts, size_t first, const position_list *followers,
-                          size_t distance)
+/* Keeps those of the places, from `first` on, that have one of `others` so many words later. */
+static void keep_followed(position_list *places, size_t first, const position_list *others, int64_t distance)
 {
     size_t kept = first, at = 0;
-    for (size_t i = first; i < starts->count; i++) {
-        uint64_t wanted = starts->items[i] + distance;
-        while (at < followers->count && followers->items[at] < wanted)
+    for (size_t i = first; i < places->count; i++) {
+        int64_t wanted = places->items[i] + distance;
+        while (at < others->count && others->items[at] < wanted)
             at++;
-        if (at < followers->count && followers->items[at] == wanted)
-            starts->items[kept++] = starts->items[i];
+        if (at < others->count && others->items[at] == wanted)
+            places->items[kept++] = places->items[i];
     }
-    starts->count = kept;
+    places->count = kept;
 }
 
 status phrase_search_match(phrase_search *s, uint64_t story, position_list *out, error *err)
 {
-    size_t first = out->count;
-    TRY(read_positions(s, 0, story, out, err));
-    for (size_t word = 1; word < s->phrase->count && out->count > first; word++) {
+    size_t first = out->count, lead = s->order[0];
+    TRY(read_positions(s, lead, story, out, err));
+    for (size_t i = 1; i < s->phrase->count && out->count > first; i++) {
+        if (i >= LEAPING_WORDS)
+            TRY(seek_word(s, s->order[i], &(uint64_t){story}, err));
         s->word_positions.count = 0;
-        TRY(read_positions(s, word, story, &s->word_positions, err));
-        keep_followed(out, first, &s->word_positions, word);
+        TRY(read_positions(s, s->order[i], story, &s->word_positions, err));
+        keep_followed(out, first, &s->word_positions, (int64_t)s->order[i] - (int64_t)lead);
     }
+    for (size_t i = first; i < out->count; i++)
+        out->items[i] -= (uint32_t)lead;
     return OK;
 }

@@ -1,5 +1,5 @@
-/* Finds a phrase in a segment, by leapfrogging through its words' postings and then intersecting positions.
- */
+/* Finds a phrase in a segment, by leapfrogging through the postings of two of its words and then
+ * intersecting positions. The other words are sought only where those two stand right. */
 #pragma once
 
 #include "keep/archive/corpus.h"
@@ -24,7 +24,7 @@ typedef struct phrase_search phrase_search;
 phrase_search *phrase_search_new(connection *c, const segment *s, const phrase *p);
 void phrase_search_free(phrase_search *s);
 
-/* Raises *story to the first that has all of the words, or to UINT64_MAX. */
+/* Raises *story to the first that may have the phrase, or to UINT64_MAX. */
 status phrase_search_seek(phrase_search *s, uint64_t *story, error *err);
 /* Adds the positions at which the phrase starts in the story that was just found. There may be none. */
 status phrase_search_match(phrase_search *s, uint64_t story, position_list *out, error *err);

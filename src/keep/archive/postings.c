@@ -43,7 +43,8 @@ status corpus_find(corpus *c, span term, const story_filter *filter, matches_fn 
     uint64_t last = MIN(filter->through, c->last_story);
     for (size_t i = 0; st == OK && wanted.count > 0 && i < c->segments.count; i++) {
         const segment *s = &c->segments.items[i];
-        if (s->last_story <= filter->after || s->first_story > last)
+        if (s->last_story <= filter->after || s->first_story > last ||
+            s->times.last_s < filter->within.first_s || s->times.first_s > filter->within.last_s)
             continue;
         phrase_search *search = phrase_search_new(&c->c, s, &wanted);
         st = walk_segment(&w, search, last, err);

@@ -32,7 +32,8 @@ const database_schema archive_schema = {
     "CREATE TABLE copies (generation, story, original, PRIMARY KEY (generation, story)) WITHOUT ROWID;"
     "CREATE INDEX copies_by_original ON copies (generation, original);"
     "CREATE TABLE segments (id INTEGER PRIMARY KEY AUTOINCREMENT, generation INTEGER NOT NULL,"
-    " first_story INTEGER NOT NULL, last_story INTEGER NOT NULL, tokens INTEGER NOT NULL);"
+    " first_story INTEGER NOT NULL, last_story INTEGER NOT NULL, tokens INTEGER NOT NULL,"
+    " first_time INTEGER NOT NULL, last_time INTEGER NOT NULL);"
     "CREATE TABLE pages (id INTEGER PRIMARY KEY, data BLOB NOT NULL);"
     "CREATE TABLE page_keys (segment, word, story, page, PRIMARY KEY (segment, word, story, page))"
     " WITHOUT ROWID"};

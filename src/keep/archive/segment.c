@@ -17,10 +17,11 @@ static sql_value page_id(uint64_t segment_id, uint64_t page)
 static status add_segment_row(void *context, sqlite3_stmt *row, error *err)
 {
     segment_list *list = context;
-    int64_t n[4];
+    int64_t n[6];
     RESERVE(list->items, list->capacity, list->count + 1);
     TRY(sql_take_numbers(n, row, err));
-    list->items[list->count++] = (segment){(uint64_t)n[0], (uint64_t)n[1], (uint64_t)n[2], (uint64_t)n[3]};
+    list->items[list->count++] =
+        (segment){(uint64_t)n[0], (uint64_t)n[1], (uint64_t)n[2], (uint64_t)n[3], {n[4], n[5]}};
     return OK;
 }
 
@@ -29,8 +30,17 @@ status segments_read(connection *c, uint64_t generation, segment_list *out, erro
 {
     out->count = 0;
     return SELECT(c, err, add_segment_row, out,
-                  "SELECT id, first_story, last_story, tokens FROM segments WHERE generation = ? ORDER BY id",
+                  "SELECT id, first_story, last_story, tokens, first_time, last_time FROM segments"
+                  " WHERE generation = ? ORDER BY id",
                   sql_count(generation));
+}
+
+status segments_widen(connection *c, uint64_t generation, uint64_t story, int64_t time_s, error *err)
+{
+    return CHANGE(c, err,
+                  "UPDATE segments SET first_time = min(first_time, ?3), last_time = max(last_time, ?3)"
+                  " WHERE generation = ?1 AND ?2 BETWEEN first_story AND last_story",
+                  sql_count(generation), sql_count(story), sql_number(time_s));
 }
 
 status segment_remove(connection *c, uint64_t id, error *err)
@@ -71,8 +81,9 @@ segment_writer *segment_writer_new(connection *c, uint64_t generation, const seg
     w->c = c;
     w->segment = *shape;
     w->outcome.code =
-        CHANGE(c, &w->outcome, "INSERT INTO segments VALUES (NULL, ?, ?, ?, ?)", sql_count(generation),
-               sql_count(shape->first_story), sql_count(shape->last_story), sql_count(shape->tokens));
+        CHANGE(c, &w->outcome, "INSERT INTO segments VALUES (NULL, ?, ?, ?, ?, ?, ?)", sql_count(generation),
+               sql_count(shape->first_story), sql_count(shape->last_story), sql_count(shape->tokens),
+               sql_number(shape->times.first_s), sql_number(shape->times.last_s));
     w->segment.id = (uint64_t)sqlite3_last_insert_rowid(c->db);
     return w;
 }
@@ -181,6 +192,18 @@ static void open_run(segment_cursor *s)
     s->word.size = shared + rest.size;
 }
 
+static void take_posting(segment_cursor *s)
+{
+    s->story += get_varint(&s->run);
+    s->positions = positions_take(&s->run);
+}
+
+static status check_cursor(const segment_cursor *s, error *err)
+{
+    bool is_sound = !s->page.failed && !s->run.failed && s->story <= s->segment.last_story;
+    return is_sound ? OK : connection_damaged(s->c, "a page of the index", err);
+}
+
 status segment_cursor_next(segment_cursor *s, error *err)
 {
     if (s->run.left_bytes == 0) {
@@ -190,10 +213,8 @@ status segment_cursor_next(segment_cursor *s, error *err)
             return OK;
         open_run(s);
     }
-    s->story += get_varint(&s->run);
-    s->positions = positions_take(&s->run);
-    bool is_sound = !s->page.failed && !s->run.failed && s->story <= s->segment.last_story;
-    return is_sound ? OK : connection_damaged(s->c, "a page of the index", err);
+    take_posting(s);
+    return check_cursor(s, err);
 }
 
 /* Passes over the pages that lie wholly before the posting. */
@@ -212,8 +233,9 @@ status segment_cursor_seek(segment_cursor *s, span word, uint64_t story, error *
 {
     while (!s->has_ended) {
         int order = s->next_page == 0 ? -1 : word_compare(word_span(&s->word), word);
-        while (order == 0 && s->story < story && s->run.left_bytes > 0)
-            TRY(segment_cursor_next(s, err));
+        while (order == 0 && s->story < story && s->run.left_bytes > 0 && !s->run.failed)
+            take_posting(s);
+        TRY(check_cursor(s, err));
         if (order > 0 || (order == 0 && s->story >= story))
             break;
         s->run.left_bytes = 0;

@@ -3,13 +3,20 @@
  * that was indexed in parts may have several postings for a word, and may go on in the next segment. */
 #pragma once
 
+#include "base/calendar.h"
 #include "input/text/tokenized_text.h"
 #include "keep/archive/positions.h"
 #include "keep/archive/schema.h"
 
 typedef struct {
     uint64_t id, first_story, last_story, tokens;
+    time_range times; /* Holds the dates of all its stories. TIME_NONE is the earliest. */
 } segment;
+
+static inline time_range time_range_join(time_range a, time_range b)
+{
+    return (time_range){MIN(a.first_s, b.first_s), MAX(a.last_s, b.last_s)};
+}
 
 /* Start from {0}. */
 typedef struct {
@@ -19,6 +26,8 @@ typedef struct {
 
 /* Refills the list, in order of story. */
 status segments_read(connection *c, uint64_t generation, segment_list *out, error *err);
+/* For a story whose date has been mended. */
+status segments_widen(connection *c, uint64_t generation, uint64_t story, int64_t time_s, error *err);
 status segment_remove(connection *c, uint64_t id, error *err);
 
 typedef struct {

@@ -18,7 +18,7 @@ size_t evidence_limit(time_range within)
 use_context context_of_citation(const lexicon *lex, const citation *cited)
 {
     use_context c = context_at(lex, cited->words, (token_range){cited->first_token, cited->token_count});
-    c.time_s = cited->story.time_s;
+    c.time_s = cited->time_s;
     return c;
 }
 
@@ -59,21 +59,35 @@ static void count_votes(evidence *e)
         t->uses[slot] *= (double)e->totals.uses / uses;
 }
 
-status evidence_read(corpus *c, const tagger *t, const story_filter *filter, size_t limit, evidence *out,
-                     error *err)
+static status read_context(corpus *c, context_cache *cache, const encoder *e, const occurrence *use,
+                           use_context *out, error *err)
+{
+    const use_context *known = cache ? context_cache_get(cache, use) : NULL;
+    if (known) {
+        *out = *known;
+        return OK;
+    }
+    citation cited;
+    TRY(corpus_cite(c, e->spelling, use, &cited, err));
+    *out = context_of_citation(e->lex, &cited);
+    if (cache)
+        context_cache_put(cache, use, out);
+    return OK;
+}
+
+status evidence_read(corpus *c, context_cache *cache, const tagger *t, const story_filter *filter,
+                     size_t limit, evidence *out, error *err)
 {
     const encoder *e = tagger_encoder(t);
     use_sample sample = {0};
     status st = c ? use_sample_draw(c, e->spelling, filter, limit, 0, &sample, err) : OK;
     *out = (evidence){sample.totals, .items = NEW(tagged_use, sample.count)};
     for (size_t i = 0; st == OK && i < sample.count; i++) {
-        citation cited;
-        st = corpus_cite(c, e->spelling, &sample.items[i].use, &cited, err);
-        if (st != OK)
-            break;
-        tagged_use *x = &out->items[out->count++];
+        tagged_use *x = &out->items[out->count];
         x->drawn = sample.items[i];
-        x->context = context_of_citation(e->lex, &cited);
+        if ((st = read_context(c, cache, e, &x->drawn.use, &x->context, err)) != OK)
+            break;
+        out->count++;
         x->tag = tagger_tag(t, &x->context);
         x->vote = 1.0f / (float)x->drawn.story_drawn;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "keep/archive/use_sample.h"
+#include "meaning/inventory/context_cache.h"
 #include "meaning/senses/tagger.h"
 
 enum { STORIES_ENOUGH = 10 }; /* With fewer, an answer calls its evidence thin. */
@@ -38,10 +39,10 @@ size_t evidence_limit(time_range within);
 /* The context of a cited use. */
 use_context context_of_citation(const lexicon *lex, const citation *cited);
 
-/* Draws up to `limit` of the word's uses and tags them. A NULL corpus has none. Free the result in either
- * case. */
-status evidence_read(corpus *c, const tagger *t, const story_filter *filter, size_t limit, evidence *out,
-                     error *err);
+/* Draws up to `limit` of the word's uses and tags them. A NULL corpus has none, and the cache may be NULL.
+ * Free the result in either case. */
+status evidence_read(corpus *c, context_cache *cache, const tagger *t, const story_filter *filter,
+                     size_t limit, evidence *out, error *err);
 void evidence_free(evidence *e);
 /* Whether some uses were not read, so that the senses' counts are estimates. */
 bool evidence_is_estimate(const evidence *e);

@@ -30,6 +30,7 @@ typedef struct {
     int64_t now_s;
     bool is_first_look;
     sense_changes *out;
+    context_cache *contexts;
 } share_test;
 
 /* One sense, before a date and from it on. */
@@ -102,8 +103,8 @@ static status read_contrast(const share_test *q, int64_t start_s, int64_t cut_s,
         story_filter filter = ALL_STORIES;
         filter.within = c->times[side];
         filter.with_repeats = true;
-        TRY(evidence_read(q->corpus, q->tagger, &filter, evidence_limit(filter.within), &c->sides[side],
-                          err));
+        TRY(evidence_read(q->corpus, q->contexts, q->tagger, &filter, evidence_limit(filter.within),
+                          &c->sides[side], err));
     }
     return OK;
 }
@@ -310,11 +311,21 @@ status share_events_find(corpus *c, const training_set *t, lexeme *x, bool is_fi
 {
     if (t->encoder.lex->time_s == TIME_NONE)
         return OK;
-    share_test q = {
-        c,  t, x, tagger_new(t->encoder.text, x), NEW(int, t->count), t->encoder.lex->time_s, is_first_look,
-        out};
-    for (size_t i = 0; i < t->count; i++)
+    context_cache contexts = context_cache_new();
+    share_test q = {c,
+                    t,
+                    x,
+                    tagger_new(t->encoder.text, x),
+                    NEW(int, t->count),
+                    t->encoder.lex->time_s,
+                    is_first_look,
+                    out,
+                    &contexts};
+    for (size_t i = 0; i < t->count; i++) {
         q.tags[i] = tagger_tag_encoded(q.tagger, &t->contexts[i], encoded_vector(&t->uses, i)).index;
+        if (!t->contexts[i].borrowed)
+            context_cache_put(&contexts, &t->drawn[i].use, &t->contexts[i]);
+    }
     trial *trials = NEW(trial, t->count);
     status st = OK;
     for (int index = 0; st == OK && index < (int)tagger_count(q.tagger); index++) {
@@ -325,6 +336,7 @@ status share_events_find(corpus *c, const training_set *t, lexeme *x, bool is_fi
     }
     free(trials);
     free(q.tags);
+    context_cache_free(&contexts);
     tagger_free(q.tagger);
     return st;
 }

@@ -52,8 +52,10 @@ status citation_describe(corpus *c, const occurrence *use, const citation *cited
     record_set_integer(record, "start", (int64_t)start);
     record_set_integer(record, "end", (int64_t)(start + length));
     record_set_time(record, "time", use->story.time_s);
-    record_set_text(record, "url", cited->story.url);
-    record_set_text(record, "title", cited->story.title);
+    document story;
+    TRY(corpus_read(c, use->story.id, &story, err));
+    record_set_text(record, "url", story.url);
+    record_set_text(record, "title", story.title);
     story_id_set(record, "story", use->story.id);
     record_set_flag(record, "repeat", use->story.is_repeat);
     return add_sources(c, &use->story, record, err);

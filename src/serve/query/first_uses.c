@@ -117,7 +117,7 @@ status first_uses_verify(first_uses *f, query *q, const profile *p, const story_
         evidence all = {0};
         st = session_proceed(q, err);
         if (st == OK)
-            st = evidence_read(q->corpus, p->tagger, &slice, uses, &all, err);
+            st = evidence_read(q->corpus, NULL, p->tagger, &slice, uses, &all, err);
         first_uses_offer(f, &all, slice.within);
         evidence_free(&all);
         f->unread_s = slice.within.last_s + 1;

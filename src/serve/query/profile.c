@@ -205,7 +205,7 @@ status profile_evidence(query *q, const profile *p, const story_filter *filter, 
 {
     *out = (evidence){0};
     TRY(session_proceed(q, err));
-    return evidence_read(q->corpus, p->tagger, filter, evidence_limit(filter->within), out, err);
+    return evidence_read(q->corpus, NULL, p->tagger, filter, evidence_limit(filter->within), out, err);
 }
 
 void profile_add_label(const profile *p, int index, json_object *record)

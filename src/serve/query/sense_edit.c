@@ -78,7 +78,7 @@ static status store(const sense_edit *e, error *err)
     all.with_repeats = true;
     evidence seen;
     tagger *t = tagger_new(lexeme_cache_background(e->q->lexemes), x);
-    status st = evidence_read(e->q->corpus, t, &all, REMEMBERED_MAX, &seen, err);
+    status st = evidence_read(e->q->corpus, NULL, t, &all, REMEMBERED_MAX, &seen, err);
     for (int place = 0; place < (int)x->count; place++)
         for (size_t i = 0; i < x->senses[place].prototype_count; i++)
             if (x->senses[place].prototypes[i].kind != PROTOTYPE_CURRENT)

@@ -17,12 +17,12 @@ typedef struct {
     json_object *matches;
 } marker;
 
-static void add_match(marker *m, const citation *cited)
+static void add_match(marker *m, const document *story, const citation *cited)
 {
     bool in_title = cited->flags & SENTENCE_TITLE;
-    span whole = in_title ? cited->story.title : cited->story.text;
+    span whole = in_title ? story->title : story->text;
     span typed = {cited->text.data + cited->typed_at, cited->typed_size};
-    size_t at = (size_t)(typed.data - whole.data);
+    size_t at = (size_t)cited->text_at + cited->typed_at;
     if (!in_title && (at < m->at || at + typed.size > m->to))
         return;
     if (!in_title) {
@@ -44,7 +44,9 @@ static status take_story(void *user, const story_info *story, const uint32_t *po
          i++) {
         citation cited;
         TRY(corpus_cite(m->q->corpus, m->term, &(occurrence){*story, positions[i]}, &cited, err));
-        add_match(m, &cited);
+        document whole;
+        TRY(corpus_read(m->q->corpus, story->id, &whole, err));
+        add_match(m, &whole, &cited);
     }
     return OK;
 }
