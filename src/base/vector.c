@@ -42,6 +42,14 @@ static float dot_half(const float *a, const half *b, size_t n)
     return sum;
 }
 
+static three_dots dots_half(const half *v, const float *first, const float *second, size_t n)
+{
+    float own = 0;
+    for (size_t i = 0; i < n; i++)
+        own += float_of(v[i]) * float_of(v[i]);
+    return (three_dots){own, dot_half(first, v, n), dot_half(second, v, n)};
+}
+
 static void add(float *sum, float scale, const float *v, size_t n)
 {
     for (size_t i = 0; i < n; i++)
@@ -96,8 +104,8 @@ static size_t argmax(const float *v, size_t n)
     return best;
 }
 
-const vector_kernels vector_plain = {"plain",   dot,     dot_half, add,  add_halves, scale_by,
-                                     from_half, to_half, to_bytes, peak, argmax};
+const vector_kernels vector_plain = {"plain",  dot,       dot_half, dots_half, add,  add_halves,
+                                     scale_by, from_half, to_half,  to_bytes,  peak, argmax};
 
 void vector_products(float *out, const float *a, size_t a_count, const float *b, size_t b_count, size_t n)
 {

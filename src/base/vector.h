@@ -7,10 +7,16 @@
 
 typedef uint16_t half; /* IEEE 754 binary16. */
 
+/* A vector's products with itself and with two others. */
+typedef struct {
+    float own, first, second;
+} three_dots;
+
 typedef struct {
     const char *name;
     float (*dot)(const float *a, const float *b, size_t n);
     float (*dot_half)(const float *a, const half *b, size_t n);
+    three_dots (*dots_half)(const half *v, const float *first, const float *second, size_t n);
     void (*add)(float *sum, float scale, const float *v, size_t n);
     void (*add_halves)(float *sum, const float *scales, const half *const *rows, size_t count, size_t n);
     void (*scale)(float *v, float scale, size_t n);
@@ -50,6 +56,11 @@ static inline float vector_dot(const float *a, const float *b, size_t n)
 static inline float vector_dot_half(const float *a, const half *b, size_t n)
 {
     return vector_best()->dot_half(a, b, n);
+}
+
+static inline three_dots vector_dots_half(const half *v, const float *first, const float *second, size_t n)
+{
+    return vector_best()->dots_half(v, first, second, n);
 }
 
 /* sum += scale · v */

@@ -34,6 +34,24 @@ AVX2 static float total(const __m256 sums[4])
 DEFINE_DOT(dot, float, _mm256_loadu_ps)
 DEFINE_DOT(dot_half, half, load_half)
 
+AVX2 static three_dots dots_half(const half *v, const float *first, const float *second, size_t n)
+{
+    __m256 sums[3][4] = {0};
+    size_t i = 0;
+    for (; i + 32 <= n; i += 32)
+        for (size_t k = 0; k < 4; k++) {
+            __m256 eight = load_half(v + i + 8 * k);
+            sums[0][k] = _mm256_fmadd_ps(eight, eight, sums[0][k]);
+            sums[1][k] = _mm256_fmadd_ps(eight, _mm256_loadu_ps(first + i + 8 * k), sums[1][k]);
+            sums[2][k] = _mm256_fmadd_ps(eight, _mm256_loadu_ps(second + i + 8 * k), sums[2][k]);
+        }
+    three_dots most = {total(sums[0]), total(sums[1]), total(sums[2])};
+    if (i == n)
+        return most;
+    three_dots rest = vector_plain.dots_half(v + i, first + i, second + i, n - i);
+    return (three_dots){most.own + rest.own, most.first + rest.first, most.second + rest.second};
+}
+
 AVX2 static void add(float *sum, float scale, const float *v, size_t n)
 {
     size_t i = 0;
@@ -137,6 +155,6 @@ AVX2 static size_t argmax(const float *v, size_t n)
     return 0;
 }
 
-const vector_kernels vector_avx2 = {"avx2",    dot,     dot_half, add,  add_halves, scale_by,
-                                    from_half, to_half, to_bytes, peak, argmax};
+const vector_kernels vector_avx2 = {"avx2",   dot,       dot_half, dots_half, add,  add_halves,
+                                    scale_by, from_half, to_half,  to_bytes,  peak, argmax};
 #endif

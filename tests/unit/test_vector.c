@@ -25,6 +25,10 @@ static void best_kernels_match_the_plain_ones(void)
         CU_ASSERT(memcmp(h, plain_h, sizeof h) == 0);
         CU_ASSERT_DOUBLE_EQUAL(best->dot(a, b, n), plain->dot(a, b, n), 1e-4);
         CU_ASSERT_DOUBLE_EQUAL(best->dot_half(a, h, n), plain->dot_half(a, h, n), 1e-4);
+        three_dots dots = best->dots_half(h, a, b, n), plain_dots = plain->dots_half(h, a, b, n);
+        CU_ASSERT_DOUBLE_EQUAL(dots.own, plain_dots.own, 1e-4);
+        CU_ASSERT_DOUBLE_EQUAL(dots.first, plain_dots.first, 1e-4);
+        CU_ASSERT_DOUBLE_EQUAL(dots.second, plain_dots.second, 1e-4);
         CU_ASSERT_EQUAL(best->argmax(a, n), plain->argmax(a, n));
         CU_ASSERT_EQUAL(best->peak(a, n), plain->peak(a, n));
         int8_t bytes[LONGEST] = {0}, plain_bytes[LONGEST] = {0};

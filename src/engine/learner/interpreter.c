@@ -71,6 +71,7 @@ void interpreter_take(interpreter *in, model *m)
     for (span terms = buffer_span(&in->new_terms); terms.size;)
         model_admit(m, span_split(&terms, ' '));
     buffer_truncate(&in->new_terms, 0);
+    tracker_screen(in->tracker, &in->round.view);
 }
 
 static void run_part(void *context, size_t part, unsigned thread)
@@ -79,7 +80,7 @@ static void run_part(void *context, size_t part, unsigned thread)
     interpreter *in = context;
     error *err = &in->part_outcomes[part];
     err->code = part == TRACK_SENSES
-                    ? tracker_round(in->tracker, &in->round.view, &in->changes, err)
+                    ? tracker_review(in->tracker, &in->round.view, &in->changes, err)
                     : event_log_detect(in->event_log, &in->round.view, in->detector_corpus, err);
 }
 

@@ -183,8 +183,9 @@ static status learn_round(learner *l, error *err)
     double model_tokens;
     TRY(state_learn(&l->state, &model_tokens, err));
     double now_s = clock_steady_s();
-    bool is_wanted = now_s >= publisher_due_s(&l->publisher, false) ||
-                     (l->shared->config.serves && publisher_is_outgrown(&l->publisher, model_tokens));
+    bool serves = l->shared->config.serves;
+    bool is_wanted = now_s >= publisher_due_s(&l->publisher, !serves) ||
+                     (serves && publisher_is_outgrown(&l->publisher, model_tokens));
     bool is_due = is_wanted && may_publish(l) && stories_learned(l) > l->report.snapshot.documents;
     return is_due ? publish(l, PREVIEW_QUICK, err) : OK;
 }

@@ -129,7 +129,7 @@ typedef struct {
     error outcome;
 } handover;
 
-enum { FLUSH_INDEX, FREEZE_ROUND, HANDOVER_PARTS };
+enum { FLUSH_INDEX, TAKE_ROUND, HANDOVER_PARTS };
 
 static void hand_over(void *context, size_t part, unsigned thread)
 {

@@ -31,6 +31,10 @@ struct tracker {
     shift_screen *screen;
     double upkeep_credit, shift_credit;
     int64_t time_s; /* Of the last round. */
+
+    /* Of the round in hand. */
+    size_t upkeep;
+    ranking picked;
     sense_changes changes;
 };
 
@@ -55,6 +59,7 @@ void tracker_close(tracker *t)
     if (!t)
         return;
     sense_changes_free(&t->changes);
+    free(t->picked.items);
     shift_screen_free(t->screen);
     inventory_close(t->store);
     free(t->dir);
@@ -415,13 +420,13 @@ static bool has_results(const review_queue *a)
     return false;
 }
 
-static status work_through(review_queue *a, const ranking *picked, uint64_t last_story, error *err)
+static status work_through(review_queue *a, uint64_t last_story, error *err)
 {
     tracker *t = a->tracker;
     TRY(inventory_list(t->store, take_stored, a, err));
     TRY(attend_watched(a, err));
     TRY(plan_attended(a, err));
-    plan_shifting(a, picked);
+    plan_shifting(a, &t->picked);
     plan_upkeep(a);
     if (!a->upkeep && !has_work(a))
         return OK;
@@ -449,33 +454,32 @@ static status recall_round(tracker *t, uint64_t last_story, error *err)
 }
 
 /* The budget depends on the rounds alone, so that it is the same when they are given again. */
-static ranking spend_budget(tracker *t, review_queue *a)
+void tracker_screen(tracker *t, const round_view *round)
 {
-    double tokens = a->round->text->token_count, whole;
-    double days = t->time_s == TIME_NONE ? 0 : (double)(a->lex->time_s - t->time_s) / DAY_S;
-    t->time_s = a->lex->time_s;
+    double tokens = round->text->token_count, whole;
+    double days = t->time_s == TIME_NONE ? 0 : (double)(round->lexicon->time_s - t->time_s) / DAY_S;
+    t->time_s = round->lexicon->time_s;
     t->upkeep_credit = modf(t->upkeep_credit + UPKEEP_PER_TOKEN * tokens, &whole);
-    a->upkeep = (size_t)whole;
+    t->upkeep = (size_t)whole;
     t->shift_credit += SHIFTS_PER_TOKEN * tokens + CLAMP(SHIFTS_PER_DAY * days, 0, SHIFTS_SAVED_MAX);
-    ranking picked = {NEW(ranked, (size_t)t->shift_credit), (size_t)t->shift_credit, 0};
-    shift_screen_round(t->screen, a->round, t->threads, &picked);
-    t->shift_credit = fmin(t->shift_credit - (double)picked.count, SHIFTS_SAVED_MAX);
-    return picked;
+    free(t->picked.items);
+    t->picked = (ranking){NEW(ranked, (size_t)t->shift_credit), (size_t)t->shift_credit, 0};
+    shift_screen_round(t->screen, round, t->threads, &t->picked);
+    t->shift_credit = fmin(t->shift_credit - (double)t->picked.count, SHIFTS_SAVED_MAX);
 }
 
-status tracker_round(tracker *t, const round_view *round, const sense_changes **out, error *err)
+status tracker_review(tracker *t, const round_view *round, const sense_changes **out, error *err)
 {
     sense_changes_free(&t->changes);
     *out = &t->changes;
     review_queue *a = NEW(review_queue, 1);
-    *a = (review_queue){t, round, .lex = round->lexicon};
-    ranking picked = spend_budget(t, a);
+    *a = (review_queue){t, round, .lex = round->lexicon, .upkeep = t->upkeep};
 
     const chunk *text = round->text;
     uint64_t last_story = text->story_count ? text->stories[text->story_count - 1].number : 0, seen = 0;
     status st = inventory_get_progress(t->store, &seen, err);
     if (st == OK && last_story > seen)
-        st = work_through(a, &picked, last_story, err);
+        st = work_through(a, last_story, err);
     else if (st == OK)
         st = recall_round(t, last_story, err);
 
@@ -486,6 +490,5 @@ status tracker_round(tracker *t, const round_view *round, const sense_changes **
     }
     free(a->jobs);
     free(a);
-    free(picked.items);
     return st;
 }

@@ -2,10 +2,11 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "meaning/senses/direction_sum.h"
 
 #include <math.h>
 
-enum { BACKGROUND_SAMPLE = 6000 };
+enum { BACKGROUND_SAMPLE = 6000, LOOK_AHEAD = 3 };
 static const float ATTENTION = 5; /* A word at cosine 0.2 with the term counts twice. */
 static const float OWN_PART_REMOVED = 0.4f;
 static const float VAGUE_FREQUENCY = 3e-5f;
@@ -28,17 +29,25 @@ static float term_length(const lexicon *lex, uint32_t term)
 void background_measure(background *out, const lexicon *lex)
 {
     *out = (background){.lex = lex};
-    float direction[DIMENSIONS_MAX], total = 0, step = (float)(lex->tokens / BACKGROUND_SAMPLE);
+    float total = 0, step = (float)(lex->tokens / BACKGROUND_SAMPLE);
+    uint32_t *sample = UNSET(uint32_t, (size_t)lex->term_count + 1), count = 0;
     for (uint32_t word = 0; word < lex->term_count; word++) {
-        float draw = hash_unit(lex->hashes[word]) * step;
-        if (lex->counts[word] <= draw || lex->kinds[word] & TERM_PHRASE)
-            continue;
-        float mass = fmaxf(lex->counts[word], step) * encoder_word_weight(lex, word);
-        lexicon_direction(lex, word, direction);
-        vector_add(out->mean, mass, direction, lex->dimensions);
-        out->usual_length += mass * term_length(lex, word);
+        sample[count] = word;
+        count +=
+            (lex->counts[word] > hash_unit(lex->hashes[word]) * step) & !(lex->kinds[word] & TERM_PHRASE);
+    }
+    direction_sum sum;
+    direction_sum_begin(&sum, lex, NULL, out->mean);
+    for (uint32_t i = 0; i < count; i++) {
+        lexicon_prefetch(lex, sample[MIN(i + LOOK_AHEAD, count - 1)]);
+        float mass = MAX(lex->counts[sample[i]], step) * encoder_word_weight(lex, sample[i]);
+        term_direction d = direction_sum_measure(&sum, sample[i]);
+        direction_sum_add(&sum, &d, mass);
+        out->usual_length += mass * d.length;
         total += mass;
     }
+    direction_sum_end(&sum);
+    free(sample);
     if (total > 0) {
         vector_scale(out->mean, 1 / total, lex->dimensions);
         out->usual_length /= total;
@@ -54,20 +63,22 @@ bool background_finds_vague(const background *b, uint32_t word)
 void background_embed(const background *b, const bag *words, float part, float *out)
 {
     size_t n = b->lex->dimensions;
-    float direction[DIMENSIONS_MAX], total = 0;
-    memset(out, 0, n * sizeof *out);
-    ranked *known = NEW(ranked, words->count);
+    float total = 0;
+    ranked *known = UNSET(ranked, words->count);
     size_t count = 0;
     for (size_t i = 0; i < words->count; i++) {
         known[count] = (ranked){lexicon_find_hash(b->lex, words->items[i].word), words->items[i].weight};
         count += known[count].id != TERM_NONE;
     }
+    direction_sum sum;
+    direction_sum_begin(&sum, b->lex, NULL, out);
     for (size_t i = 0; i < count; i++) {
-        lexicon_prefetch(b->lex, known[MIN(i + 2, count - 1)].id);
-        lexicon_direction(b->lex, known[i].id, direction);
-        vector_add(out, known[i].score, direction, n);
+        lexicon_prefetch(b->lex, known[MIN(i + LOOK_AHEAD, count - 1)].id);
+        term_direction d = direction_sum_measure(&sum, known[i].id);
+        direction_sum_add(&sum, &d, known[i].score);
         total += known[i].score;
     }
+    direction_sum_end(&sum);
     free(known);
     vector_add(out, -part * total, b->mean, n);
     vector_normalise(out, n);
@@ -95,18 +106,19 @@ static float finish(const encoder *e, float *v)
 void encoder_embed(const encoder *e, const use_context *c, float *out, float weights[CONTEXT_WORDS_MAX])
 {
     size_t n = e->lex->dimensions;
-    float direction[DIMENSIONS_MAX], total = 0, told = 0;
-    memset(out, 0, n * sizeof *out);
+    float total = 0, told = 0;
+    direction_sum sum;
+    direction_sum_begin(&sum, e->lex, e->direction, out);
     for (uint32_t i = 0; i < c->word_count; i++) {
-        lexicon_prefetch(e->lex, c->words[MIN(i + 2, c->word_count - 1)]);
-        lexicon_direction(e->lex, c->words[i], direction);
+        lexicon_prefetch(e->lex, c->words[MIN(i + LOOK_AHEAD, c->word_count - 1)]);
         float telling = encoder_word_weight(e->lex, c->words[i]);
-        float kinship = 1 + ATTENTION * fmaxf(vector_dot(direction, e->direction, n), 0);
-        weights[i] = telling * context_nearness(c, i) * kinship;
-        vector_add(out, weights[i], direction, n);
+        term_direction d = direction_sum_measure(&sum, c->words[i]);
+        weights[i] = telling * context_nearness(c, i) * (1 + ATTENTION * MAX(d.cosine, 0));
+        direction_sum_add(&sum, &d, weights[i]);
         total += weights[i];
         told += telling;
     }
+    direction_sum_end(&sum);
     vector_add(out, -total, e->text->mean, n);
     float length = finish(e, out);
     vector_scale(out, fminf(told, 1), n);
@@ -122,7 +134,7 @@ void encoder_embed_bag(const encoder *e, const bag *words, float *out)
 encoded_uses encoder_embed_all(const encoder *e, const use_context *uses, size_t count)
 {
     size_t n = e->lex->dimensions;
-    encoded_uses u = {uses, count, n, NEW(float, count *n), memory_zeroed(count, sizeof *u.weights)};
+    encoded_uses u = {uses, count, n, UNSET(float, count *n), memory_zeroed(count, sizeof *u.weights)};
     for (size_t i = 0; i < count; i++)
         encoder_embed(e, &uses[i], u.vectors + i * n, u.weights[i]);
     return u;

@@ -1,6 +1,7 @@
 #include "meaning/senses/related.h"
 
 #include "base/memory.h"
+#include "meaning/senses/direction_sum.h"
 #include "meaning/senses/forms.h"
 
 #include <math.h>
@@ -59,20 +60,22 @@ related_terms related_gather(const encoder *e, const use_context *uses, size_t u
         mark_company(lex, uses, use_count, marks);
 
     related_terms c = {0};
-    float direction[DIMENSIONS_MAX];
+    direction_sum measures;
+    direction_sum_begin(&measures, lex, e->direction, NULL);
     for (uint32_t term = 0; term < lex->term_count; term++) {
         if (marks[term] < COMPANY_USES_MIN || forms_related(e->spelling, lexicon_spelling(lex, term)))
             continue;
-        lexicon_direction(lex, term, direction);
         RESERVE(c.terms, capacity, c.count + 1);
-        c.terms[c.count++] = (ranked){term, vector_dot(direction, e->direction, n)};
+        c.terms[c.count++] = (ranked){term, direction_sum_measure(&measures, term).cosine};
     }
     free(marks);
     if (c.count)
         ranked_sort(c.terms, c.count);
-    c.directions = memory_resize(NULL, c.count * n, sizeof *c.directions);
-    for (size_t i = 0; i < c.count; i++)
+    c.directions = UNSET(float, c.count *n);
+    for (size_t i = 0; i < c.count; i++) {
+        lexicon_prefetch(lex, c.terms[MIN(i + 2, c.count - 1)].id);
         lexicon_direction(lex, c.terms[i].id, c.directions + i * n);
+    }
     return c;
 }
 
