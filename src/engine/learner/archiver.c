@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #define STEP_BYTES (4 * MIB)
-#define COMMIT_S 0.5          /* A story can be found this soon after it is learned. */
-#define UNSERVED_COMMIT_S 4.0 /* Fewer commits make fewer segments to merge. */
-#define BACKFILL_QUIET_S 5.0  /* A backfill has ended when no late story has come for so long. */
+#define COMMIT_S 0.5           /* A story can be found this soon after it is learned. */
+#define UNSERVED_COMMIT_S 15.0 /* Fewer commits make fewer segments to merge. */
+#define BACKFILL_QUIET_S 5.0   /* A backfill has ended when no late story has come for so long. */
 /* A pipe's documents are gathered, to be sorted, until it pauses or they have waited long. */
 #define PIPE_PAUSE_S 1.0
 #define PIPE_GATHER_S 60.0

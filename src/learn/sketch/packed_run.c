@@ -2,9 +2,8 @@
 
 #include "base/memory.h"
 
-enum { CELL_BYTES = 3, CELL_BITS = 24, COUNT_BITS_MIN = 3, COUNT_BITS_MAX = 12, FRACTION_BITS = 16 };
-/* A cell is moved as four bytes, so one more follows the last. */
-enum { LONG_ENTRY_BYTES = CELL_BYTES + sizeof(uint32_t), PADDING = 1 };
+enum { CELL_BITS = 24, COUNT_BITS_MIN = 3, COUNT_BITS_MAX = 12, FRACTION_BITS = 16 };
+enum { PADDING = 1 }; /* A cell is moved as four bytes, so one more follows the last. */
 _Static_assert(RUN_COLUMNS_MAX == 1 << (CELL_BITS - COUNT_BITS_MIN), "every column fits a cell");
 
 static uint32_t count_bits_for(uint32_t column_count)
@@ -43,9 +42,19 @@ size_t packed_run_bytes(const packed_run *r)
     return r->row_count * sizeof *r->ends + r->size;
 }
 
-uint32_t packed_run_entry_bytes(uint32_t column_count, float count)
+static uint32_t row_start(const packed_run *r, uint32_t row_number)
 {
-    return count + 1 <= (float)escape_of(count_bits_for(column_count)) ? CELL_BYTES : LONG_ENTRY_BYTES;
+    return row_number ? r->ends[row_number - 1] : 0;
+}
+
+size_t packed_run_row_bytes(const packed_run *r, uint32_t row_number)
+{
+    return row_number < r->row_count ? r->ends[row_number] - row_start(r, row_number) : 0;
+}
+
+uint32_t packed_run_long_count(uint32_t column_count)
+{
+    return escape_of(count_bits_for(column_count));
 }
 
 void packed_run_append(packed_run *r, const sparse_row *from, uint64_t seed)
@@ -81,8 +90,7 @@ void packed_run_read(const packed_run *r, uint32_t row_number, float scale, spar
         return;
     sparse_row sums = *to; /* A copy that the compiler can keep in registers. */
     const uint32_t bits = r->count_bits, escape = escape_of(bits);
-    const uint8_t *at = r->bytes + (row_number ? r->ends[row_number - 1] : 0),
-                  *end = r->bytes + r->ends[row_number];
+    const uint8_t *at = r->bytes + row_start(r, row_number), *end = r->bytes + r->ends[row_number];
     for (; at < end; at += CELL_BYTES) {
         uint32_t cell = load_u32(at) & ((1 << CELL_BITS) - 1), count = cell & escape;
         if (__builtin_expect(count == escape, 0)) {

@@ -9,7 +9,7 @@
 #include "base/codec.h"
 #include "learn/sketch/sparse_row.h"
 
-enum { RUN_COLUMNS_MAX = 1 << 21 };
+enum { RUN_COLUMNS_MAX = 1 << 21, CELL_BYTES = 3, LONG_ENTRY_BYTES = CELL_BYTES + sizeof(uint32_t) };
 
 typedef struct {
     uint64_t epoch; /* Its counts are as they stood in this epoch of decay. */
@@ -24,8 +24,9 @@ typedef struct {
 packed_run packed_run_new(uint64_t epoch, uint32_t column_count, uint32_t rows, size_t bytes);
 void packed_run_free(packed_run *r);
 size_t packed_run_bytes(const packed_run *r);
-/* What an entry with this count takes in a run with so many columns. */
-uint32_t packed_run_entry_bytes(uint32_t column_count, float count);
+size_t packed_run_row_bytes(const packed_run *r, uint32_t row_number);
+/* The least count that makes a long entry, in a run with so many columns. */
+uint32_t packed_run_long_count(uint32_t column_count);
 
 /* Appends a row, rounding each count down after adding a random fraction, which keeps its expected value. */
 void packed_run_append(packed_run *r, const sparse_row *from, uint64_t seed);

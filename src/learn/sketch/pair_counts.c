@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <math.h>
 
-enum { SHARDS = 64, RUNS_MAX = 16, WORTH_LEVELS = 1 << 12, BYTES_PER_USE = 24 };
+enum { SHARDS = 64, RUNS_MAX = 16, WORTH_LEVELS = 1 << 12, SAMPLED_ROWS = 128, BYTES_PER_USE = 24 };
 
 typedef struct {
     packed_run runs[RUNS_MAX]; /* Oldest and largest first. */
@@ -245,21 +245,33 @@ static void merge_runs(const job *j, shard *s, uint32_t first_run, uint32_t wort
     s->runs[s->run_count++] = merged;
 }
 
-/* The least worth at which the shard's entries would fill no more than three quarters of its memory. */
-static uint32_t worth_to_stay(const job *j, const shard *s, sparse_row scratch)
+/* The least worth at which the shard's entries would fill no more than three quarters of its memory, to judge
+ * by one row in `stride`. */
+static uint32_t worth_to_stay(const job *j, const shard *s, uint32_t stride, sparse_row scratch)
 {
-    uint32_t bytes[WORTH_LEVELS] = {0};
-    for (uint32_t n = 0; n < s->row_count; n++) {
+    uint32_t bytes[WORTH_LEVELS] = {0}, long_count = packed_run_long_count(j->pairs->term_count);
+    size_t sampled_bytes = 0;
+    for (uint32_t n = stride / 2; n < s->row_count; n += stride) {
         pairs_row(j->pairs, s->terms[n], &scratch);
         for (size_t i = 0; i < scratch.size; i++)
             bytes[worth_of(j, s->terms[n], &scratch, i)] +=
-                packed_run_entry_bytes(j->pairs->term_count, scratch.counts[i]);
+                scratch.counts[i] + 1 > (float)long_count ? LONG_ENTRY_BYTES : CELL_BYTES;
+        for (const packed_run *r = s->runs; r < s->runs + s->run_count; r++)
+            sampled_bytes += packed_run_row_bytes(r, n);
     }
     double room = 0.75 * (double)j->shard_bytes_max - (double)(s->row_count * sizeof(uint32_t));
+    room *= stride > 1 ? (double)sampled_bytes / (double)shard_bytes(s, 0) : 1;
     uint32_t level = WORTH_LEVELS;
     while (level > 0 && (room -= bytes[level - 1]) >= 0)
         level--;
     return level;
+}
+
+static void evict(const job *j, shard *s, sparse_row scratch)
+{
+    merge_runs(j, s, 0, worth_to_stay(j, s, MAX(s->row_count / SAMPLED_ROWS, 1), scratch), scratch);
+    if (shard_bytes(s, 0) > j->shard_bytes_max)
+        merge_runs(j, s, 0, worth_to_stay(j, s, 1, scratch), scratch);
 }
 
 static void settle_shard(void *context, size_t index, unsigned thread)
@@ -267,7 +279,7 @@ static void settle_shard(void *context, size_t index, unsigned thread)
     job *j = context;
     shard *s = &j->pairs->shards[index];
     if (shard_bytes(s, 0) > j->shard_bytes_max) {
-        merge_runs(j, s, 0, worth_to_stay(j, s, j->scratch[thread]), j->scratch[thread]);
+        evict(j, s, j->scratch[thread]);
         return;
     }
     /* A run joins those after it once they are three times its size. */

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/ranking.h"
+#include "meaning/drift/coverage.h"
 
 enum {
     CHECKS_MAX = 12, /* A round's, for changes in the language, */
@@ -34,6 +35,8 @@ typedef struct {
     entry *entries;
     ranked *order;
     leader *leaders;
+    coverage led;
+    bool *touching; /* Scratch, beside the leaders. */
     uint32_t count, leader_count;
     buffer spelling;
 } job;
@@ -91,19 +94,27 @@ static uint32_t rank(job *j, float (*merit)(const entry *), float least)
     return count;
 }
 
-static bool are_variants(const entry *a, const entry *b)
+static bool overlap(const entry *a, const entry *b)
 {
     const candidate *x = a->assessed.candidate, *y = b->assessed.candidate;
-    return a->family == b->family || candidate_overlap(x, y) >= VARIANT_OVERLAP ||
-           candidate_overlap(y, x) >= VARIANT_OVERLAP;
+    return candidate_overlap(x, y) >= VARIANT_OVERLAP || candidate_overlap(y, x) >= VARIANT_OVERLAP;
 }
 
+/* The first leader of which the entry is a variant. */
 static const leader *leader_of(const job *j, const entry *e)
 {
-    for (const leader *l = j->leaders; l != j->leaders + j->leader_count; l++)
-        if (are_variants(l->entry, e))
-            return l;
+    memset(j->touching, 0, j->leader_count * sizeof *j->touching);
+    coverage_mark_touching(&j->led, e->assessed.candidate, j->touching);
+    for (uint32_t i = 0; i < j->leader_count; i++)
+        if (j->leaders[i].entry->family == e->family || (j->touching[i] && overlap(j->leaders[i].entry, e)))
+            return &j->leaders[i];
     return NULL;
+}
+
+static void add_leader(job *j, const entry *e, size_t place)
+{
+    coverage_add(&j->led, e->assessed.candidate, j->leader_count);
+    j->leaders[j->leader_count++] = (leader){e, place};
 }
 
 static status check(const job *j, entry *e, error *err)
@@ -170,7 +181,7 @@ static status find_language(job *j, error *err)
 {
     for (const entry *e = j->entries; e != j->entries + j->count; e++)
         if (e->has_alerted && is_own_find(e))
-            j->leaders[j->leader_count++] = (leader){e, SIZE_MAX};
+            add_leader(j, e, SIZE_MAX);
     TRY(check_the_best(j, err));
     uint32_t count = rank(j, by_score, TREND_SCORE_MIN);
     while (count > 0 && !j->entries[j->order[count - 1].id].assessed.is_checked)
@@ -183,7 +194,7 @@ static status find_language(job *j, error *err)
             add_variant(f, spell(j, e));
         if (l)
             continue;
-        j->leaders[j->leader_count++] = (leader){e, e->assessed.is_checked ? j->out->count : SIZE_MAX};
+        add_leader(j, e, e->assessed.is_checked ? j->out->count : SIZE_MAX);
         if (e->assessed.is_checked)
             add_finding(j, e, 0);
     }
@@ -197,7 +208,7 @@ static status find_news(job *j, error *err)
         entry *e = &j->entries[j->order[i].id];
         if (assessment_score(&e->assessed) >= WATCHED_SCORE_MIN || leader_of(j, e))
             continue;
-        j->leaders[j->leader_count++] = (leader){e, SIZE_MAX};
+        add_leader(j, e, SIZE_MAX);
         if (alert_policy_has_reported(j->in->policy, e->family))
             continue;
         TRY(check(j, e, err));
@@ -239,7 +250,14 @@ static status find_watched(job *j, error *err)
 status shortlist(const shortlist_input *in, findings *out, error *err)
 {
     uint32_t most = in->candidates->count;
-    job j = {in, out, NEW(entry, most), NEW(ranked, most), NEW(leader, most), .count = 0};
+    job j = {in,
+             out,
+             NEW(entry, most),
+             NEW(ranked, most),
+             NEW(leader, most),
+             coverage_new(&in->bursts->text),
+             NEW(bool, most),
+             .count = 0};
     assess_all(&j);
     status st = find_language(&j, err);
     if (st == OK)
@@ -249,6 +267,8 @@ status shortlist(const shortlist_input *in, findings *out, error *err)
     free(j.entries);
     free(j.order);
     free(j.leaders);
+    coverage_free(&j.led);
+    free(j.touching);
     buffer_free(&j.spelling);
     return st;
 }
