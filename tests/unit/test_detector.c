@@ -119,8 +119,8 @@ static void pass_weeks(stream *s, int count)
             s->week.tokens[at] = 1000000 + at;
         round.renumbered = s->evicts ? s->week.tokens : NULL;
         findings found = {0};
-        REQUIRE(detector_round(s->detector, &round, &s->asked, &(exact_past){scan_past, s}, &found, NULL) ==
-                OK);
+        detector_take(s->detector, &round, &s->asked);
+        REQUIRE(detector_weigh(s->detector, &s->asked, &(exact_past){scan_past, s}, &found, NULL) == OK);
         for (size_t k = 0; k < found.count; k++) {
             const finding *f = &found.items[k];
             if (f->is_alert || f->is_trend || f->is_event)

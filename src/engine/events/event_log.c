@@ -14,7 +14,8 @@
 
 /* One round on its way to the store. */
 typedef struct {
-    const round_view *round;
+    uint64_t round, last_story; /* The round is 0 if it has no date. */
+    int64_t time_s;
     const sense_changes *changes;
     bool is_replay, was_stored;
     watchlist asked;
@@ -86,7 +87,7 @@ static status read_muted_sources(const event_log *c, watchlist *out, error *err)
 
 static status read_watchlist(const event_log *c, round_job *job, error *err)
 {
-    TRY(events_replayed(c->store, job->round->number, &job->was_stored, &job->asked_bytes, err));
+    TRY(events_replayed(c->store, job->round, &job->was_stored, &job->asked_bytes, err));
     if (job->was_stored) {
         source s = source_of(buffer_span(&job->asked_bytes));
         watchlist_get(&s, &job->asked);
@@ -100,11 +101,6 @@ static status read_watchlist(const event_log *c, round_job *job, error *err)
     sink s = sink_to_buffer(&job->asked_bytes);
     watchlist_put(&s, &job->asked);
     return OK;
-}
-
-static uint64_t last_story(const round_view *round)
-{
-    return round->text->story_count ? round->text->stories[round->text->story_count - 1].number : 0;
 }
 
 static void weigh_change(event_log *c, round_job *job, size_t index)
@@ -138,7 +134,7 @@ static bool is_watched(const round_job *job, const finding *f)
 
 static status write_events(const event_log *c, const round_job *job, json_object *list, error *err)
 {
-    event_writer writer = {c->config.corpus, job->round->lexicon->time_s, last_story(job->round), list};
+    event_writer writer = {c->config.corpus, job->time_s, job->last_story, list};
     size_t own_findings = c->found.count;
     for (size_t i = 0; i < job->changes->count; i++) {
         const sense_change *change = &job->changes->items[i];
@@ -158,7 +154,7 @@ static status write_events(const event_log *c, const round_job *job, json_object
 }
 
 /* Its spans are the finding's, but for `variants`, which is the buffer's. */
-static trend trend_of(const finding *f, const round_view *round, buffer *variants)
+static trend trend_of(const finding *f, const round_job *job, buffer *variants)
 {
     for (uint32_t i = 0; i < f->variant_count; i++)
         buffer_printf(variants, "%s%s", i ? " " : "", f->variants[i].data);
@@ -167,9 +163,9 @@ static trend trend_of(const finding *f, const round_view *round, buffer *variant
                    .variants = buffer_span(variants),
                    .cause = cause_name(f->cause),
                    .score = f->score,
-                   .time_s = round->lexicon->time_s,
+                   .time_s = job->time_s,
                    .since_s = day_start(f->since_day),
-                   .through = last_story(round),
+                   .through = job->last_story,
                    .alerted = f->is_alert};
 }
 
@@ -177,15 +173,11 @@ static status store_round(event_log *c, const round_job *job, error *err)
 {
     trend *trends = NEW(trend, c->found.count);
     buffer *variants = NEW(buffer, c->found.count);
-    round_record record = {job->round->number,
-                           job->round->lexicon->time_s,
-                           json_object_new_array(),
-                           trends,
-                           0,
-                           buffer_span(&job->asked_bytes)};
+    round_record record = {job->round, job->time_s, json_object_new_array(),
+                           trends,     0,           buffer_span(&job->asked_bytes)};
     for (size_t i = 0; i < c->found.count; i++)
         if (c->found.items[i].is_trend)
-            trends[record.trend_count++] = trend_of(&c->found.items[i], job->round, &variants[i]);
+            trends[record.trend_count++] = trend_of(&c->found.items[i], job, &variants[i]);
     status st = write_events(c, job, record.events, err);
     if (st == OK)
         st = backfill_sift(c->store, c->inherited, job->is_replay, &record, err);
@@ -199,28 +191,32 @@ static status store_round(event_log *c, const round_job *job, error *err)
     return st == OK ? count_events(c, err) : st;
 }
 
-status event_log_detect(event_log *c, const round_view *round, corpus *stories, error *err)
+status event_log_take(event_log *c, const round_view *round, bool is_replay, error *err)
 {
     findings_free(&c->found);
     end_job(&c->job);
     if (round->lexicon->time_s == TIME_NONE)
         return OK;
-    c->job = (round_job){round, .asked = watchlist_new(c->config.alerts.alerts_per_month)};
+    c->job = (round_job){round->number, round_last_story(round), round->lexicon->time_s,
+                         .is_replay = is_replay, .asked = watchlist_new(c->config.alerts.alerts_per_month)};
     TRY(read_watchlist(c, &c->job, err));
-    archive_past archive = {stories, last_story(round)};
-    return detector_round(c->detector, round, &c->job.asked, &(exact_past){archive_past_walk, &archive},
-                          &c->found, err);
+    detector_take(c->detector, round, &c->job.asked);
+    return OK;
 }
 
-status event_log_record(event_log *c, const round_view *round, const sense_changes *changes, bool is_replay,
-                        error *err)
+status event_log_detect(event_log *c, corpus *stories, error *err)
+{
+    archive_past archive = {stories, c->job.last_story};
+    exact_past past = {archive_past_walk, &archive};
+    return c->job.round ? detector_weigh(c->detector, &c->job.asked, &past, &c->found, err) : OK;
+}
+
+status event_log_record(event_log *c, const sense_changes *changes, error *err)
 {
     round_job *job = &c->job;
     if (!job->round)
         return OK;
-    job->round = round;
     job->changes = changes;
-    job->is_replay = is_replay;
     job->change_findings = NEW(size_t, changes->count);
     for (size_t i = 0; i < changes->count; i++)
         weigh_change(c, job, i);

@@ -32,14 +32,14 @@ typedef struct {
 status event_log_open(const event_log_config *config, event_log **out, error *err);
 void event_log_close(event_log *c); /* NULL is fine. */
 
-/* These two take each round in turn, never a preview. The first needs only its text and terms, and the corpus
- * to have its stories. The round's events are durable when the second returns. A round that is given again
- * after a crash stores nothing again, and runs under the watchlist, mutes and budget that it first had. An
- * event that an earlier generation stored is not stored again, and the others of a replay are marked
- * `backfilled`. After a failure, only event_log_close may be called. */
-status event_log_detect(event_log *c, const round_view *round, corpus *stories, error *err);
-status event_log_record(event_log *c, const round_view *round, const sense_changes *changes, bool is_replay,
-                        error *err);
+/* These three take each round in turn, never a preview. The second needs the corpus to have its stories, and
+ * its events are durable when the third returns. A round that is given again after a crash stores nothing
+ * again, and runs under the watchlist, mutes and budget that it first had. An event that an earlier
+ * generation stored is not stored again, and the others of a replay are marked `backfilled`. After a failure,
+ * only event_log_close may be called. */
+status event_log_take(event_log *c, const round_view *round, bool is_replay, error *err);
+status event_log_detect(event_log *c, corpus *stories, error *err);
+status event_log_record(event_log *c, const sense_changes *changes, error *err);
 /* What that round found, lent until the next. */
 const findings *event_log_findings(const event_log *c);
 

@@ -4,10 +4,12 @@
 #include "base/scan.h"
 #include "meaning/inventory/tracker.h"
 
-enum { TRACK_SENSES, DETECT_TERMS, PARTS }; /* The longer comes first. */
+/* A round is taken, and then interpreted, in parts that run side by side. The longest come first. */
+enum { TAKE_BURSTS, TAKE_INDEX, TAKE_SHIFTS, TAKE_LEXICON, TAKING_PARTS };
+enum { REVIEW_SENSES, DETECT_TERMS, INTERPRETING_PARTS };
 
 struct interpreter {
-    corpus *corpus;
+    indexer *indexer;
     pool *threads;
     tracker *tracker;
     event_log *event_log;
@@ -16,11 +18,12 @@ struct interpreter {
 
     /* The round in hand. */
     pool_loop loop;
-    frozen_round round;
+    const round_view *round; /* Only while it is taken. */
     bool is_replay;
-    corpus *detector_corpus;
+    lexicon lex;
+    uint64_t lex_round; /* That of which `lex` is a copy, or 0. */
     const sense_changes *changes;
-    error part_outcomes[PARTS], outcome;
+    error part_outcomes[TAKING_PARTS], outcome;
 };
 
 static void update_stats(interpreter *in)
@@ -29,9 +32,10 @@ static void update_stats(interpreter *in)
         (interpreter_stats){event_log_get_stats(in->event_log), tracker_terms_not_screened(in->tracker)};
 }
 
-status interpreter_open(const engine_config *config, corpus *stories, uint64_t generation, pool *threads,
+status interpreter_open(const engine_config *config, indexer *ix, uint64_t generation, pool *threads,
                         interpreter **out, error *err)
 {
+    corpus *stories = indexer_corpus(ix);
     size_t memory_bytes = config->settings.memory_bytes;
     event_log_config for_event_log = {.dir = config->dir,
                                       .memory_bytes = budget_bytes(memory_bytes, SHARE_DRIFT),
@@ -39,7 +43,7 @@ status interpreter_open(const engine_config *config, corpus *stories, uint64_t g
                                       .generation = generation,
                                       .alerts = config->alerts};
     interpreter *in = NEW(interpreter, 1);
-    in->corpus = stories;
+    in->indexer = ix;
     in->threads = threads;
     status st = tracker_open(config->dir, stories, threads, budget_bytes(memory_bytes, SHARE_SENSES),
                              &in->tracker, err);
@@ -60,28 +64,57 @@ void interpreter_close(interpreter *in)
     pool_await(in->threads, &in->loop);
     event_log_close(in->event_log);
     tracker_close(in->tracker);
-    frozen_round_free(&in->round);
+    lexicon_free_copy(&in->lex);
     buffer_free(&in->new_terms);
     free(in);
 }
 
-void interpreter_take(interpreter *in, model *m)
+static status run_parts(interpreter *in, size_t count, pool_task *run_part, error *err)
 {
-    model_freeze(m, &in->round);
-    for (span terms = buffer_span(&in->new_terms); terms.size;)
-        model_admit(m, span_split(&terms, ' '));
-    buffer_truncate(&in->new_terms, 0);
-    tracker_screen(in->tracker, &in->round.view);
+    pool_run(in->threads, count, run_part, in);
+    for (size_t part = 0; part < count; part++)
+        TRY(error_pass_on(&in->part_outcomes[part], err));
+    return OK;
 }
 
-static void run_part(void *context, size_t part, unsigned thread)
+static void copy_lexicon(interpreter *in, const round_view *round)
+{
+    bool follows = in->lex_round > 0 && in->lex_round + 1 == round->number && !round->renumbered;
+    lexicon_copy(&in->lex, round->lexicon, follows ? round->moved : NULL, round->moved_count);
+    in->lex_round = round->number;
+}
+
+static void take_part(void *context, size_t part, unsigned thread)
 {
     (void)thread;
     interpreter *in = context;
     error *err = &in->part_outcomes[part];
-    err->code = part == TRACK_SENSES
-                    ? tracker_review(in->tracker, &in->round.view, &in->changes, err)
-                    : event_log_detect(in->event_log, &in->round.view, in->detector_corpus, err);
+    if (part == TAKE_BURSTS)
+        err->code = event_log_take(in->event_log, in->round, in->is_replay, err);
+    else if (part == TAKE_INDEX)
+        err->code = indexer_flush(in->indexer, err);
+    else if (part == TAKE_SHIFTS)
+        tracker_screen(in->tracker, in->round);
+    else
+        copy_lexicon(in, in->round);
+}
+
+static status detect_terms(interpreter *in, error *err)
+{
+    corpus *stories;
+    TRY(corpus_clone(indexer_corpus(in->indexer), &stories, err));
+    status st = event_log_detect(in->event_log, stories, err);
+    corpus_close(stories);
+    return st;
+}
+
+static void interpret_part(void *context, size_t part, unsigned thread)
+{
+    (void)thread;
+    interpreter *in = context;
+    error *err = &in->part_outcomes[part];
+    err->code = part == REVIEW_SENSES ? tracker_review(in->tracker, &in->lex, &in->changes, err)
+                                      : detect_terms(in, err);
 }
 
 static void note_new_terms(interpreter *in)
@@ -96,12 +129,8 @@ static void note_new_terms(interpreter *in)
 
 static status interpret(interpreter *in, error *err)
 {
-    TRY(corpus_clone(in->corpus, &in->detector_corpus, err));
-    pool_run(in->threads, PARTS, run_part, in);
-    corpus_close(in->detector_corpus);
-    for (size_t part = 0; part < PARTS; part++)
-        TRY(error_pass_on(&in->part_outcomes[part], err));
-    TRY(event_log_record(in->event_log, &in->round.view, in->changes, in->is_replay, err));
+    TRY(run_parts(in, INTERPRETING_PARTS, interpret_part, err));
+    TRY(event_log_record(in->event_log, in->changes, err));
     note_new_terms(in);
     return OK;
 }
@@ -111,14 +140,16 @@ static void run_round(void *context, size_t index, unsigned thread)
     (void)index, (void)thread;
     interpreter *in = context;
     in->outcome.code = interpret(in, &in->outcome);
-    frozen_round_drop_text(&in->round);
 }
 
-void interpreter_start(interpreter *in, bool is_replay)
+status interpreter_start(interpreter *in, const round_view *round, bool is_replay, error *err)
 {
+    in->round = round;
     in->is_replay = is_replay;
+    TRY(run_parts(in, TAKING_PARTS, take_part, err));
     in->loop = (pool_loop){run_round, in, .count = 1};
     pool_start(in->threads, &in->loop);
+    return OK;
 }
 
 status interpreter_await(interpreter *in, error *err)
@@ -129,6 +160,13 @@ status interpreter_await(interpreter *in, error *err)
     return OK;
 }
 
+void interpreter_invite(interpreter *in, model *m)
+{
+    for (span terms = buffer_span(&in->new_terms); terms.size;)
+        model_admit(m, span_split(&terms, ' '));
+    buffer_truncate(&in->new_terms, 0);
+}
+
 interpreter_stats interpreter_get_stats(const interpreter *in)
 {
     return in->stats;
@@ -136,7 +174,8 @@ interpreter_stats interpreter_get_stats(const interpreter *in)
 
 void interpreter_shrink(interpreter *in)
 {
-    frozen_round_free(&in->round);
+    lexicon_free_copy(&in->lex);
+    in->lex_round = 0;
 }
 
 void interpreter_save(const interpreter *in, sink *s)

@@ -4,24 +4,25 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "keep/archive/corpus.h"
+#include "keep/archive/indexer.h"
 #include "learn/model/model.h"
 
 typedef struct interpreter interpreter;
 
-/* The corpus and the pool are borrowed. On failure *out is NULL. */
-status interpreter_open(const engine_config *config, corpus *stories, uint64_t generation, pool *threads,
+/* The indexer and the pool are borrowed. On failure *out is NULL. */
+status interpreter_open(const engine_config *config, indexer *ix, uint64_t generation, pool *threads,
                         interpreter **out, error *err);
 void interpreter_close(interpreter *in); /* Waits for its round. NULL is fine. */
 
-/* These two hand it the round that the model has just learned. The first also invites to the model the new
- * terms of the round before: always here, so that it makes no difference when that one was finished. The
- * second needs the corpus to show the round's stories, and to be left alone until interpreter_await. */
-void interpreter_take(interpreter *in, model *m);
-void interpreter_start(interpreter *in, bool is_replay);
-/* Call it before any other function, except the next. After a failure, only interpreter_close may be called.
+/* Takes what it needs of the round that the model has just learned, has the indexer store the round's
+ * stories, and goes on by itself. The indexer must not flush again until interpreter_await. */
+status interpreter_start(interpreter *in, const round_view *round, bool is_replay, error *err);
+/* Call it before any other function, except for stats. After a failure, only interpreter_close may be called.
  */
 status interpreter_await(interpreter *in, error *err);
+
+/* Invites to the model the new terms of the last round that was started. */
+void interpreter_invite(interpreter *in, model *m);
 
 typedef struct {
     event_log_stats event_log;

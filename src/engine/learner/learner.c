@@ -116,6 +116,14 @@ static status after_writing(learner *l, status st, error *err)
     return OK;
 }
 
+/* The preview is worked out while the disk is waited for. */
+static status start_preview(learner *l, preview_effort effort, error *err)
+{
+    TRY(state_settle(&l->state, err));
+    state_start_preview(&l->state, effort);
+    return OK;
+}
+
 /* The archive commits first, so that a snapshot never speaks of stories that cannot be found. */
 static status publish(learner *l, preview_effort effort, error *err)
 {
@@ -126,8 +134,9 @@ static status publish(learner *l, preview_effort effort, error *err)
                           .period = set->period,
                           .kind = effort == PREVIEW_QUICK ? SNAPSHOT_QUICK : SNAPSHOT_THOROUGH};
     double began_s = clock_steady_s();
+    TRY(start_preview(l, effort, err));
     TRY(commit(l, err));
-    const lexicon *lex = state_preview(&l->state, effort);
+    const lexicon *lex = model_preview(l->state.model, effort).lexicon;
     status st = publisher_write(&l->publisher, &info, lex, began_s, err);
     if (st == OK)
         report_set_snapshot(&l->report, &info, lex);
@@ -387,6 +396,8 @@ static bool is_done(const learner *l)
 /* The checkpoint comes first, since it gives the digest for nothing. */
 static status save_all(learner *l, error *err)
 {
+    if (l->state.totals.story == l->archived->queued && !is_flushed(l))
+        TRY(start_preview(l, PREVIEW_THOROUGH, err));
     if (l->state.totals.story > l->checkpoint_story || l->shared->config.settings.disk_bytes)
         TRY(write_checkpoint(l, err));
     TRY(l->state.totals.story == l->archived->queued ? flush(l, err) : after_writing(l, OK, err));

@@ -71,8 +71,7 @@ status state_open(state *s, const engine_config *config, archive *a, pool *threa
                  .archived = archive_get_totals(a),
                  .indexer = archive_indexer(a),
                  .threads = threads};
-    TRY(interpreter_open(config, indexer_corpus(s->indexer), s->totals.generation, threads, &s->interpreter,
-                         err));
+    TRY(interpreter_open(config, s->indexer, s->totals.generation, threads, &s->interpreter, err));
     if (saved)
         TRY(load(s, &for_model, threads, saved, err));
     else
@@ -124,32 +123,14 @@ status state_take(state *s, const passage *p, task_item *item, bool *round_due, 
     return indexer_end_story(s->indexer, story, copied, err);
 }
 
-typedef struct {
-    state *state;
-    error outcome;
-} handover;
-
-enum { FLUSH_INDEX, TAKE_ROUND, HANDOVER_PARTS };
-
-static void hand_over(void *context, size_t part, unsigned thread)
-{
-    (void)thread;
-    handover *h = context;
-    if (part == FLUSH_INDEX)
-        h->outcome.code = indexer_flush(h->state->indexer, &h->outcome);
-    else
-        interpreter_take(h->state->interpreter, h->state->model);
-}
-
+/* A round's new terms are invited only after the next, so it makes no difference when they were found. */
 status state_learn(state *s, double *model_tokens, error *err)
 {
-    *model_tokens = model_learn(s->model).lexicon->tokens;
+    round_view round = model_learn(s->model);
+    *model_tokens = round.lexicon->tokens;
     TRY(state_settle(s, err));
-    handover h = {.state = s};
-    pool_run(s->threads, HANDOVER_PARTS, hand_over, &h);
-    TRY(error_pass_on(&h.outcome, err));
-    interpreter_start(s->interpreter, s->archived->is_replaying);
-    return OK;
+    interpreter_invite(s->interpreter, s->model);
+    return interpreter_start(s->interpreter, &round, s->archived->is_replaying, err);
 }
 
 status state_settle(state *s, error *err)
@@ -157,8 +138,8 @@ status state_settle(state *s, error *err)
     return interpreter_await(s->interpreter, err);
 }
 
-const lexicon *state_preview(state *s, preview_effort effort)
+void state_start_preview(state *s, preview_effort effort)
 {
     interpreter_shrink(s->interpreter);
-    return model_preview(s->model, effort).lexicon;
+    model_start_preview(s->model, effort);
 }

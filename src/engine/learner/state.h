@@ -42,8 +42,9 @@ status state_take(state *s, const passage *p, task_item *item, bool *round_due, 
 status state_learn(state *s, double *model_tokens, error *err);
 status state_settle(state *s, error *err);
 
-/* As model_preview. */
-const lexicon *state_preview(state *s, preview_effort effort);
+/* As model_start_preview, for a state that is settled. */
+void state_start_preview(state *s, preview_effort effort);
+
 /* Writes a checkpoint's body, and returns the digest. */
 uint64_t state_save(const state *s, sink *out);
 uint64_t state_digest(const state *s);

@@ -10,11 +10,10 @@
 #include <math.h>
 
 enum {
-    TERM_BYTES = 1500, /* A term's vector, packed too, its copy in a preview or a frozen round, and all its
+    TERM_BYTES = 1500, /* A term's vector, packed too, its copy in a preview or for reviews, and all its
                           smaller parts. */
     TERMS_MAX = 1 << 21,
-    ROUND_TOKEN_BYTES = 32,  /* At the peak of a round. */
-    FROZEN_TOKEN_BYTES = 14, /* The round before may still be read then. */
+    ROUND_TOKEN_BYTES = 32, /* At the peak of a round. */
     ROUND_TOKENS_MIN = 4096,
     ROUND_TOKENS_MAX = 2500000,
     WORKING_BYTES = 16 << 20, /* Atoms, their copy, and the matrices of a step. */
@@ -47,8 +46,11 @@ struct model {
     parameters preview;
     round_buffer closed;
     uint32_t *renumbered, *moved;
-    size_t moved_count;
     lexicon view;
+    pool_loop previewing;
+    bool has_preview;
+    preview_effort effort;
+    round_view previewed;
 };
 
 static size_t percent(const model *m, size_t share)
@@ -59,7 +61,7 @@ static size_t percent(const model *m, size_t share)
 /* Pair counts get whatever the other parts leave. */
 static size_t pair_bytes_max(const model *m)
 {
-    size_t others = percent(m, 9) + (size_t)m->round_tokens_max * (ROUND_TOKEN_BYTES + FROZEN_TOKEN_BYTES) +
+    size_t others = percent(m, 9) + (size_t)m->round_tokens_max * ROUND_TOKEN_BYTES +
                     (size_t)m->known.terms.count * TERM_BYTES + WORKING_BYTES;
     return MAX(m->config.memory_bytes, others + percent(m, 10)) - others;
 }
@@ -83,6 +85,8 @@ model *model_new(const model_config *config, pool *threads)
 
 void model_end_preview(model *m)
 {
+    pool_await(m->threads, &m->previewing);
+    m->has_preview = false;
     parameters_free(&m->preview);
     round_buffer_free(&m->closed);
     free(m->renumbered);
@@ -252,7 +256,6 @@ static discourse_input input_of(round_work *t)
 static round_view end_round_work(round_work *t)
 {
     t->model->moved = t->due;
-    t->model->moved_count = t->due_count;
     return view_of(t, &t->model->view);
 }
 
@@ -309,24 +312,15 @@ round_view model_learn(model *m)
     m->open_age_s = 0;
     round_view view = end_round_work(&t);
     view.renumbered = m->renumbered;
+    view.moved = t.due;
+    view.moved_count = t.due_count;
     return view;
-}
-
-void model_freeze(model *m, frozen_round *out)
-{
-    bool follows = out->view.number > 0 && out->view.number + 1 == m->stats.rounds && !m->renumbered;
-    lexicon_copy(&out->lexicon, &m->view, follows ? m->moved : NULL, m->moved_count);
-    frozen_round_drop_text(out);
-    out->buffered = m->closed;
-    out->renumbered = m->renumbered;
-    out->view =
-        (round_view){m->stats.rounds, &out->buffered.text, &out->lexicon, out->renumbered, &out->buffered};
-    m->closed = (round_buffer){0};
-    m->renumbered = NULL;
 }
 
 void model_admit(model *m, span spelling)
 {
+    pool_await(m->threads, &m->previewing);
+    m->has_preview = false;
     invitations_add(&m->invited, spelling);
 }
 
@@ -336,11 +330,8 @@ static round_view end_preview(round_work *t)
     return end_round_work(t);
 }
 
-round_view model_preview(model *m, preview_effort effort)
+static round_view update_preview(model *m, preview_effort effort)
 {
-    model_end_preview(m);
-    await_pairs(m);
-    m->preview = parameters_copy(&m->known);
     parameters *k = &m->preview;
     round_work t = begin_round_work(m, k, &m->open);
     count_text(&t, NULL);
@@ -363,6 +354,33 @@ round_view model_preview(model *m, preview_effort effort)
     retrofit(k->embedding.vectors, &k->terms, k->discourse.centre, m->threads);
     discourse_polish(&k->discourse, input_of(&t));
     return end_preview(&t);
+}
+
+static void run_preview(void *context, size_t index, unsigned thread)
+{
+    (void)index, (void)thread;
+    model *m = context;
+    m->previewed = update_preview(m, m->effort);
+}
+
+void model_start_preview(model *m, preview_effort effort)
+{
+    if (m->has_preview && m->effort == effort)
+        return;
+    model_end_preview(m);
+    await_pairs(m);
+    m->preview = parameters_copy(&m->known);
+    m->has_preview = true;
+    m->effort = effort;
+    m->previewing = (pool_loop){run_preview, m, .count = 1};
+    pool_start(m->threads, &m->previewing);
+}
+
+round_view model_preview(model *m, preview_effort effort)
+{
+    model_start_preview(m, effort);
+    pool_await(m->threads, &m->previewing);
+    return m->previewed;
 }
 
 model_stats model_get_stats(const model *m)

@@ -4,7 +4,7 @@
 
 #include "base/pool.h"
 #include "input/text/tokenized_text.h"
-#include "learn/model/frozen_round.h"
+#include "learn/model/round.h"
 
 typedef struct model model;
 
@@ -36,9 +36,6 @@ void model_free(model *m);
 bool model_add(model *m, uint64_t number, int64_t time_s, uint64_t source_hash, const tokenized_text *text);
 /* Closes the round and learns from it. */
 round_view model_learn(model *m);
-/* Call it straight after model_learn, whose view it ends. Replaces what `out` held, which is quickest if that
- * was the round before. */
-void model_freeze(model *m, frozen_round *out);
 
 /* The word or two-word phrase enters the vocabulary at its next use, however rare. Views stay valid. */
 void model_admit(model *m, span spelling);
@@ -50,6 +47,8 @@ typedef enum {
 
 /* Brings a copy up to date with the open round, retrofits its vectors, and leaves the model as it was. */
 round_view model_preview(model *m, preview_effort effort);
+/* Has the pool begin on what model_preview will be asked for. The model may be saved meanwhile. */
+void model_start_preview(model *m, preview_effort effort);
 /* Gives back the copy's memory. Adding or learning does so too. */
 void model_end_preview(model *m);
 

@@ -14,4 +14,12 @@ typedef struct {
      * for each term of the round before. Otherwise NULL. */
     const uint32_t *renumbered;
     const round_buffer *buffered; /* Knows the words that are outside the vocabulary. */
+    const uint32_t *moved;        /* The terms whose vectors are new or have changed. */
+    size_t moved_count;
 } round_view;
+
+/* The number of its last story, or 0. */
+static inline uint64_t round_last_story(const round_view *round)
+{
+    return round->text->story_count ? round->text->stories[round->text->story_count - 1].number : 0;
+}

@@ -16,6 +16,7 @@ struct detector {
     bursts bursts;
     alert_policy policy;
     uint64_t candidates_refused;
+    candidates found; /* Between taking a round and weighing it. */
 };
 
 detector *detector_new(size_t memory_bytes)
@@ -28,6 +29,7 @@ detector *detector_new(size_t memory_bytes)
 static void stop(detector *d)
 {
     if (d->has_started) {
+        candidates_free(&d->found);
         bursts_free(&d->bursts);
         alert_policy_free(&d->policy);
     }
@@ -53,25 +55,28 @@ static bool is_unmuted(const void *asked, const chunk_story *story)
     return !watchlist_mutes_source(asked, story->source);
 }
 
-status detector_round(detector *d, const round_view *round, const watchlist *asked, const exact_past *past,
-                      findings *out, error *err)
+void detector_take(detector *d, const round_view *round, const watchlist *asked)
 {
     int32_t day = day_of(round->lexicon->time_s);
     if (!d->has_started || day < d->bursts.today - CLOCK_RESET_DAYS)
         start(d, day);
-    candidates found = candidates_new(d->memory_bytes / CANDIDATES_PART);
-    bursts_take(&d->bursts, round, is_unmuted, asked, &found);
+    d->found = candidates_new(d->memory_bytes / CANDIDATES_PART);
+    bursts_take(&d->bursts, round, is_unmuted, asked, &d->found);
     for (uint32_t i = 0; i < asked->watched.count; i++)
-        candidates_ask(&found, &d->bursts.text, vocabulary_spelling(&asked->watched, i));
-    candidates_locate(&found, &d->bursts.text);
+        candidates_ask(&d->found, &d->bursts.text, vocabulary_spelling(&asked->watched, i));
+}
+
+status detector_weigh(detector *d, const watchlist *asked, const exact_past *past, findings *out, error *err)
+{
+    candidates_locate(&d->found, &d->bursts.text);
     alert_policy_advance(&d->policy, d->bursts.today);
     size_t first = out->count;
-    status st = shortlist(&(shortlist_input){&d->bursts, &found, &d->policy, asked, past}, out, err);
+    status st = shortlist(&(shortlist_input){&d->bursts, &d->found, &d->policy, asked, past}, out, err);
     for (size_t i = first; i < out->count; i++)
         (out->items[i].is_only_watched ? alert_policy_decide_watched : alert_policy_decide)(&d->policy, asked,
                                                                                             &out->items[i]);
-    d->candidates_refused += found.refused;
-    candidates_free(&found);
+    d->candidates_refused += d->found.refused;
+    candidates_free(&d->found);
     bursts_fit(&d->bursts);
     return st;
 }

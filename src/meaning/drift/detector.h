@@ -21,10 +21,11 @@ typedef struct {
 detector *detector_new(size_t memory_bytes);
 void detector_free(detector *d); /* NULL is fine. */
 
-/* Takes every closed round of a dated stream in turn, and adds its findings. After a failure, which is that
- * of `past`, only detector_free may be called. */
-status detector_round(detector *d, const round_view *round, const watchlist *asked, const exact_past *past,
-                      findings *out, error *err);
+/* These two take every closed round of a dated stream in turn. The first finds its candidates, and the
+ * second, which no longer needs the round, adds the findings. After a failure, which is that of `past`, only
+ * detector_free may be called. */
+void detector_take(detector *d, const round_view *round, const watchlist *asked);
+status detector_weigh(detector *d, const watchlist *asked, const exact_past *past, findings *out, error *err);
 /* After a round, adds the finding of a sense that appeared or grew in it. */
 void detector_add_sense(detector *d, const watchlist *asked, sense_growth *growth, findings *out);
 detector_stats detector_get_stats(const detector *d);

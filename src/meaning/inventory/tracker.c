@@ -33,6 +33,7 @@ struct tracker {
     int64_t time_s; /* Of the last round. */
 
     /* Of the round in hand. */
+    uint64_t first_story, last_story;
     size_t upkeep;
     ranking picked;
     sense_changes changes;
@@ -107,7 +108,6 @@ typedef struct {
 /* One round's work. */
 typedef struct {
     tracker *tracker;
-    const round_view *round;
     const lexicon *lex;
     background text;
     job *jobs; /* For the stored words, then for others. */
@@ -199,9 +199,8 @@ static work_kind work_for(const review_queue *a, const job *j, uint64_t stories)
 
 static status plan_attended(review_queue *a, error *err)
 {
-    const chunk *text = a->round->text;
     story_filter in_round = ALL_STORIES;
-    in_round.after = text->stories[0].number - 1;
+    in_round.after = a->tracker->first_story - 1;
     ranked *order = NEW(ranked, a->count);
     span *words = NEW(span, a->count);
     uint64_t *uses = NEW(uint64_t, a->count);
@@ -385,7 +384,7 @@ static status do_jobs(review_queue *a, error *err)
 }
 
 /* Where a user changed a lexeme meanwhile, the user's stands, and the word is still due in the next round. */
-static status store_jobs(const review_queue *a, uint64_t last_story, error *err)
+static status store_jobs(const review_queue *a, error *err)
 {
     tracker *t = a->tracker;
     for (job *j = a->jobs; j < a->jobs + a->count; j++) {
@@ -399,7 +398,7 @@ static status store_jobs(const review_queue *a, uint64_t last_story, error *err)
     sink out = sink_to_buffer(&bytes);
     sense_changes_put(&out, &t->changes);
     status st =
-        inventory_put_round(t->store, corpus_generation(t->corpus), last_story, buffer_span(&bytes), err);
+        inventory_put_round(t->store, corpus_generation(t->corpus), t->last_story, buffer_span(&bytes), err);
     buffer_free(&bytes);
     return st;
 }
@@ -420,7 +419,7 @@ static bool has_results(const review_queue *a)
     return false;
 }
 
-static status work_through(review_queue *a, uint64_t last_story, error *err)
+static status work_through(review_queue *a, error *err)
 {
     tracker *t = a->tracker;
     TRY(inventory_list(t->store, take_stored, a, err));
@@ -438,13 +437,13 @@ static status work_through(review_queue *a, uint64_t last_story, error *err)
     if (!has_results(a))
         return OK;
     TRY(inventory_begin(t->store, err));
-    return inventory_end(t->store, store_jobs(a, last_story, err), err);
+    return inventory_end(t->store, store_jobs(a, err), err);
 }
 
-static status recall_round(tracker *t, uint64_t last_story, error *err)
+static status recall_round(tracker *t, error *err)
 {
     buffer bytes = {0};
-    status st = inventory_get_round(t->store, corpus_generation(t->corpus), last_story, &bytes, err);
+    status st = inventory_get_round(t->store, corpus_generation(t->corpus), t->last_story, &bytes, err);
     source stored = source_of(buffer_span(&bytes));
     sense_changes_get(&stored, &t->changes);
     buffer_free(&bytes);
@@ -459,6 +458,8 @@ void tracker_screen(tracker *t, const round_view *round)
     double tokens = round->text->token_count, whole;
     double days = t->time_s == TIME_NONE ? 0 : (double)(round->lexicon->time_s - t->time_s) / DAY_S;
     t->time_s = round->lexicon->time_s;
+    t->first_story = round->text->story_count ? round->text->stories[0].number : 0;
+    t->last_story = round_last_story(round);
     t->upkeep_credit = modf(t->upkeep_credit + UPKEEP_PER_TOKEN * tokens, &whole);
     t->upkeep = (size_t)whole;
     t->shift_credit += SHIFTS_PER_TOKEN * tokens + CLAMP(SHIFTS_PER_DAY * days, 0, SHIFTS_SAVED_MAX);
@@ -468,20 +469,19 @@ void tracker_screen(tracker *t, const round_view *round)
     t->shift_credit = fmin(t->shift_credit - (double)t->picked.count, SHIFTS_SAVED_MAX);
 }
 
-status tracker_review(tracker *t, const round_view *round, const sense_changes **out, error *err)
+status tracker_review(tracker *t, const lexicon *lex, const sense_changes **out, error *err)
 {
     sense_changes_free(&t->changes);
     *out = &t->changes;
     review_queue *a = NEW(review_queue, 1);
-    *a = (review_queue){t, round, .lex = round->lexicon, .upkeep = t->upkeep};
+    *a = (review_queue){t, lex, .upkeep = t->upkeep};
 
-    const chunk *text = round->text;
-    uint64_t last_story = text->story_count ? text->stories[text->story_count - 1].number : 0, seen = 0;
+    uint64_t seen = 0;
     status st = inventory_get_progress(t->store, &seen, err);
-    if (st == OK && last_story > seen)
-        st = work_through(a, last_story, err);
+    if (st == OK && t->last_story > seen)
+        st = work_through(a, err);
     else if (st == OK)
-        st = recall_round(t, last_story, err);
+        st = recall_round(t, err);
 
     for (size_t i = 0; i < a->count; i++) {
         free(a->jobs[i].word);

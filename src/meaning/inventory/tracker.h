@@ -23,10 +23,11 @@ void tracker_close(tracker *t); /* NULL is fine. */
 
 /* These two take each round from model_learn in turn. The first chooses words by the round's text alone. */
 void tracker_screen(tracker *t, const round_view *round);
-/* The second needs the corpus to show the round's stories. The inventory is durable on return,
- * and *out is valid until the next call. A round that is given again after a crash gives the same changes and
- * stores nothing. A replay changes nothing until it has more stories than the inventory has seen. */
-status tracker_review(tracker *t, const round_view *round, const sense_changes **out, error *err);
+/* The second needs the round's lexicon, and the corpus to show its stories. The inventory is durable on
+ * return, and *out is valid until the next call. A round that is given again after a crash gives the same
+ * changes and stores nothing. A replay changes nothing until it has more stories than the inventory has seen.
+ */
+status tracker_review(tracker *t, const lexicon *lex, const sense_changes **out, error *err);
 
 /* For want of memory. */
 uint32_t tracker_terms_not_screened(const tracker *t);
