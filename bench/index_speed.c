@@ -77,8 +77,8 @@ static void index_all(lineup_run *c)
         must(c, indexer_add_text(ix, queued.story.time_s, &words, 0, 0, &c->err));
         must(c, indexer_end_story(ix, queued.story, 0, &c->err));
         c->indexing_s += lap(c);
-        must(c, CHANGE(&c->fts, &c->err, "INSERT INTO words (rowid, text) VALUES (?, CAST(? AS TEXT))",
-                       sql_count(number), sql_text(buffer_span(&line))));
+        must(c, CHANGE(&c->fts, &c->err, "INSERT INTO words (rowid, text) VALUES (?, ?)", sql_count(number),
+                       sql_text(buffer_span(&line))));
         c->fts_s += lap(c);
     }
     must(c, archive_commit(c->archive, &c->err));

@@ -10,8 +10,8 @@ static void store(connection *c, span bytes)
     if (!c->db &&
         (sqlite3_open(":memory:", &c->db) != SQLITE_OK || database_run(c->db, archive_schema.sql, NULL)))
         abort();
-    if (CHANGE(c, NULL, "REPLACE INTO pages VALUES (0, ?)", sql_text(bytes)) ||
-        CHANGE(c, NULL, "REPLACE INTO catalog VALUES (0, 0, ?)", sql_text(bytes)))
+    if (CHANGE(c, NULL, "REPLACE INTO pages VALUES (0, ?)", sql_blob(bytes)) ||
+        CHANGE(c, NULL, "REPLACE INTO catalog VALUES (0, 0, ?)", sql_blob(bytes)))
         abort();
 }
 

@@ -87,7 +87,7 @@ static archive *open_archive(const char *dir)
 }
 
 typedef struct {
-    uint8_t words[3];
+    uint8_t words[4];
     size_t count;
     bool is_prefix;
     buffer term;
@@ -126,7 +126,7 @@ static void check_queries(const char *dir, uint64_t query_count, bool (*keeps)(u
     REQUIRE(corpus_open(dir, &c, NULL) == OK && corpus_begin(c, NULL) == OK);
     for (uint64_t seed = 1; seed <= query_count; seed++) {
         rng random = {~seed};
-        probe p = {.count = 1 + seed % 3, .is_prefix = seed % 5 == 0, .corpus = c};
+        probe p = {.count = 1 + seed % 4, .is_prefix = seed % 5 == 0, .corpus = c};
         for (size_t i = 0; i < p.count; i++)
             p.words[i] = (uint8_t)(1 + rng_below(&random, COUNT_OF(words) - 1));
         spell(p.words, p.count, "_", &p.term);
@@ -199,6 +199,49 @@ static void what_is_forgotten_is_gone_before_during_and_after_the_replay(void)
     archive_close(a);
 }
 
+static status note_time(void *context, const story_info *story, const uint32_t *positions, size_t count,
+                        error *err)
+{
+    (void)positions, (void)count, (void)err;
+    *(int64_t *)context = story->time_s;
+    return OK;
+}
+
+static void a_mended_date_finds_its_story_through_the_learners_own_handle(void)
+{
+    archive *a = open_archive(suite_folder());
+    document doc = {span_of("quagga"), .text = span_of("A quagga."), .time_s = 5 * DAY_S};
+    REQUIRE(archive_add(a, &doc, NULL) == OK);
+    add_stories(a);
+    index_stories(a, 0, STORIES + 1);
+    doc.time_s = 9000 * DAY_S;
+    REQUIRE(archive_add(a, &doc, NULL) == OK && archive_commit(a, NULL) == OK);
+    story_filter then = ALL_STORIES;
+    then.within.first_s = doc.time_s;
+    int64_t time_s = TIME_NONE;
+    CU_ASSERT(corpus_find(indexer_corpus(archive_indexer(a)), doc.id, &then, note_time, &time_s, NULL) == OK);
+    CU_ASSERT_EQUAL(time_s, doc.time_s);
+    archive_close(a);
+}
+
+static void the_catalogs_cache_holds_the_newest_stories_and_no_others(void)
+{
+    catalog_cache *cache = catalog_cache_new(200); /* Room for 8. */
+    for (uint64_t number = 1; number <= 20; number++)
+        catalog_cache_put(cache, &(story_info){.number = number, .id = 100 + number});
+    catalog_cache_put(cache, &(story_info){.number = 4, .id = 1});
+    catalog_cache_put(cache, &(story_info){.number = 15, .id = 115, .is_repeat = true});
+    story_info got;
+    for (uint64_t number = 0; number <= 30; number++) {
+        bool is_held = catalog_cache_get(cache, number, &got);
+        CU_ASSERT_EQUAL(is_held, number > 12 && number <= 20);
+        CU_ASSERT(!is_held || (got.id == 100 + number && got.is_repeat == (number == 15)));
+    }
+    catalog_cache_put(cache, &(story_info){.number = 22, .id = 122});
+    CU_ASSERT(catalog_cache_get(cache, 22, &got) && !catalog_cache_get(cache, 21, &got));
+    catalog_cache_free(cache);
+}
+
 static void a_document_is_a_resend_a_mend_or_a_reprint(void)
 {
     static const struct {
@@ -225,4 +268,6 @@ static void a_document_is_a_resend_a_mend_or_a_reprint(void)
 SUITE(CASE(words_phrases_and_prefixes_are_found_as_a_scan_finds_them),
       CASE(stories_that_are_indexed_again_after_a_restart_count_once),
       CASE(what_is_forgotten_is_gone_before_during_and_after_the_replay),
+      CASE(a_mended_date_finds_its_story_through_the_learners_own_handle),
+      CASE(the_catalogs_cache_holds_the_newest_stories_and_no_others),
       CASE(a_document_is_a_resend_a_mend_or_a_reprint));

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "meaning/senses/direction_sum.h"
 #include "support/stories.h"
 #include "support/suite.h"
 
@@ -125,7 +126,8 @@ static void a_word_enters_with_the_contexts_of_its_earlier_uses(void)
     }
     CU_ASSERT_EQUAL(count_of(look(m), "slowcomer"), 0);
     story_tell(m, START_S, "slowcomer");
-    CU_ASSERT(cosine(look(m), "slowcomer", "t3w1") > 0.2f);
+    CU_ASSERT(cosine(look(m), "slowcomer", "t3w14") > 0.2f);
+    CU_ASSERT(cosine(look(m), "slowcomer", "t1w14") < 0.1f);
     model_free(m);
 }
 
@@ -227,6 +229,57 @@ static void an_invited_phrase_enters_at_its_next_use(void)
     model_free(m);
 }
 
+static buffer bytes_of(const lexicon *lex)
+{
+    buffer bytes = {0};
+    sink s = sink_to_buffer(&bytes);
+    lexicon_put(&s, lex);
+    return bytes;
+}
+
+static void a_copy_that_takes_only_the_moved_vectors_equals_the_lexicon(void)
+{
+    model *m = model_with(1000, NULL);
+    lexicon copy = {0};
+    lexicon_copy(&copy, model_learn(m).lexicon, NULL, 0);
+    for (int n = 0; n < 8; n++) {
+        story_tell(m, START_S, "t3w11 t3w12 newcomer t3w13 t1w2 t1w3");
+        round_view round = model_learn(m);
+        CU_ASSERT(round.moved_count < round.lexicon->term_count);
+        lexicon_copy(&copy, round.lexicon, round.moved, round.moved_count);
+        buffer ours = bytes_of(&copy), theirs = bytes_of(round.lexicon);
+        CU_ASSERT(span_equal(buffer_span(&ours), buffer_span(&theirs)));
+        buffer_free(&ours);
+        buffer_free(&theirs);
+    }
+    CU_ASSERT(count_of(&copy, "newcomer") > 0);
+    lexicon_free_copy(&copy);
+    model_free(m);
+}
+
+static void a_sum_of_directions_equals_the_directions_summed(void)
+{
+    model *m = model_with(300, NULL);
+    const lexicon *lex = look(m);
+    float target[DIMENSIONS_MAX], direction[DIMENSIONS_MAX], quick[DIMENSIONS_MAX],
+        plain[DIMENSIONS_MAX] = {0};
+    direction_of(lex, "t1w1", target);
+    direction_sum sum;
+    direction_sum_begin(&sum, lex, target, quick);
+    REQUIRE(lex->term_count > 2 * DIRECTIONS_HELD);
+    for (uint32_t term = 0; term < lex->term_count; term++) {
+        lexicon_direction(lex, term, direction);
+        vector_add(plain, (float)(term % 3), direction, lex->dimensions);
+        term_direction d = direction_sum_measure(&sum, term);
+        direction_sum_add(&sum, &d, (float)(term % 3));
+        CU_ASSERT_DOUBLE_EQUAL(d.cosine, vector_dot(direction, target, lex->dimensions), 1e-4);
+    }
+    direction_sum_end(&sum);
+    vector_add(quick, -1, plain, lex->dimensions);
+    CU_ASSERT(vector_peak(quick, lex->dimensions) < 1e-3f);
+    model_free(m);
+}
+
 static void a_phrase_becomes_a_term_and_its_words_keep_their_uses(void)
 {
     model *m = model_with(100, NULL);
@@ -275,4 +328,6 @@ SUITE(CASE(a_word_of_two_topics_has_an_atom_of_each), CASE(threads_previews_and_
       CASE(five_words_repeated_for_ten_million_tokens_stay_finite), CASE(a_long_silence_forgets_nothing),
       CASE(an_unused_word_fades_but_stays), CASE(an_invited_phrase_enters_at_its_next_use),
       CASE(the_end_of_a_long_line_is_counted), CASE(stray_dates_decay_nothing_but_time_with_text_does),
-      CASE(a_phrase_becomes_a_term_and_its_words_keep_their_uses), CASE(bytes_cut_short_are_refused));
+      CASE(a_phrase_becomes_a_term_and_its_words_keep_their_uses), CASE(bytes_cut_short_are_refused),
+      CASE(a_copy_that_takes_only_the_moved_vectors_equals_the_lexicon),
+      CASE(a_sum_of_directions_equals_the_directions_summed));

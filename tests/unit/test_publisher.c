@@ -5,13 +5,13 @@
 static void new_text_outgrows_a_snapshot_though_the_model_keeps_its_size(void)
 {
     publisher p = {0};
-    const lexicon steady = {.tokens = 10e6}, tiny = {.tokens = 1000};
+    const double steady = 10e6, tiny = 1000;
     publisher_note_text(&p, 100000);
-    CU_ASSERT(!publisher_is_outgrown(&p, &tiny));
+    CU_ASSERT(!publisher_is_outgrown(&p, tiny));
     publisher_note_text(&p, 300000);
-    CU_ASSERT(!publisher_is_outgrown(&p, &steady) && publisher_is_outgrown(&p, &tiny));
+    CU_ASSERT(!publisher_is_outgrown(&p, steady) && publisher_is_outgrown(&p, tiny));
     publisher_note_text(&p, 200000);
-    CU_ASSERT(publisher_is_outgrown(&p, &steady));
+    CU_ASSERT(publisher_is_outgrown(&p, steady));
 }
 
 SUITE(CASE(new_text_outgrows_a_snapshot_though_the_model_keeps_its_size));

@@ -35,6 +35,7 @@ static archive *archive_of_stories(const char *dir)
     return a;
 }
 
+/* Settles only at the end. */
 static void take_stories(state *s, archive *a, uint64_t last)
 {
     tokenizer *cutter = tokenizer_new();
@@ -88,6 +89,32 @@ static void learning_on_from_an_old_checkpoint_ends_in_the_same_state(void)
     archive_close(a);
     buffer_free(&older);
     buffer_free(&newer);
+}
+
+static buffer saved_after(unsigned workers, uint64_t settling_step)
+{
+    engine_config config = config_in(suite_folder());
+    archive *a = archive_of_stories(config.dir);
+    pool *threads = pool_new(workers);
+    state s;
+    REQUIRE(state_open(&s, &config, a, threads, NULL, NULL) == OK);
+    for (uint64_t last = settling_step; last <= STORIES; last += settling_step) {
+        take_stories(&s, a, last);
+        state_start_preview(&s, PREVIEW_QUICK);
+    }
+    buffer saved = save(&s);
+    state_close(&s);
+    pool_free(threads);
+    archive_close(a);
+    return saved;
+}
+
+static void overlapping_rounds_and_previews_leave_no_trace(void)
+{
+    buffer in_turn = saved_after(1, 5), overlapped = saved_after(3, STORIES);
+    CU_ASSERT(span_equal(buffer_span(&in_turn), buffer_span(&overlapped)));
+    buffer_free(&in_turn);
+    buffer_free(&overlapped);
 }
 
 /* Half of the changes fall near the start, where the counts and sizes are. */
@@ -156,5 +183,6 @@ static void the_current_snapshot_is_the_highest_and_outlives_its_file(void)
 }
 
 SUITE(CASE(learning_on_from_an_old_checkpoint_ends_in_the_same_state),
+      CASE(overlapping_rounds_and_previews_leave_no_trace),
       CASE(a_checkpoint_that_is_cut_or_mangled_is_refused_or_usable),
       CASE(the_current_snapshot_is_the_highest_and_outlives_its_file));

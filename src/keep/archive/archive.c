@@ -22,8 +22,7 @@ static status read_total(archive *a, const char *name, uint64_t *value, error *e
 
 static status write_total(archive *a, const char *name, sql_value value, error *err)
 {
-    return CHANGE(&a->c, err, "REPLACE INTO totals VALUES (CAST(? AS TEXT), ?)", sql_text(span_of(name)),
-                  value);
+    return CHANGE(&a->c, err, "REPLACE INTO totals VALUES (?, ?)", sql_text(span_of(name)), value);
 }
 
 static status take_clock(void *context, sqlite3_stmt *row, error *err)
@@ -51,7 +50,7 @@ static status write_totals(archive *a, error *err)
     buffer clock = {0};
     sink out = sink_to_buffer(&clock);
     stream_clock_save(&a->clock, &out);
-    status st = write_total(a, "clock", sql_text(buffer_span(&clock)), err);
+    status st = write_total(a, "clock", sql_blob(buffer_span(&clock)), err);
     buffer_free(&clock);
     return st;
 }

@@ -18,7 +18,7 @@ status catalog_flush(catalog *cat, connection *c, error *err)
     }
     cat->is_changed = false;
     return CHANGE(c, err, "REPLACE INTO catalog VALUES (?, ?, ?)", sql_count(cat->generation),
-                  sql_count(cat->page), sql_text((span){bytes, (size_t)(end - bytes)}));
+                  sql_count(cat->page), sql_blob((span){bytes, (size_t)(end - bytes)}));
 }
 
 static status decode_row(void *context, sqlite3_stmt *row, error *err)

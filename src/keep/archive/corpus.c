@@ -202,6 +202,6 @@ status corpus_source_name(corpus *c, uint32_t number, buffer *name, error *err)
 {
     buffer_truncate(name, 0);
     buffer_extend(name, 0);
-    return SELECT(&c->c, err, take_bytes, name, "SELECT name FROM sources WHERE number = ?",
+    return SELECT(&c->c, err, sql_take_bytes, name, "SELECT name FROM sources WHERE number = ?",
                   sql_number(number));
 }

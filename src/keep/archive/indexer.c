@@ -80,7 +80,7 @@ status indexer_add_text(indexer *ix, int64_t time_s, const tokenized_text *words
     }
     ix->tokens += words->token_count;
     TRY(CHANGE(ix->c, err, "REPLACE INTO sentences VALUES (?, ?, ?, ?)", sql_count(ix->catalog.generation),
-               sql_count(number), sql_number(first_position), sql_text(buffer_span(&ix->table))));
+               sql_count(number), sql_number(first_position), sql_blob(buffer_span(&ix->table))));
     size_t bytes_max = ix->config.memory_bytes - ix->config.memory_bytes / CATALOG_CACHE_PART;
     return inverter_peak_bytes(ix->inverter) > bytes_max
                ? inverter_write(ix->inverter, ix->c, ix->catalog.generation, err)

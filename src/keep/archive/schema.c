@@ -67,25 +67,9 @@ status connection_run(connection *c, const char *sql, const sql_value *values, s
 {
     sqlite3_stmt *statement;
     TRY(prepare(c, sql, &statement, err));
-    for (int i = 0; i < (int)count && i < sqlite3_bind_parameter_count(statement); i++) {
-        span bytes = values[i].text;
-        if (values[i].kind == SQL_NUMBER)
-            sqlite3_bind_int64(statement, i + 1, values[i].number);
-        else
-            sqlite3_bind_blob(statement, i + 1, bytes.size ? bytes.data : "", (int)bytes.size, SQLITE_STATIC);
-    }
-    status st = sql_take_rows(statement, take, context, err);
+    status st = sql_execute(statement, values, count, take, context, err);
     sqlite3_reset(statement);
     return st;
-}
-
-status take_bytes(void *context, sqlite3_stmt *row, error *err)
-{
-    (void)err;
-    span bytes = database_column(row, 0);
-    buffer_truncate(context, 0);
-    buffer_append(context, bytes.data, bytes.size);
-    return OK;
 }
 
 status connection_damaged(const connection *c, const char *what, error *err)

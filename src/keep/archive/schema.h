@@ -19,7 +19,7 @@ typedef struct {
 
 void connection_close(connection *c);
 
-/* As sql_run, for a string literal. Spans are bound as blobs. `take` may not run the same statement. */
+/* As sql_run, for a string literal. `take` may not run the same statement. */
 status connection_run(connection *c, const char *sql, const sql_value *values, size_t count, sql_row_fn *take,
                       void *context, error *err);
 
@@ -27,9 +27,6 @@ status connection_run(connection *c, const char *sql, const sql_value *values, s
     connection_run((c), "" sql, (const sql_value[]){__VA_ARGS__}, \
                    sizeof((const sql_value[]){__VA_ARGS__}) / sizeof(sql_value), (take), (context), (err))
 #define CHANGE(c, err, sql, ...) SELECT((c), (err), NULL, NULL, sql, __VA_ARGS__)
-
-/* Replaces the contents of the context, a buffer, by the row's first column. */
-sql_row_fn take_bytes;
 
 /* Always ERR_CORRUPT. `what` is such as "a page of the index". */
 status connection_damaged(const connection *c, const char *what, error *err);

@@ -107,9 +107,9 @@ static void close_run(segment_writer *w)
 static status store_page(const segment_writer *w, error *err)
 {
     TRY(CHANGE(w->c, err, "INSERT INTO pages VALUES (?, ?)", page_id(w->segment.id, w->page_number),
-               sql_text(buffer_span(&w->page))));
+               sql_blob(buffer_span(&w->page))));
     return CHANGE(w->c, err, "INSERT INTO page_keys VALUES (?, ?, ?, ?)", sql_count(w->segment.id),
-                  sql_text(word_span(&w->page_word)), sql_count(w->page_story), sql_count(w->page_number));
+                  sql_blob(word_span(&w->page_word)), sql_count(w->page_story), sql_count(w->page_number));
 }
 
 static void close_page(segment_writer *w)
@@ -170,7 +170,7 @@ void segment_cursor_free(segment_cursor *s)
 static status turn_page(segment_cursor *s, error *err)
 {
     buffer_truncate(&s->bytes, 0);
-    TRY(SELECT(s->c, err, take_bytes, &s->bytes, "SELECT data FROM pages WHERE id = ?",
+    TRY(SELECT(s->c, err, sql_take_bytes, &s->bytes, "SELECT data FROM pages WHERE id = ?",
                page_id(s->segment.id, s->next_page)));
     s->next_page++;
     s->page = source_of(buffer_span(&s->bytes));
@@ -224,7 +224,7 @@ static status skip_pages(segment_cursor *s, span word, uint64_t story, error *er
     TRY(SELECT(s->c, err, sql_take_numbers, &page,
                "SELECT page FROM page_keys WHERE segment = ? AND (word, story) < (?, ?)"
                " ORDER BY word DESC, story DESC, page DESC LIMIT 1",
-               sql_count(s->segment.id), sql_text(word), sql_count(story)));
+               sql_count(s->segment.id), sql_blob(word), sql_count(story)));
     s->next_page = MAX(s->next_page, (uint64_t)page);
     return OK;
 }

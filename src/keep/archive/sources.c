@@ -8,12 +8,12 @@ static status look_up(connection *c, span name, bool adds, uint32_t *number, err
     if (name.size == 0)
         return OK;
     buffer folded = caseless_key(name);
-    sql_value key = sql_text(buffer_span(&folded));
+    sql_value key = sql_blob(buffer_span(&folded));
     int64_t found = 0;
     status st = SELECT(c, err, sql_take_numbers, &found, "SELECT number FROM sources WHERE folded = ?", key);
     if (st == OK && !found && adds)
         st = SELECT(c, err, sql_take_numbers, &found,
-                    "INSERT INTO sources VALUES (NULL, ?, ?) RETURNING number", sql_text(name), key);
+                    "INSERT INTO sources VALUES (NULL, ?, ?) RETURNING number", sql_blob(name), key);
     buffer_free(&folded);
     *number = (uint32_t)found;
     return st;

@@ -86,18 +86,10 @@ status events_begin_generation(events *e, uint64_t generation, uint64_t *inherit
     return read_number(e, "SELECT inherited FROM progress", inherited, err);
 }
 
-static status take_bytes(void *bytes, sqlite3_stmt *row, error *err)
-{
-    (void)err;
-    span column = database_column(row, 0);
-    buffer_append(bytes, column.data, column.size);
-    return OK;
-}
-
 static status read_watchlist(events *e, uint64_t round, buffer *watchlist, error *err)
 {
     buffer_truncate(watchlist, 0);
-    return SQL_SELECT(e->db, err, take_bytes, watchlist,
+    return SQL_SELECT(e->db, err, sql_take_bytes, watchlist,
                       "SELECT bytes FROM watchlists WHERE round <= ? ORDER BY round DESC LIMIT 1",
                       sql_number(round));
 }
@@ -173,8 +165,8 @@ status events_add_round(events *e, const round_record *round, error *err)
         return st;
     TRY(database_run(e->db, "BEGIN IMMEDIATE", err));
     if (watchlist_changed)
-        TRY(SQL_CHANGE(e->db, err, "INSERT INTO watchlists VALUES (?, CAST(? AS BLOB))",
-                       sql_number(round->number), sql_text(round->watchlist)));
+        TRY(SQL_CHANGE(e->db, err, "INSERT INTO watchlists VALUES (?, ?)", sql_number(round->number),
+                       sql_blob(round->watchlist)));
     TRY(add_events(e, round->time_s, round->events, err));
     for (size_t i = 0; i < round->trend_count; i++)
         TRY(add_trend(e, &round->trends[i], err));

@@ -1,5 +1,7 @@
 #include "keep/store/sql.h"
 
+#include "base/buffer.h"
+
 status sql_take_numbers(void *context, sqlite3_stmt *row, error *err)
 {
     (void)err;
@@ -9,8 +11,33 @@ status sql_take_numbers(void *context, sqlite3_stmt *row, error *err)
     return OK;
 }
 
-status sql_take_rows(sqlite3_stmt *statement, sql_row_fn *take, void *context, error *err)
+status sql_take_bytes(void *context, sqlite3_stmt *row, error *err)
 {
+    (void)err;
+    span bytes = database_column(row, 0);
+    buffer_truncate(context, 0);
+    buffer_append(context, bytes.data, bytes.size);
+    return OK;
+}
+
+static void bind(sqlite3_stmt *statement, int place, const sql_value *value)
+{
+    if (value->kind == SQL_NUMBER)
+        sqlite3_bind_int64(statement, place, value->number);
+    else if (value->kind == SQL_TEXT)
+        database_bind_text(statement, place, value->text);
+    else if (value->kind == SQL_BLOB) /* No address at all would make it NULL. */
+        sqlite3_bind_blob64(statement, place, value->text.size ? value->text.data : "", value->text.size,
+                            SQLITE_STATIC);
+    else
+        sqlite3_bind_null(statement, place);
+}
+
+status sql_execute(sqlite3_stmt *statement, const sql_value *values, size_t count, sql_row_fn *take,
+                   void *context, error *err)
+{
+    for (int i = 0; i < (int)count && i < sqlite3_bind_parameter_count(statement); i++)
+        bind(statement, i + 1, &values[i]);
     for (int code; (code = sqlite3_step(statement)) != SQLITE_DONE;) {
         if (code != SQLITE_ROW)
             return database_fail(sqlite3_db_handle(statement), err);
@@ -25,15 +52,7 @@ status sql_run(sqlite3 *db, const char *sql, const sql_value *values, size_t cou
 {
     sqlite3_stmt *statement;
     TRY(database_prepare(db, sql, &statement, err));
-    for (int i = 0; i < (int)count && i < sqlite3_bind_parameter_count(statement); i++) {
-        if (values[i].kind == SQL_NUMBER)
-            sqlite3_bind_int64(statement, i + 1, values[i].number);
-        else if (values[i].kind == SQL_TEXT)
-            database_bind_text(statement, i + 1, values[i].text);
-        else if (values[i].kind == SQL_BLOB)
-            sqlite3_bind_blob64(statement, i + 1, values[i].text.data, values[i].text.size, SQLITE_STATIC);
-    }
-    status st = sql_take_rows(statement, take, context, err);
+    status st = sql_execute(statement, values, count, take, context, err);
     sqlite3_finalize(statement);
     return st;
 }

@@ -41,9 +41,12 @@ static inline sql_value sql_text_or_null(const char *text)
 typedef status sql_row_fn(void *context, sqlite3_stmt *row, error *err);
 /* Copies the row's columns to the context, an array of int64_t. */
 sql_row_fn sql_take_numbers;
+/* Replaces the contents of the context, a buffer, by the row's first column. */
+sql_row_fn sql_take_bytes;
 
-/* Steps a bound statement to its end. `take` may be NULL. */
-status sql_take_rows(sqlite3_stmt *statement, sql_row_fn *take, void *context, error *err);
+/* Binds a prepared statement as sql_run does, and steps it to its end. */
+status sql_execute(sqlite3_stmt *statement, const sql_value *values, size_t count, sql_row_fn *take,
+                   void *context, error *err);
 
 /* The values are ?1, ?2 and so on, and the statement need not use them all. `take` may be NULL. */
 status sql_run(sqlite3 *db, const char *sql, const sql_value *values, size_t count, sql_row_fn *take,

@@ -146,19 +146,11 @@ status inventory_put(inventory *v, const lexeme *x, const lexeme_status *state, 
     return st;
 }
 
-static status take_bytes(void *out, sqlite3_stmt *row, error *err)
-{
-    (void)err;
-    span bytes = database_column(row, 0);
-    buffer_append(out, bytes.data, bytes.size);
-    return OK;
-}
-
 status inventory_get_legacy(inventory *v, span id, buffer *words, error *err)
 {
     buffer_truncate(words, 0);
     if (v)
-        TRY(SQL_SELECT(v->db, err, take_bytes, words, "SELECT words || ' ' FROM legacy_ids WHERE id = ?",
+        TRY(SQL_SELECT(v->db, err, sql_take_bytes, words, "SELECT words || ' ' FROM legacy_ids WHERE id = ?",
                        sql_text(id)));
     return words->size ? OK : fail(err, ERR_NOT_FOUND, "there is no sense \"%.*s\"", SPAN_ARGS(id));
 }
@@ -202,7 +194,7 @@ status inventory_put_round(inventory *v, uint64_t generation, uint64_t story, sp
 
 status inventory_get_round(inventory *v, uint64_t generation, uint64_t story, buffer *changes, error *err)
 {
-    return SQL_SELECT(v->db, err, take_bytes, changes,
+    return SQL_SELECT(v->db, err, sql_take_bytes, changes,
                       "SELECT changes FROM rounds WHERE generation = ? AND story = ?", sql_count(generation),
                       sql_count(story));
 }
