@@ -107,6 +107,11 @@ static size_t argmax(const float *v, size_t n)
 const vector_kernels vector_plain = {"plain",  dot,       dot_half, dots_half, add,  add_halves,
                                      scale_by, from_half, to_half,  to_bytes,  peak, argmax};
 
+void vector_clear(float *v, size_t n)
+{
+    memset(v, 0, n * sizeof *v);
+}
+
 void vector_products(float *out, const float *a, size_t a_count, const float *b, size_t b_count, size_t n)
 {
     if (a_count && b_count)

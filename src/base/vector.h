@@ -117,6 +117,8 @@ static inline void vector_prefetch(const void *v, size_t bytes)
         __builtin_prefetch((const char *)v + at);
 }
 
+/* For a short vector in a hot loop, which the compiler would clear by a slower string instruction. */
+void vector_clear(float *v, size_t n);
 /* The product of each of a's rows with each of b's: out[i · b_count + j] = a_i · b_j. */
 void vector_products(float *out, const float *a, size_t a_count, const float *b, size_t b_count, size_t n);
 /* Scales to unit length and returns the length it had. A zero vector stays zero. */

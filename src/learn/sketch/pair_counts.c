@@ -282,10 +282,10 @@ static void settle_shard(void *context, size_t index, unsigned thread)
         evict(j, s, j->scratch[thread]);
         return;
     }
-    /* A run joins those after it once they are three times its size. */
+    /* A run joins those after it once they are five times its size. */
     uint32_t first = 0;
     while (first + 1 < s->run_count && first < RUNS_MAX - 2 &&
-           3 * packed_run_bytes(&s->runs[first]) > shard_bytes(s, first + 1))
+           5 * packed_run_bytes(&s->runs[first]) > shard_bytes(s, first + 1))
         first++;
     if (first + 1 < s->run_count)
         merge_runs(j, s, first, 0, j->scratch[thread]);

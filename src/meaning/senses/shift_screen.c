@@ -137,7 +137,8 @@ static void sketch_use(const round_view *round, const float *weights, position u
     const lexicon *lex = round->lexicon;
     const uint32_t *words = round->text->words, own = words[use.token];
     const half *contexts[2 * REACH + 1];
-    float scales[2 * REACH + 1], subject[BLOCK] = {0};
+    float scales[2 * REACH + 1], subject[BLOCK];
+    vector_clear(subject, BLOCK);
     size_t count = 0;
     for (uint32_t at = use.token - use.before; at <= use.token + use.after; at++) {
         uint32_t word = words[at] == TERM_NONE ? own : words[at];
@@ -232,7 +233,9 @@ static float screen_term(shift_screen *s, const round_view *round, const float *
 {
     term_state *t = &s->terms[term];
     vector_prefetch(t, sizeof *t);
-    float recent[SKETCH] = {0}, past[SKETCH] = {0}, day = s->stream.day;
+    float recent[SKETCH], past[SKETCH], day = s->stream.day;
+    vector_clear(recent, SKETCH);
+    vector_clear(past, SKETCH);
     for (uint32_t i = h->starts[term]; i < h->starts[term + 1]; i++)
         sketch_use(round, weights, h->uses[i], recent);
     update_means(t, age_stories(t, day, (float)h->stories[term]),
