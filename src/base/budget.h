@@ -17,10 +17,10 @@ typedef enum {
 } budget_share;
 
 /* What no part owns: the snapshot that queries have mapped, their working memory, and a very large document
- * on its way through. The least budget has none. */
+ * on its way through. The least budget has only enough for the reviews of senses, and the heap's gaps. */
 static inline size_t budget_reserve_bytes(size_t memory_bytes)
 {
-    return MIN((memory_bytes - BUDGET_BYTES_MIN) / 8 * 5, 64 * MIB + memory_bytes / 12);
+    return MIN(32 * MIB + (memory_bytes - BUDGET_BYTES_MIN) / 8 * 3, 64 * MIB + memory_bytes / 12);
 }
 
 static inline size_t budget_bytes(size_t memory_bytes, budget_share share)
