@@ -5,11 +5,17 @@
 #include "cli/output/terminal.h"
 #include "serve/export/query_csv.h"
 
+#define DATES_AND_SOURCES                                                                           \
+    {"since", OPTION_TEXT, "DATE", .help = "from this year, month or day"},                         \
+        {"until", OPTION_TEXT, "DATE", .help = "up to the end of this one"},                        \
+        {"source", OPTION_TEXT, "NAME", .help = "only this source; repeat it to add others"},       \
+    {                                                                                               \
+        "group", OPTION_TEXT, "NAME", .help = "only this group of sources; repeat it to add others" \
+    }
+
+const option options_stories[] = {DATES_AND_SOURCES, {0}};
 const option options_filter[] = {
-    {"since", OPTION_TEXT, "DATE", .help = "from this year, month or day"},
-    {"until", OPTION_TEXT, "DATE", .help = "up to the end of this one"},
-    {"source", OPTION_TEXT, "NAME", .help = "only this source; repeat it to add others"},
-    {"group", OPTION_TEXT, "NAME", .help = "only this group of sources; repeat it to add others"},
+    DATES_AND_SOURCES,
     {"originals", OPTION_FLAG, .help = "leave out stories that repeat an earlier one"},
     {0}};
 const option options_csv[] = {{"csv", OPTION_FLAG, .help = "print a table for a spreadsheet"}, {0}};

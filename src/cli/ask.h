@@ -22,8 +22,9 @@ typedef struct {
     void *row_context;
 } question;
 
-extern const option options_filter[]; /* --since, --until, --source, --group, --originals */
-extern const option options_csv[];    /* --csv */
+extern const option options_stories[]; /* --since, --until, --source, --group */
+extern const option options_filter[];  /* Those, and --originals */
+extern const option options_csv[];     /* --csv */
 
 status ask(const args *a, const question *asked, error *err);
 /* The same with parameters of the verb's making, which it takes over. */

@@ -25,7 +25,7 @@ static void show(json_object *answer)
         puts("No story matches, so nothing is forgotten.");
 }
 
-static const question asked = {.query = "forget", .show = show, .filters = true};
+static const question asked = {.query = "forget", .options = options_stories, .show = show};
 
 static status send_query(const args *a, bool is_sure, json_object **answer, error *err)
 {
@@ -96,7 +96,7 @@ const verb verb_forget = {
     .details = "The stories leave the archive, the journal and the events that quote them, and the rest is\n"
                "learned again without them. It says how many there are, and asks first. Backups keep them.",
     .example = "sensewire forget --source 'Daily Horoscope'",
-    .options = {options, options_filter, options_dir, options_workers, options_engine, options_alerts,
+    .options = {options, options_stories, options_dir, options_workers, options_engine, options_alerts,
                 options_json},
     .run = run,
 };

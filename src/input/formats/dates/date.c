@@ -5,38 +5,14 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "base/utf8.h"
-#include "input/formats/dates/date_names.h"
+#include "input/formats/dates/date_parts.h"
 
-#include <time.h>
 #include <unicode/uchar.h>
 #include <unicode/ustring.h>
 #include <unicode/utf8.h>
 
-enum { DATE_BYTES_MAX = 160, DIGITS_MAX = 19, CENTURY_PIVOT = 69, NAME_WORDS_MAX = 3 };
-enum { YEAR_MIN = 1800, YEAR_MAX = 2199 }; /* For a date without separators. */
-enum { BUDDHIST_OFFSET = -543, ROC_OFFSET = 1911, BUDDHIST_SHORT_YEAR_MIN = 40 };
+enum { DATE_BYTES_MAX = 160, DIGITS_MAX = 19, NAME_WORDS_MAX = 3 };
 enum { SERIAL_MIN = 10000, SERIAL_MAX = 80000, SERIAL_OF_1970 = 25569 };
-
-typedef enum { HALF_NONE, HALF_AM, HALF_PM } half_day;
-
-typedef struct {
-    uint64_t value;
-    size_t digits;
-} number;
-
-typedef struct {
-    span written, rest;
-    const date_context *context;
-    number numbers[3];
-    size_t number_count;
-    date_word month; /* If it was named. */
-    int era_offset;
-    bool is_day_first, has_clock, has_bare_clock, has_offset;
-    half_day half;
-    uint64_t hour, minute, second;
-    int offset_s;
-    span zone;
-} date_parts;
 
 static number take_number(span *rest)
 {
@@ -55,37 +31,11 @@ static bool take_mark(span *rest, const char *marks)
     return found;
 }
 
-static int64_t midnight_of(uint64_t year, uint64_t month, uint64_t day)
-{
-    if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 || day > 31)
-        return TIME_NONE;
-    struct tm date = {.tm_year = (int)year - 1900, .tm_mon = (int)month - 1, .tm_mday = (int)day};
-    int64_t time_s = timegm(&date);
-    return date.tm_mday == (int)day ? time_s : TIME_NONE; /* timegm turns 30 February into March. */
-}
-
 static void set_compact_clock(date_parts *p, uint64_t hhmmss)
 {
     p->hour = hhmmss / 10000;
     p->minute = hhmmss / 100 % 100;
     p->second = hhmmss % 100;
-}
-
-static bool is_buddhist_year(uint64_t year)
-{
-    return year >= 2400 && year < 2700;
-}
-
-/* Of the solar or the lunar Hijri calendar. */
-static bool is_hijri_year(uint64_t year)
-{
-    return year >= 1300 && year < 1500;
-}
-
-static bool is_usual_year(uint64_t year, const date_context *context)
-{
-    return (year >= YEAR_MIN && year <= YEAR_MAX) ||
-           (context && (is_buddhist_year(year) || is_hijri_year(year)));
 }
 
 static void set_numbers(date_parts *p, number a, number b, number c)
@@ -301,125 +251,6 @@ static span normalise(span text, char room[DATE_BYTES_MAX])
     return span_trim((span){room, size});
 }
 
-static date_readings one_reading(int64_t time_s)
-{
-    return (date_readings){.day_first_s = time_s, .month_first_s = time_s};
-}
-
-static date_readings in_doubt(date_doubt doubt)
-{
-    return (date_readings){TIME_NONE, TIME_NONE, .doubt = doubt};
-}
-
-/* CALENDAR_UNKNOWN if the year belongs to another calendar, and nothing shows which. */
-static date_calendar calendar_of(const date_parts *p, number year)
-{
-    if (p->month.calendar)
-        return p->month.calendar;
-    if (!p->context || p->era_offset || (year.value >= YEAR_MIN && year.value <= YEAR_MAX))
-        return CALENDAR_GREGORIAN;
-    if (p->context->calendar)
-        return p->context->calendar;
-    bool may_be_buddhist =
-        is_buddhist_year(year.value) || (year.digits == 2 && year.value >= BUDDHIST_SHORT_YEAR_MIN);
-    if (may_be_buddhist && (is_in_alphabet(p->context->text, "th") || is_in_alphabet(p->written, "th")))
-        return CALENDAR_BUDDHIST;
-    if (is_hijri_year(year.value) && is_in_alphabet(p->context->text, "fa"))
-        return CALENDAR_PERSIAN;
-    return is_buddhist_year(year.value) || is_hijri_year(year.value) || year.digits == 3 ? CALENDAR_UNKNOWN
-                                                                                         : CALENDAR_GREGORIAN;
-}
-
-static int64_t day_in(date_calendar calendar, number year, uint64_t month, uint64_t day)
-{
-    bool is_short = year.digits == 2;
-    if (calendar == CALENDAR_ROC)
-        return midnight_of(year.value + ROC_OFFSET, month, day);
-    if (year.digits != 4 && !is_short)
-        return TIME_NONE;
-    if (calendar == CALENDAR_BUDDHIST)
-        return midnight_of(year.value + (is_short ? 2500 : 0) + (uint64_t)BUDDHIST_OFFSET, month, day);
-    if (calendar == CALENDAR_GREGORIAN)
-        return midnight_of(year.value + (!is_short                    ? 0
-                                         : year.value < CENTURY_PIVOT ? 2000
-                                                                      : 1900),
-                           month, day);
-    return is_hijri_year(year.value) ? calendar_midnight(calendar, (int)year.value, (int)month, (int)day)
-                                     : TIME_NONE;
-}
-
-/* `a` and `b` are the day and the month, or if `may_swap` also the month and the day. */
-static date_readings read_day_of(const date_parts *p, number year, uint64_t a, uint64_t b, bool may_swap)
-{
-    if (p->era_offset)
-        year = (number){year.value + (uint64_t)p->era_offset, 4};
-    date_calendar calendar = calendar_of(p, year);
-    if (!calendar)
-        return in_doubt(DOUBT_CALENDAR);
-    date_readings days = one_reading(day_in(calendar, year, b, a));
-    if (may_swap)
-        days.month_first_s = day_in(calendar, year, a, b);
-    int64_t earliest_s = days.day_first_s == TIME_NONE || days.month_first_s == TIME_NONE
-                             ? MAX(days.day_first_s, days.month_first_s)
-                             : MIN(days.day_first_s, days.month_first_s);
-    if (year.digits == 2 && calendar == CALENDAR_GREGORIAN && p->context &&
-        earliest_s > p->context->latest_s) {
-        days = read_day_of(p, (number){1900 + year.value, 4}, a, b, may_swap);
-        days.went_back = true;
-    }
-    days.has_short_year = year.digits == 2;
-    return days;
-}
-
-static date_readings read_day(const date_parts *p)
-{
-    const number *n = p->numbers;
-    size_t count = p->number_count;
-    uint64_t month = count == 3 && p->month.is_weekday ? 0 : (uint64_t)p->month.month;
-    if (month && p->month.is_disputed)
-        return in_doubt(DOUBT_LANGUAGE);
-    if (!count || count + (month != 0) > 3)
-        return DATE_UNREAD;
-    bool is_roc = p->context && p->context->calendar == CALENDAR_ROC && n[2].digits <= 2;
-    date_readings days = DATE_UNREAD;
-    if (n[0].digits == 4 || (count == 3 && (n[0].digits == 3 || p->era_offset || is_roc))) {
-        const number *day = month ? &n[1] : &n[2];
-        days = read_day_of(p, n[0], day->digits ? day->value : 1,
-                           month       ? month
-                           : count > 1 ? n[1].value
-                                       : 1,
-                           false);
-    } else if (count + (month != 0) == 3) {
-        days =
-            read_day_of(p, n[count - 1], n[0].value, month ? month : n[1].value, !month && !p->is_day_first);
-    }
-    days.is_whole = count + (month != 0) == 3 && (!p->has_bare_clock || p->half);
-    return days;
-}
-
-static int64_t add_clock(const date_parts *p, int64_t midnight_s)
-{
-    uint64_t hour = p->half && p->hour <= 12 ? p->hour % 12 + (p->half == HALF_PM ? 12 : 0) : p->hour;
-    bool end_of_day = hour == 24 && !p->minute && !p->second;
-    if (midnight_s == TIME_NONE || (hour > (p->half == HALF_AM ? 11 : 23) && !end_of_day) || p->minute > 59 ||
-        p->second > 60)
-        return TIME_NONE;
-    int64_t time_s = midnight_s + (int64_t)(hour * 3600 + p->minute * 60 + MIN(p->second, 59));
-    int offset_s = p->offset_s;
-    if (!p->has_offset && p->zone.size && !zone_offset(p->zone, time_s, &offset_s))
-        return TIME_NONE;
-    time_s -= offset_s;
-    return time_is_possible(time_s) ? time_s : TIME_NONE;
-}
-
-static date_readings read_parts(const date_parts *p)
-{
-    date_readings times = read_day(p);
-    times.day_first_s = add_clock(p, times.day_first_s);
-    times.month_first_s = add_clock(p, times.month_first_s);
-    return times;
-}
-
 static bool take_parts(date_parts *p)
 {
     while (p->rest.size)
@@ -463,7 +294,7 @@ static bool take_bare_number(date_parts *p, number n)
     if (context && (n.digits == 7 || n.digits == 8) && n.value % 10000 / 100 - 19 < 2) {
         set_numbers(p, (number){n.value / 1000000, 2}, (number){n.value / 10000 % 100, 2},
                     (number){n.value % 10000, 4});
-        if (date_is_read(read_day(p)))
+        if (date_is_read(date_parts_read_day(p)))
             return true;
     }
     p->number_count = 0;
@@ -482,7 +313,7 @@ static bool read_number(date_parts *p, date_readings *out)
     if (rest.size || !n.digits || n.digits > DIGITS_MAX || (n.digits == 4 && fraction > 0))
         return false;
     if (!negative && fraction == 0 && take_bare_number(p, n))
-        *out = read_parts(p);
+        *out = date_parts_read(p);
     else if (p->context && !negative && n.value >= SERIAL_MIN &&
              n.value <= SERIAL_MAX) /* A spreadsheet's days. */
         *out = one_reading(((int64_t)n.value - SERIAL_OF_1970) * DAY_S + (int64_t)(fraction * DAY_S + 0.5));
@@ -501,7 +332,7 @@ date_readings date_read(span text, const date_context *context)
                     .context = context};
     date_readings times = DATE_UNREAD;
     if (!read_number(&p, &times) && take_parts(&p))
-        times = read_parts(&p);
+        times = date_parts_read(&p);
     return times;
 }
 
