@@ -23,8 +23,8 @@ typedef struct pool_loop {
     pool_task *task;
     void *context;
     size_t count;
-    bool
-        is_filler; /* Its tasks are short and start no loop. They are for a thread with nothing else to do. */
+    /* Its tasks are short and start no loop. They are for a thread with nothing else to do. */
+    bool is_filler;
     size_t taken, done;
     struct pool_loop *newer;
 } pool_loop;

@@ -2,7 +2,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "input/text/tokenizer.h"
-#include "keep/archive/archive.h"
+#include "keep/archive/writer.h"
+#include "support/stories.h"
 #include "support/suite.h"
 
 #include <stdio.h>
@@ -224,6 +225,27 @@ static void a_mended_date_finds_its_story_through_the_learners_own_handle(void)
     archive_close(a);
 }
 
+/* SQLite rolls back by itself when the disk fails. */
+static void neither_side_goes_on_once_the_transaction_is_undone(void)
+{
+    archive *a = open_archive(suite_folder());
+    add_stories(a);
+    index_stories(a, 0, 100);
+    corpus *view = indexer_corpus(archive_indexer(a)), *clone;
+    REQUIRE(corpus_clone(view, &clone, NULL) == OK);
+    int64_t time_s;
+    CU_ASSERT_EQUAL(corpus_find(clone, span_of("cat"), &ALL_STORIES, note_time, &time_s, NULL), OK);
+    REQUIRE(database_run(a->c.db, "ROLLBACK", NULL) == OK);
+    CU_ASSERT_EQUAL(corpus_find(clone, span_of("cat"), &ALL_STORIES, note_time, &time_s, NULL), ERR_IO);
+    CU_ASSERT_EQUAL(corpus_find(view, span_of("cat"), &ALL_STORIES, note_time, &time_s, NULL), ERR_IO);
+    tokenized_text next = {0};
+    story_read(&next, "a cat");
+    CU_ASSERT_EQUAL(indexer_add_text(archive_indexer(a), DAY_S, &next, 0, 0, NULL), ERR_IO);
+    tokenized_text_free(&next);
+    corpus_close(clone);
+    archive_close(a);
+}
+
 static void the_catalogs_cache_holds_the_newest_stories_and_no_others(void)
 {
     catalog_cache *cache = catalog_cache_new(200); /* Room for 8. */
@@ -269,5 +291,6 @@ SUITE(CASE(words_phrases_and_prefixes_are_found_as_a_scan_finds_them),
       CASE(stories_that_are_indexed_again_after_a_restart_count_once),
       CASE(what_is_forgotten_is_gone_before_during_and_after_the_replay),
       CASE(a_mended_date_finds_its_story_through_the_learners_own_handle),
+      CASE(neither_side_goes_on_once_the_transaction_is_undone),
       CASE(the_catalogs_cache_holds_the_newest_stories_and_no_others),
       CASE(a_document_is_a_resend_a_mend_or_a_reprint));

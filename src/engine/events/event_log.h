@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const char *dir;
     size_t memory_bytes; /* The detector's own share of the budget. */
-    corpus *corpus;      /* The learner's handle, borrowed. */
+    corpus *corpus;      /* Borrowed, for event_log_record. */
     uint64_t generation;
     alert_settings alerts;
 } event_log_config;

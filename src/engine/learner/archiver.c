@@ -35,7 +35,6 @@ struct archiver {
 
     double commit_due_s;
     double first_waiting_s, last_taken_s, last_late_s;
-    uint64_t late;
 };
 
 status archiver_open(shared_state *shared, archiver **out, error *err)
@@ -162,12 +161,12 @@ static status enqueue(archiver *ar, error *err)
 
 status archiver_step(archiver *ar, error *err)
 {
+    uint64_t late = ar->totals->late;
     TRY(take_journal(ar, STEP_BYTES, err));
     if (clock_steady_s() >= queue_due_s(ar))
         TRY(enqueue(ar, err));
-    if (ar->totals->late > ar->late)
+    if (ar->totals->late > late)
         ar->last_late_s = clock_steady_s();
-    ar->late = ar->totals->late;
     return OK;
 }
 

@@ -7,6 +7,7 @@
 /* A round is taken, and then interpreted, in parts that run side by side. The longest come first. */
 enum { TAKE_BURSTS, TAKE_INDEX, TAKE_SHIFTS, TAKE_LEXICON, TAKING_PARTS };
 enum { REVIEW_SENSES, DETECT_TERMS, INTERPRETING_PARTS };
+enum { PARTS_MAX = MAX((int)TAKING_PARTS, (int)INTERPRETING_PARTS) };
 
 struct interpreter {
     indexer *indexer;
@@ -22,8 +23,9 @@ struct interpreter {
     bool is_replay;
     lexicon lex;
     uint64_t lex_round; /* That of which `lex` is a copy, or 0. */
+    corpus *detector_corpus;
     const sense_changes *changes;
-    error part_outcomes[TAKING_PARTS], outcome;
+    error part_outcomes[PARTS_MAX], outcome;
 };
 
 static void update_stats(interpreter *in)
@@ -99,22 +101,13 @@ static void take_part(void *context, size_t part, unsigned thread)
         copy_lexicon(in, in->round);
 }
 
-static status detect_terms(interpreter *in, error *err)
-{
-    corpus *stories;
-    TRY(corpus_clone(indexer_corpus(in->indexer), &stories, err));
-    status st = event_log_detect(in->event_log, stories, err);
-    corpus_close(stories);
-    return st;
-}
-
 static void interpret_part(void *context, size_t part, unsigned thread)
 {
     (void)thread;
     interpreter *in = context;
     error *err = &in->part_outcomes[part];
     err->code = part == REVIEW_SENSES ? tracker_review(in->tracker, &in->lex, &in->changes, err)
-                                      : detect_terms(in, err);
+                                      : event_log_detect(in->event_log, in->detector_corpus, err);
 }
 
 static void note_new_terms(interpreter *in)
@@ -129,7 +122,10 @@ static void note_new_terms(interpreter *in)
 
 static status interpret(interpreter *in, error *err)
 {
-    TRY(run_parts(in, INTERPRETING_PARTS, interpret_part, err));
+    TRY(corpus_clone(indexer_corpus(in->indexer), &in->detector_corpus, err));
+    status st = run_parts(in, INTERPRETING_PARTS, interpret_part, err);
+    corpus_close(in->detector_corpus);
+    TRY(st);
     TRY(event_log_record(in->event_log, in->changes, err));
     note_new_terms(in);
     return OK;

@@ -21,7 +21,7 @@ static curl_socket_t open_public_socket(void *context, curlsocktype purpose, str
 }
 
 /* Counts here, because libcurl's own limit misses compressed and chunked bodies. */
-static size_t sql_take_bytes(char *data, size_t one, size_t size, void *context)
+static size_t take_bytes(char *data, size_t one, size_t size, void *context)
 {
     (void)one;
     transfer *t = context;
@@ -83,7 +83,7 @@ void transfer_open(transfer *t, const url *to, bool trusted, const request *aske
     curl_easy_setopt(t->easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(t->easy, CURLOPT_QUICK_EXIT, 1L); /* Never wait for a stuck name server. */
     curl_easy_setopt(t->easy, CURLOPT_ERRORBUFFER, t->message);
-    curl_easy_setopt(t->easy, CURLOPT_WRITEFUNCTION, sql_take_bytes);
+    curl_easy_setopt(t->easy, CURLOPT_WRITEFUNCTION, take_bytes);
     curl_easy_setopt(t->easy, CURLOPT_WRITEDATA, t);
     identify(t->easy, to, asked);
     if (trusted)

@@ -71,6 +71,7 @@ static status set_up(archive *a, const char *dir, error *err)
     status st = database_run(a->c.db, sql, err);
     free(sql);
     TRY(st);
+    a->c.needs_transaction = true;
     TRY(read_totals(a, err));
     return indexer_seek(a->indexer, a->totals.generation, 0, err);
 }

@@ -6,7 +6,7 @@
 corpus *corpus_attach(sqlite3 *db)
 {
     corpus *view = NEW(corpus, 1);
-    view->c = (connection){.db = db, .is_borrowed = db != NULL};
+    view->c = (connection){.db = db, .is_borrowed = db != NULL, .needs_transaction = db != NULL};
     view->tokenizer = tokenizer_new();
     return view;
 }

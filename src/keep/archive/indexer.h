@@ -30,5 +30,5 @@ status indexer_flush(indexer *ix, error *err);
 /* For changing a generation's catalog after a flush, in a way that the indexer's corpus sees. */
 catalog indexer_catalog(const indexer *ix, uint64_t generation);
 /* Shows the stories that had ended at the last flush, and no later one. It lives as long as the indexer.
- * Another thread may read it while stories are added, but not during a seek or a flush. */
+ * One other thread may use or clone it while stories are added, but not during a seek or a flush. */
 corpus *indexer_corpus(indexer *ix);

@@ -7,7 +7,7 @@
 const database_schema archive_schema = {
     .file = "archive.db",
     .version = 2,
-    .page_bytes = 4096, /* Blocks are about 8 KB, and would leave larger pages half empty. */
+    .page_bytes = 4096, /* Packed blocks are about 6 KB, and would leave larger pages half empty. */
     .sql =
         /* What was received. */
     "CREATE TABLE totals (name TEXT PRIMARY KEY, value) WITHOUT ROWID;"
@@ -62,13 +62,25 @@ static status prepare(connection *c, const char *sql, sqlite3_stmt **out, error 
     return OK;
 }
 
-status connection_run(connection *c, const char *sql, const sql_value *values, size_t count, sql_row_fn *take,
-                      void *context, error *err)
+static status run_locked(connection *c, const char *sql, const sql_value *values, size_t count,
+                         sql_row_fn *take, void *context, error *err)
 {
+    if (c->needs_transaction && sqlite3_get_autocommit(c->db))
+        return fail(err, ERR_IO, "%s: a write failed, and what was not committed is undone",
+                    sqlite3_db_filename(c->db, "main"));
     sqlite3_stmt *statement;
     TRY(prepare(c, sql, &statement, err));
     status st = sql_execute(statement, values, count, take, context, err);
     sqlite3_reset(statement);
+    return st;
+}
+
+status connection_run(connection *c, const char *sql, const sql_value *values, size_t count, sql_row_fn *take,
+                      void *context, error *err)
+{
+    sqlite3_mutex_enter(sqlite3_db_mutex(c->db));
+    status st = run_locked(c, sql, values, count, take, context, err);
+    sqlite3_mutex_leave(sqlite3_db_mutex(c->db));
     return st;
 }
 

@@ -15,11 +15,15 @@ typedef struct {
     } * prepared;
     size_t count, capacity;
     bool is_borrowed; /* Another connection owns `db`, and this only its statements. */
+    /* It is of use only within the transaction that is open. A failed write may undo that, and SQLite tells
+     * only the thread that met the failure, so each statement checks. */
+    bool needs_transaction;
 } connection;
 
 void connection_close(connection *c);
 
-/* As sql_run, for a string literal. `take` may not run the same statement. */
+/* As sql_run, for a string literal. `take` may not run the same statement, and other threads that
+ * share the database wait for it. */
 status connection_run(connection *c, const char *sql, const sql_value *values, size_t count, sql_row_fn *take,
                       void *context, error *err);
 

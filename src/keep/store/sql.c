@@ -50,9 +50,12 @@ status sql_execute(sqlite3_stmt *statement, const sql_value *values, size_t coun
 status sql_run(sqlite3 *db, const char *sql, const sql_value *values, size_t count, sql_row_fn *take,
                void *context, error *err)
 {
-    sqlite3_stmt *statement;
-    TRY(database_prepare(db, sql, &statement, err));
-    status st = sql_execute(statement, values, count, take, context, err);
+    sqlite3_stmt *statement = NULL;
+    sqlite3_mutex_enter(sqlite3_db_mutex(db)); /* Or another thread could replace the account of a failure. */
+    status st = database_prepare(db, sql, &statement, err);
+    if (st == OK)
+        st = sql_execute(statement, values, count, take, context, err);
     sqlite3_finalize(statement);
+    sqlite3_mutex_leave(sqlite3_db_mutex(db));
     return st;
 }

@@ -1,4 +1,4 @@
-/* Statements that are run too seldom to be worth keeping: each call prepares, binds, steps and finalises. */
+/* Runs SQL statements with parameters. */
 #pragma once
 
 #include "keep/store/database.h"
@@ -48,7 +48,8 @@ sql_row_fn sql_take_bytes;
 status sql_execute(sqlite3_stmt *statement, const sql_value *values, size_t count, sql_row_fn *take,
                    void *context, error *err);
 
-/* The values are ?1, ?2 and so on, and the statement need not use them all. `take` may be NULL. */
+/* For a statement that is run too seldom to be worth keeping. The values are ?1, ?2 and so on, and the
+ * statement need not use them all. `take` may be NULL. */
 status sql_run(sqlite3 *db, const char *sql, const sql_value *values, size_t count, sql_row_fn *take,
                void *context, error *err);
 

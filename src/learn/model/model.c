@@ -255,7 +255,7 @@ static discourse_input input_of(round_work *t)
 
 static round_view end_round_work(round_work *t)
 {
-    t->model->moved = t->due;
+    t->model->moved = t->due; /* It lives as long as the view. */
     return view_of(t, &t->model->view);
 }
 

@@ -49,7 +49,7 @@ typedef enum {
 round_view model_preview(model *m, preview_effort effort);
 /* Has the pool begin on what model_preview will be asked for. The model may be saved meanwhile. */
 void model_start_preview(model *m, preview_effort effort);
-/* Gives back the copy's memory. Adding or learning does so too. */
+/* Ends the last view, and gives back its memory. Adding or learning does so too. */
 void model_end_preview(model *m);
 
 /* The figures for pairs are of the round before last, until a preview or a save. */

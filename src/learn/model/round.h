@@ -5,7 +5,7 @@
 #include "learn/model/lexicon.h"
 #include "learn/sketch/round_buffer.h"
 
-/* Borrowed from the model, and valid until the model is next called. */
+/* Borrowed from the model, and valid until it is next given text, or asked to learn or preview. */
 typedef struct {
     uint64_t number;   /* From 1. A preview has the number that the open round will have. */
     const chunk *text; /* The round's stories, in the numbers of `lexicon`. Late ones keep their dates. */

@@ -34,6 +34,7 @@ struct tracker {
 
     /* Of the round in hand. */
     uint64_t first_story, last_story;
+    bool ends_as_before; /* In one long story, which has had its reviews and its record. */
     size_t upkeep;
     ranking picked;
     sense_changes changes;
@@ -459,6 +460,7 @@ void tracker_screen(tracker *t, const round_view *round)
     double days = t->time_s == TIME_NONE ? 0 : (double)(round->lexicon->time_s - t->time_s) / DAY_S;
     t->time_s = round->lexicon->time_s;
     t->first_story = round->text->story_count ? round->text->stories[0].number : 0;
+    t->ends_as_before = t->last_story == round_last_story(round);
     t->last_story = round_last_story(round);
     t->upkeep_credit = modf(t->upkeep_credit + UPKEEP_PER_TOKEN * tokens, &whole);
     t->upkeep = (size_t)whole;
@@ -473,6 +475,8 @@ status tracker_review(tracker *t, const lexicon *lex, const sense_changes **out,
 {
     sense_changes_free(&t->changes);
     *out = &t->changes;
+    if (t->ends_as_before)
+        return OK;
     review_queue *a = NEW(review_queue, 1);
     *a = (review_queue){t, lex, .upkeep = t->upkeep};
 
