@@ -6,6 +6,7 @@
 
 /* cmake/language.cmake makes the list from Debian's wordnet-base. */
 __asm__(".pushsection .rodata\n"
+        ".globl english_headwords\n.hidden english_headwords\n"
         "english_headwords: .incbin \"" HEADWORDS_FILE "\"\n"
         ".byte 0\n"
         ".popsection");

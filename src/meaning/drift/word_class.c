@@ -6,6 +6,7 @@
 
 /* Debian's wamerican (SCOWL), one word a line, is built into the program. */
 __asm__(".pushsection .rodata\n"
+        ".globl english_word_list\n.hidden english_word_list\n"
         "english_word_list: .incbin \"" WORD_LIST_FILE "\"\n"
         ".byte 0\n"
         ".popsection");
