@@ -5,6 +5,7 @@
 enum {
     GAP = 0, /* In the log and the table. Words are numbered from 1. */
     CELLS_MIN = 1024,
+    LOOK_AHEAD = 12,
     PREFIX_BYTES = sizeof(uint64_t),
     STRIDE = 32, /* Of the table that finds a story from a place in the log. */
 };
@@ -114,6 +115,8 @@ uint32_t inverter_add_sentence(inverter *v, const tokenized_text *words, const s
     RESERVE(v->log, v->log_capacity, start + (size_t)s->token_count * TOKEN_BYTES_MAX / 2 + 1);
     const token *first = words->tokens + s->first_token;
     for (const token *t = first; t < first + s->token_count; t++) {
+        if (words->tokens + words->token_count - t > LOOK_AHEAD)
+            __builtin_prefetch(&v->cells[t[LOOK_AHEAD].hash & (v->cell_count - 1)]);
         uint32_t known = find_cell(v, t->hash)->word; /* Never a token with a hyphen. */
         if (known != GAP) {
             v->log[v->log_size++] = known;

@@ -120,6 +120,7 @@ static void find_gradients(const sweep *s, const uint32_t *block, size_t size, f
         vector_scale(d->gradient[i], -weights[i], DIMENSIONS);
         vector_add(d->gradient[i], -RIDGE, d->own[i], DIMENSIONS);
         attraction a = attraction_of(s, block[i], weights[i], d);
+        pairs_prefetch(s->counts, block[MIN(i + 1, size - 1)]);
         sparse_gradient_best()(d->gradient[i], d->own[i], e->packed, a);
         d->probes[i] = probes_of(a);
     }

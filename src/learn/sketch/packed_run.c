@@ -1,9 +1,11 @@
 #include "learn/sketch/packed_run.h"
 
 #include "base/memory.h"
+#include "base/vector.h"
 
 enum { CELL_BITS = 24, COUNT_BITS_MIN = 3, COUNT_BITS_MAX = 12, FRACTION_BITS = 16 };
-enum { PADDING = 1 }; /* A cell is moved as four bytes, so one more follows the last. */
+enum { PADDING = 1 };          /* A cell is moved as four bytes, so one more follows the last. */
+enum { PREFETCH_BYTES = 512 }; /* The processor sees the rest of a longer row coming. */
 _Static_assert(RUN_COLUMNS_MAX == 1 << (CELL_BITS - COUNT_BITS_MIN), "every column fits a cell");
 
 static uint32_t count_bits_for(uint32_t column_count)
@@ -82,6 +84,13 @@ void packed_run_trim(packed_run *r)
     RESIZE(r->ends, r->row_capacity = r->row_count);
     RESIZE(r->bytes, r->capacity = r->size + PADDING);
     r->bytes[r->size] = 0;
+}
+
+void packed_run_prefetch(const packed_run *r, uint32_t row_number)
+{
+    if (row_number < r->row_count)
+        vector_prefetch(r->bytes + row_start(r, row_number),
+                        MIN(packed_run_row_bytes(r, row_number), PREFETCH_BYTES));
 }
 
 void packed_run_read(const packed_run *r, uint32_t row_number, float scale, sparse_row *to)

@@ -32,6 +32,8 @@ uint32_t packed_run_long_count(uint32_t column_count);
 void packed_run_append(packed_run *r, const sparse_row *from, uint64_t seed);
 /* Gives back spare room, once the last row is in. */
 void packed_run_trim(packed_run *r);
+/* Asks for the start of a row that will soon be read. */
+void packed_run_prefetch(const packed_run *r, uint32_t row_number);
 /* Adds a row's counts, times the scale, to `to`. A row past the last is empty. */
 void packed_run_read(const packed_run *r, uint32_t row_number, float scale, sparse_row *to);
 

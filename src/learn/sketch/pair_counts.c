@@ -133,6 +133,13 @@ void pairs_row(const pairs *p, uint32_t term, sparse_row *out)
     sparse_row_take(out);
 }
 
+void pairs_prefetch(const pairs *p, uint32_t term)
+{
+    const shard *s = &p->shards[p->shard_of[term]];
+    for (const packed_run *r = s->runs; r < s->runs + s->run_count; r++)
+        packed_run_prefetch(r, p->row_of[term]);
+}
+
 static float count_row(const windows *w, uint32_t term, sparse_row *out)
 {
     enum { LOOK_AHEAD = 4 };

@@ -32,6 +32,8 @@ void pairs_renumber(pairs *p, const renumbering *change, pool *threads);
 
 /* Leaves a term's row in `out`, unsorted. Any number of threads may read. */
 void pairs_row(const pairs *p, uint32_t term, sparse_row *out);
+/* Asks for a row that will soon be read, whose pieces lie far apart. */
+void pairs_prefetch(const pairs *p, uint32_t term);
 /* Each row's total, evicted entries included. */
 const float *pairs_totals(const pairs *p);
 size_t pairs_bytes(const pairs *p);

@@ -107,6 +107,7 @@ static size_t add_runs(ngram *out, const recent_text *t, uint32_t first, uint32_
     unsigned starts = 0;                      /* and a bit for each that may start a run that ends here. */
     size_t count = 0;
     for (uint32_t at = first; at < end; at++) {
+        recent_look_ahead(t, at);
         const word_entry *word = recent_word(t, at);
         starts = (starts << 1) * recent_is_joined(t, at) | may_start(t, at);
         for (uint8_t more = NGRAM_WORDS_MAX; more-- > 0;) {

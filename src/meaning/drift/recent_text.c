@@ -179,9 +179,11 @@ void recent_text_retire(recent_text *t, uint32_t story_count)
     if (story_count == 0)
         return;
     uint32_t tokens = t->stories[story_count - 1].end;
-    for (uint32_t at = 0; at < tokens; at++)
+    for (uint32_t at = 0; at < tokens; at++) {
+        recent_look_ahead(t, at);
         if (recent_is_content(t, at))
             note_habits(t, at);
+    }
     t->token_count -= tokens;
     t->story_count -= story_count;
     memmove(t->words, t->words + tokens, t->token_count * sizeof *t->words);

@@ -1,6 +1,7 @@
 /* A sliding window over the stream: the latest stories, word for word, oldest first. */
 #pragma once
 
+#include "base/memory.h"
 #include "learn/model/round.h"
 #include "meaning/drift/word_table.h"
 
@@ -49,6 +50,14 @@ void recent_text_load(recent_text *t, source *s);
 static inline const word_entry *recent_word(const recent_text *t, uint32_t at)
 {
     return &t->table.entries[t->words[at]];
+}
+
+/* Asks for a word that a pass over the window will soon reach. */
+static inline void recent_look_ahead(const recent_text *t, uint32_t at)
+{
+    const word_entry *word = recent_word(t, MIN(at + 32, t->token_count - 1));
+    __builtin_prefetch(word);
+    __builtin_prefetch(&word->classes);
 }
 
 /* Whether a capital here would be the writer's choice. */
