@@ -23,6 +23,13 @@ static inline size_t budget_reserve_bytes(size_t memory_bytes)
     return MIN(32 * MIB + (memory_bytes - BUDGET_BYTES_MIN) / 8 * 3, 64 * MIB + memory_bytes / 12);
 }
 
+/* Each worker's scratch space comes out of the reserve too: a megabyte or two, and more in a large
+ * vocabulary. */
+static inline unsigned budget_workers(size_t memory_bytes, unsigned cores)
+{
+    return (unsigned)MIN(memory_bytes / (64 * MIB), cores);
+}
+
 static inline size_t budget_bytes(size_t memory_bytes, budget_share share)
 {
     return (memory_bytes - BUDGET_FIXED_BYTES - budget_reserve_bytes(memory_bytes)) / 100 * share;

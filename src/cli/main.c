@@ -69,6 +69,7 @@ int main(int argc, char **argv)
     /* Large blocks go back to the system when freed, as the budget needs. A round's scratch space stays. */
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    mallopt(M_ARENA_MAX, 1); /* Or each thread would keep a heap as large as its own greatest need. */
 
     error err = {0};
     status st = dispatch(argc, argv, &err);

@@ -14,14 +14,21 @@ static bool has_option(const verb *v, const char *name)
     return o != NULL;
 }
 
-/* Signals are left to end the process, as the verb may want them so, and any moment is safe. */
-static status upgrade(const char *dir, unsigned workers, bool skips_damage, error *err)
+static bool is_given(const verb *v, const args *a, const char *name)
 {
+    return has_option(v, name) && args_given(a, name);
+}
+
+/* Signals are left to end the process, as the verb may want them so, and any moment is safe. */
+static status upgrade(const char *dir, const verb *v, const args *a, error *err)
+{
+    bool has_workers = is_given(v, a, "workers");
     engine_config config = {.dir = dir,
-                            .workers = workers,
+                            .workers = has_workers ? workers_of(a) : workers_available(),
+                            .workers_are_chosen = has_workers,
                             .alerts.alerts_per_month = ALERTS_PER_MONTH_USUAL,
                             .upgrades = true,
-                            .skips_damage = skips_damage,
+                            .skips_damage = has_option(v, "skip-damage") && args_flag(a, "skip-damage"),
                             .warn = print_notice};
     static const atomic_bool never_stop;
     engine *e;
@@ -34,13 +41,12 @@ static status upgrade(const char *dir, unsigned workers, bool skips_damage, erro
 
 status upgrade_if_outdated(const verb *v, const args *a, error *err)
 {
-    if (!has_option(v, "dir") || (has_option(v, "connect") && args_given(a, "connect")))
+    if (!has_option(v, "dir") || is_given(v, a, "connect"))
         return OK;
     const char *dir = args_text(a, "dir");
     if (!dir || !folder_is_outdated(dir))
         return OK;
-    status st = upgrade(dir, has_option(v, "workers") ? workers_of(a) : workers_available(),
-                        has_option(v, "skip-damage") && args_flag(a, "skip-damage"), err);
+    status st = upgrade(dir, v, a, err);
     if (st != OK)
         error_place(err, "cannot upgrade %s from version 0.1", dir);
     return st;

@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include "base/budget.h"
 #include "base/memory.h"
 #include "base/thread.h"
 #include "engine/events/webhook.h"
@@ -68,6 +69,8 @@ static status claim_folder(engine_config *config, int *lock, error *err)
     if (!config->upgrades)
         TRY(folder_check_format(config->dir, err));
     TRY(take_up_settings(config, &stored, err));
+    if (!config->workers_are_chosen)
+        config->workers = budget_workers(wanted->memory_bytes, config->workers);
     TRY(database_keep(config->dir, &notes_schema, config->skips_damage, err));
     TRY(database_keep(config->dir, &inventory_schema, config->skips_damage, err));
     snprintf(wanted->icu_version, sizeof wanted->icu_version, "%s", tokenizer_icu_version());

@@ -24,6 +24,7 @@ typedef struct {
     settings settings;
     unsigned chosen; /* SETTING_ flags. The others give way to what the folder remembers. */
     unsigned workers;
+    bool workers_are_chosen; /* Otherwise there are no more than the memory affords. */
     alert_settings alerts;
     bool upgrades; /* It may open a folder that is between upgrade_begin and upgrade_end. */
     webhook_config webhook;

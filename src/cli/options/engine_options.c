@@ -10,9 +10,10 @@
 
 enum { WORKERS_MAX = 64, DISK_BYTES_MIN = 16 << 20 };
 
-const option options_workers[] = {{"workers", OPTION_INTEGER, "N", NULL,
-                                   "threads to work with (default: one for each core)", 1, WORKERS_MAX, true},
-                                  {0}};
+const option options_workers[] = {
+    {"workers", OPTION_INTEGER, "N", NULL,
+     "threads to work with (default: one for each core, as far as memory allows)", 1, WORKERS_MAX, true},
+    {0}};
 
 const option options_engine[] = {
     {"memory", OPTION_SIZE, "SIZE", "1G", "the memory budget; the folder remembers it", BUDGET_BYTES_MIN,
@@ -67,6 +68,7 @@ status engine_config_of(const args *a, engine_config *out, error *err)
                                         .disk_bytes = args_given(a, "disk") ? args_size(a, "disk") : 0},
                            .chosen = chosen_settings(a),
                            .workers = workers_of(a),
+                           .workers_are_chosen = args_given(a, "workers"),
                            .alerts = alert_settings_of(a),
                            .skips_damage = args_flag(a, "skip-damage"),
                            .warn = print_notice};
