@@ -26,7 +26,7 @@ enum {
     NAME_CREDIT_FIRST = 2 * NAME_COST,
     NAME_CREDIT_MAX = 8 * NAME_COST,
     SAID_MAX = 1 << 15,
-    SAID_BYTES = 32,
+    SAID_BYTES = 36,
 };
 
 alert_policy alert_policy_new(int32_t today)
@@ -59,7 +59,7 @@ static last_report recall(const alert_policy *p, uint64_t family)
     uint32_t place = place_of(p, family);
     if (place < p->count && p->items[place].family == family)
         return p->items[place];
-    return (last_report){family, 0, DAY_FIRST, DAY_FIRST, DAY_FIRST, DAY_FIRST, DAY_FIRST};
+    return (last_report){family, 0, DAY_FIRST, DAY_FIRST, DAY_FIRST, DAY_FIRST, DAY_FIRST, false};
 }
 
 static void remember(alert_policy *p, last_report entry)
@@ -95,7 +95,8 @@ static int32_t month_of(int32_t day)
     return period_of(PERIOD_MONTH, day_start(day));
 }
 
-/* Headlines explain little, so their best scores are lower than those of full text. */
+/* Headlines explain little, so their best scores are lower than those of full text. Changes of sense are
+ * scored on another scale, and have their own bar. */
 static float choose_bar(const alert_policy *p)
 {
     ranked scores[ALERTS_A_YEAR];
@@ -103,7 +104,7 @@ static float choose_bar(const alert_policy *p)
         scores, (size_t)CLAMP(ALERTS_A_YEAR * (p->today - p->first_day) / TREND_DAYS, 1, ALERTS_A_YEAR), 0};
     for (size_t k = 0; k < p->count; k++) {
         const last_report *s = &p->items[k];
-        if (is_within(p, s->trend_day, TREND_DAYS))
+        if (is_within(p, s->trend_day, TREND_DAYS) && !s->trend_is_from_inventory)
             ranking_offer(&best, 0, s->trend_score);
     }
     return best.count < best.capacity ? BAR_MIN : CLAMP(scores[best.count - 1].score, BAR_MIN, BAR_MAX);
@@ -192,8 +193,11 @@ void alert_policy_decide(alert_policy *p, const watchlist *asked, finding *f)
         f->is_trend = f->is_alert || (f->score >= TREND_SCORE_MIN && beats_its_best(p, &s, f->score));
     }
     s.event_day = f->is_event ? p->today : s.event_day;
-    s.trend_day = f->is_trend ? p->today : s.trend_day;
-    s.trend_score = f->is_trend ? f->score : s.trend_score;
+    if (f->is_trend) {
+        s.trend_day = p->today;
+        s.trend_score = f->score;
+        s.trend_is_from_inventory = f->is_from_inventory;
+    }
     if (f->is_alert) {
         s.alert_day = p->today;
         cover_variants(p, f);
@@ -232,6 +236,7 @@ void alert_policy_save(const alert_policy *p, sink *s)
         put_day(s, item->event_day);
         put_day(s, item->watched_language_day);
         put_day(s, item->watched_news_day);
+        put_u32(s, item->trend_is_from_inventory);
     }
 }
 
@@ -254,6 +259,7 @@ void alert_policy_load(alert_policy *p, source *s)
         item->event_day = get_day(s);
         item->watched_language_day = get_day(s);
         item->watched_news_day = get_day(s);
+        item->trend_is_from_inventory = get_u32(s) != 0;
         source_require(s,
                        isfinite(item->trend_score) && (item == p->items || item[-1].family < item->family));
     }

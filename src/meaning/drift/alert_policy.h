@@ -12,6 +12,7 @@ typedef struct {
     float trend_score;
     int32_t trend_day, alert_day, event_day;
     int32_t watched_language_day, watched_news_day; /* Alerts that were raised only because it is watched. */
+    bool trend_is_from_inventory;
 } last_report;
 
 /* Start from alert_policy_new. */
