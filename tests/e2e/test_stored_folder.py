@@ -28,6 +28,7 @@ def uses_found(sw, word):
 def test_the_folder_of_each_release_opens_whole_and_goes_on(sw, name):
     facts = unpack(sw, name)
     assert "bank" in sw.run("watch", "list").stdout
+    sw.run("learn", "-")  # No new text: a killed engine's journal is still to be learned.
     assert [status(sw)[key] for key in ("documents", "duplicates")] == [
         facts["documents"],
         facts["duplicates"],
