@@ -26,21 +26,21 @@ static void describe_time_left(buffer *line, double left_s)
 void progress_show(progress *p, const char *stage, uint64_t documents, uint64_t done_bytes,
                    uint64_t total_bytes)
 {
-    double now_s = clock_steady_s();
+    double now_s = clock_steady_s(),
+           share = total_bytes ? MIN((double)done_bytes / (double)total_bytes, 1) : 0;
     if (stage != p->stage)
-        *p = (progress){stage, now_s, now_s + QUIET_S, documents, p->is_drawn};
+        *p = (progress){stage, now_s, now_s + QUIET_S, share, documents, p->is_drawn};
     if (now_s < p->due_s)
         return;
-    double spent_s = now_s - p->began_s,
-           share = total_bytes ? MIN((double)done_bytes / (double)total_bytes, 1) : 0;
+    double spent_s = now_s - p->began_s, left_s = progress_left_s(p, now_s, share);
     buffer line = {0};
     buffer_printf(&line, "%s: ", stage);
     if (total_bytes)
         buffer_printf(&line, "%.0f%%, ", 100 * share);
     buffer_printf(&line, "%" PRIu64 " documents, %.0f a second", documents,
                   (double)(documents - p->first_documents) / spent_s);
-    if (share > 0)
-        describe_time_left(&line, spent_s / share - spent_s);
+    if (left_s >= 0)
+        describe_time_left(&line, left_s);
     p->is_drawn = isatty(STDERR_FILENO);
     fprintf(stderr, p->is_drawn ? CLEAR_LINE "%s" : "%s\n", line.data);
     /* A stream has no end to count down to, and would only fill a log. */

@@ -7,10 +7,19 @@
 
 typedef struct {
     const char *stage;
-    double began_s, due_s;
+    double began_s, due_s, first_share;
     uint64_t first_documents;
     bool is_drawn;
 } progress;
+
+/* The seconds left at the pace of this stage, or -1 while too little is done to tell: work starts slowly. */
+static inline double progress_left_s(const progress *p, double now_s, double share)
+{
+    const double telling_share = 0.05, telling_s = 15;
+    double spent_s = now_s - p->began_s, gained = share - p->first_share;
+    bool can_tell = gained >= telling_share || (gained > 0 && spent_s >= telling_s);
+    return can_tell ? spent_s * (1 - share) / gained : -1;
+}
 
 /* Start from {0}. A new `stage`, by its address, starts the estimate afresh. total_bytes may be 0 if unknown.
  */
