@@ -7,6 +7,7 @@
 #include "serve/wire/socket.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #define PATIENCE_S 10.0 /* A connection that is silent for so long is replaced. It doubles each time. */
@@ -21,7 +22,6 @@ struct channel {
     key_pair own_key;
     curve_key server_key;
     void *context, *requests, *monitor, *notices;
-    unsigned connection_count;
     double waiting_since_s, patience_s;
     error hindrance; /* Why the engine has not answered, if that is known. */
     zmq_msg_t frame;
@@ -54,9 +54,11 @@ void channel_hang_up(channel *c)
 
 static status connect_afresh(channel *c, error *err)
 {
+    /* ZeroMQ frees a name some time after its socket is closed, so no channel may use one again. */
+    static atomic_ullong monitors_named;
     channel_hang_up(c);
     char name[64];
-    snprintf(name, sizeof name, "inproc://monitor-%p-%u", (void *)c, c->connection_count++);
+    snprintf(name, sizeof name, "inproc://monitor-%llu", atomic_fetch_add(&monitors_named, 1));
     int events = ZMQ_EVENT_DISCONNECTED | ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL |
                  ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL | ZMQ_EVENT_HANDSHAKE_FAILED_AUTH;
     TRY(prepare_socket(c, ZMQ_DEALER, &c->requests, err));
