@@ -27,8 +27,10 @@ def uses_found(sw, word):
 @pytest.mark.parametrize("name", sorted(path.name.removesuffix(".tar.xz") for path in FOLDERS.iterdir()))
 def test_the_folder_of_each_release_opens_whole_and_goes_on(sw, name):
     facts = unpack(sw, name)
-    assert "bank" in sw.run("watch", "list").stdout
-    sw.run("learn", "-")  # No new text: a killed engine's journal is still to be learned.
+    opened = sw.run("watch", "list")
+    assert "bank" in opened.stdout
+    if name.endswith("-killed") and "upgrading" not in opened.stderr:
+        sw.run("learn", "-")  # No new text: only an upgrade or an engine learns the journal.
     assert [status(sw)[key] for key in ("documents", "duplicates")] == [
         facts["documents"],
         facts["duplicates"],
