@@ -1,109 +1,19 @@
-/* Senses, on vectors with planted answers: each word is its topic's direction plus noise. */
+/* Inducing, reviewing and teaching a word's senses. */
 #include "base/memory.h"
 #include "base/scan.h"
-#include "input/text/tokenizer.h"
-#include "learn/model/imported_model.h"
-#include "meaning/senses/atom_browser.h"
-#include "meaning/senses/bigrams.h"
 #include "meaning/senses/changepoint.h"
-#include "meaning/senses/examples.h"
 #include "meaning/senses/forms.h"
-#include "meaning/senses/lineup.h"
-#include "meaning/senses/neighbours.h"
 #include "meaning/senses/reconcile.h"
 #include "meaning/senses/sense_id.h"
 #include "meaning/senses/taught_sense.h"
 #include "meaning/senses/wsi.h"
-#include "support/stories.h"
+#include "support/planted.h"
 #include "support/suite.h"
 
 #include <math.h>
 #include <stdio.h>
 
-enum { SIZE = 128, FILLERS = 40, USES = 200, NO_TOPIC = 99, SYNONYMS = 12 };
-
-static float topics[STORY_TOPICS][SIZE];
-
-static void plant(imported_model *f, rng *random, const char *word, const float *weights, float noise)
-{
-    float v[SIZE];
-    for (size_t d = 0; d < SIZE; d++)
-        v[d] = noise * rng_normal(random) / sqrtf(SIZE);
-    for (size_t t = 0; t < STORY_TOPICS; t++)
-        vector_add(v, weights[t], topics[t], SIZE);
-    REQUIRE(imported_model_add(f, span_of(word), v));
-}
-
-static const lexicon *planted(void)
-{
-    static imported_model *f;
-    static const lexicon *lex;
-    if (lex)
-        return lex;
-    rng random = {5};
-    char word[32];
-    for (size_t t = 0; t < STORY_TOPICS; t++) {
-        for (size_t d = 0; d < SIZE; d++)
-            topics[t][d] = rng_normal(&random);
-        vector_normalise(topics[t], SIZE);
-    }
-    f = imported_model_new(SIZE);
-    for (unsigned i = 0; i < FILLERS + STORY_TOPICS * TOPIC_WORDS; i++) {
-        float weights[STORY_TOPICS] = {0};
-        unsigned topic = (i - FILLERS) % STORY_TOPICS;
-        weights[topic] = i >= FILLERS;
-        snprintf(word, sizeof word, "f%u", i);
-        if (i >= FILLERS)
-            snprintf(word, sizeof word, "t%uw%u", topic, (i - FILLERS) / STORY_TOPICS);
-        plant(f, &random, word, weights, 0.7f);
-    }
-    plant(f, &random, "bank", (float[STORY_TOPICS]){[0] = 1, [1] = 0.7f}, 0.3f);
-    plant(f, &random, "banks", (float[STORY_TOPICS]){[1] = 1, [7] = 1}, 0.3f);
-    plant(f, &random, "seal", (float[STORY_TOPICS]){[3] = 1, [4] = 0.25f}, 0.3f);
-    plant(f, &random, "comet", (float[STORY_TOPICS]){[2] = 1}, 0.3f);
-    plant(f, &random, "west_bank", (float[STORY_TOPICS]){[6] = 1}, 0.3f);
-    plant(f, &random, "west_banks", (float[STORY_TOPICS]){[5] = 1}, 0.3f);
-    for (unsigned i = 0; i < SYNONYMS; i++) {
-        snprintf(word, sizeof word, "season%u", i);
-        plant(f, &random, word, (float[STORY_TOPICS]){[10] = 1, [11] = 1}, 0.3f);
-    }
-    return lex = imported_model_learn(f, 1, NULL);
-}
-
-static uint32_t term_of(const char *word)
-{
-    uint32_t term = lexicon_find(planted(), span_of(word));
-    REQUIRE(term != TERM_NONE);
-    return term;
-}
-
-static unsigned topic_of(uint32_t term)
-{
-    span word = lexicon_spelling(planted(), term);
-    return word.data[0] == 't' ? (unsigned)strtoul(word.data + 1, NULL, 10) : NO_TOPIC;
-}
-
-static use_context read_use(const char *word, const char *text)
-{
-    tokenizer *t = tokenizer_new();
-    tokenized_text r = {0};
-    tokenizer_read(t, (span){0}, span_of(text), &r);
-    use_context c = context_at(planted(), &r, context_locate(&r, span_of(word), 0));
-    tokenized_text_free(&r);
-    tokenizer_free(t);
-    return c;
-}
-
-static use_context use_in(rng *random, const char *word, unsigned topic)
-{
-    buffer text = {0};
-    story_write(&text, random, topic, 5);
-    buffer_printf(&text, "f1 %s f%u ", word, rng_below(random, FILLERS));
-    story_write(&text, random, topic, 5);
-    use_context c = read_use(word, text.data);
-    buffer_free(&text);
-    return c;
-}
+enum { USES = 200 };
 
 /* A word's uses, and the senses that are induced from them. */
 typedef struct {
@@ -253,19 +163,6 @@ static void the_plural_lends_evidence_but_has_no_sense_of_its_own(void)
     CU_ASSERT(senses_with_plural(6) == 2 && senses_with_plural(0) == 1);
     CU_ASSERT(forms_plural(planted(), term_of("bank")) == term_of("banks"));
     CU_ASSERT(forms_plural(planted(), term_of("west_bank")) == TERM_NONE);
-}
-
-static void bigrams_are_repeated_neighbours_on_one_side(void)
-{
-    use_context uses[] = {read_use("bank", "t0w1 bank t0w2"), read_use("bank", "t0w1 bank t0w3"),
-                          read_use("bank", "t0w2 bank t0w1"), read_use("bank", "t0w1 unknown bank")};
-    bigrams table;
-    bigrams_gather(&table, planted(), uses, COUNT_OF(uses));
-    CU_ASSERT(table.count == 1);
-    for (size_t i = 0; i < COUNT_OF(uses); i++) {
-        bigram_pair found = bigrams_find(&table, &uses[i]);
-        CU_ASSERT(found.sides[0] == (i < 2 ? 0 : BIGRAM_NONE) && found.sides[1] == BIGRAM_NONE);
-    }
 }
 
 static void a_rare_sense_is_found_and_an_unused_one_is_dropped(void)
@@ -452,162 +349,9 @@ static void a_changepoint_falls_between_days_where_the_rate_changes(void)
     CU_ASSERT(changepoint_find(trials, 100, TIME_MIN, 51).evidence == 0);
 }
 
-static void no_two_examples_are_copies(void)
-{
-    rng random = {3};
-    use_context uses[5] = {use_in(&random, "bank", 1), use_in(&random, "bank", 1),
-                           use_in(&random, "bank", 0)};
-    uses[3] = uses[4] = uses[0];
-    uses[4].words[0] = term_of("t1w29");
-    uint32_t chosen[5];
-    REQUIRE(examples_choose(uses, (float[]){0.9f, 0.5f, 0, 0.8f, 0.8f}, 5, chosen, 5) == 2);
-    CU_ASSERT(chosen[0] == 0 && chosen[1] == 1);
-}
-
-static void a_context_has_its_places_and_casing(void)
-{
-    use_context c = read_use("bank", "Some t0w1 unknown Banks t0w2 here");
-    REQUIRE(c.word_count == 2);
-    CU_ASSERT(c.typed == CASING_CAPITAL && c.places[0] == -2 && c.places[1] == 1);
-    CU_ASSERT(read_use("bank", "Some banks and a Bank").typed == CASING_CAPITAL);
-    CU_ASSERT(read_use("bank", "Some bank here").typed == CASING_LOWER);
-    CU_ASSERT(read_use("bank", "Over there. Bank here").typed == CASING_UNKNOWN);
-    CU_ASSERT(read_use("bank", "The Bank of a Headline").typed == CASING_UNKNOWN);
-    CU_ASSERT(read_use("bank", "all in lower bank case").typed == CASING_UNKNOWN);
-    c = read_use("west_bank", "bank t0w1 west-bank");
-    CU_ASSERT(c.word_count == 2 && c.places[1] == -1);
-    CU_ASSERT(read_use("bank", "t0w1 bankrupt").word_count == 1 && read_use("bank", "").word_count == 0);
-}
-
-static void a_context_is_the_same_alone_as_in_its_story(void)
-{
-    use_context alone = read_use("bank", "The t0w1, bank t0w2."),
-                within = read_use("bank", "So t1w1. The t0w1, bank t0w2. So t1w2.");
-    CU_ASSERT(within.word_count == 2 && within.fingerprint == alone.fingerprint);
-    CU_ASSERT(alone.joined[LEFT] == 0 && alone.joined[RIGHT] == 1);
-    CU_ASSERT(read_use("bank", "The bank t0w1 t0w2.").fingerprint != alone.fingerprint);
-}
-
-static void forms_are_regular_inflections(void)
-{
-    static const char *const related[][2] = {
-        {"tie", "tying"}, {"tied", "tie"}, {"bat", "batted"}, {"city", "cities"}, {"box", "boxes"}};
-    static const char *const unrelated[][2] = {{"bat", "batter"}, {"a", "as"}, {"bar", "bares"}, {"", "s"}};
-    for (size_t i = 0; i < COUNT_OF(related); i++)
-        CU_ASSERT(forms_related(span_of(related[i][0]), span_of(related[i][1])));
-    for (size_t i = 0; i < COUNT_OF(unrelated); i++)
-        CU_ASSERT(!forms_related(span_of(unrelated[i][0]), span_of(unrelated[i][1])));
-    uint32_t forms[FORMS_MAX];
-    CU_ASSERT(forms_find(planted(), term_of("bank"), forms) == 1 && forms[0] == term_of("banks"));
-}
-
-static void neighbours_share_the_topic(void)
-{
-    ranked near[10];
-    ranking best = {near, COUNT_OF(near), 0};
-    float target[DIMENSIONS_MAX];
-    lexicon_unit_vector(planted(), term_of("t8w3"), target);
-    neighbours_of_vector(planted(), target, term_of("t8w3"), &best);
-    for (size_t i = 0; i < COUNT_OF(near); i++)
-        CU_ASSERT(topic_of(near[i].id) == 8 && near[i].id != term_of("t8w3"));
-}
-
-static void an_atom_page_matches_the_plain_formula(void)
-{
-    lexicon two = *planted(), *lex = &two;
-    float rows[2][SIZE];
-    memcpy(rows[0], lexicon_atom(lex, lex->code_atoms[term_of("t8w3") * CODE_SIZE]), sizeof rows[0]);
-    lexicon_direction(lex, term_of("f5"), rows[1]);
-    two.atoms = rows[0];
-    uint32_t atoms[] = {0, 1};
-    atom_page pages[2];
-    atom_browser_describe(lex, atoms, 2, pages);
-    double total = 0, top = 0;
-    for (uint32_t term = 0; term < lex->term_count; term++) {
-        float direction[SIZE];
-        lexicon_direction(lex, term, direction);
-        double odds = sqrt(1.0 + lex->counts[term]) * context_weight(lex, term) *
-                      exp(sqrt(SIZE) * vector_dot(direction, lexicon_atom(lex, atoms[0]), SIZE));
-        total += odds;
-        top = fmax(top, odds);
-    }
-    CU_ASSERT_DOUBLE_EQUAL(pages[0].probabilities[0], top / total, 1e-4);
-    CU_ASSERT(topic_of(pages[0].words[0].id) == 8 && !pages[0].junk && pages[1].junk);
-}
-
-static void meta_atoms_recover_planted_groups_of_atoms(void)
-{
-    enum { GROUPS = 4, ATOMS = 80 };
-    lexicon lex = *planted();
-    float *atoms = NEW(float, ATOMS *SIZE);
-    uint64_t ids[ATOMS];
-    rng random = {2};
-    for (size_t a = 0; a < ATOMS; a++) {
-        ids[a] = a + 1;
-        for (size_t d = 0; d < SIZE; d++)
-            atoms[a * SIZE + d] = topics[8 + a % GROUPS][d] + rng_normal(&random) / sqrtf(SIZE);
-        vector_normalise(atoms + a * SIZE, SIZE);
-    }
-    lex.atoms = atoms;
-    lex.atom_ids = ids;
-    lex.atom_count = ATOMS;
-    meta_atoms m = meta_atoms_learn(&lex);
-    atom_page *pages = NEW(atom_page, m.count);
-    meta_atoms_describe(&lex, &m, pages);
-    size_t right = 0;
-    for (size_t a = 0; a < ATOMS; a++)
-        right += topic_of(pages[m.parents[a * ATLAS_PARENTS]].words[0].id) == 8 + a % GROUPS;
-    CU_ASSERT(m.count == 8 && right == ATOMS);
-    meta_atoms_free(&m);
-    free(pages);
-    free(atoms);
-}
-
-/* The comet is used in topic 9, of which its vector knows nothing. */
-static size_t comet_witnesses(void *state, uint32_t term, use_context *out)
-{
-    size_t count = term == term_of("comet") ? 100 : 0;
-    for (size_t i = 0; i < count; i++)
-        out[i] = use_in(state, "comet", i % 2 ? 2 : 9);
-    return count;
-}
-
-static bool picks_first(const lineup_panel *p, judge j, uint32_t suspects_as_bits)
-{
-    for (size_t i = 0; i < p->guilty_count; i++)
-        suspects_as_bits ^= 1u << p->picks[j][i];
-    return suspects_as_bits == 0;
-}
-
-static void the_lineup_uses_forms_and_company(void)
-{
-    enum { BANK = 100, COMET };
-    suspect suspects[STORY_TOPICS];
-    for (unsigned t = 0; t < STORY_TOPICS; t++) {
-        suspects[t] = (suspect){.owner = t < 2 || t == 7    ? BANK
-                                         : t == 2 || t == 9 ? COMET
-                                                            : t,
-                                .clue_count = 8};
-        for (unsigned i = 0; i < 8; i++)
-            suspects[t].clues[i] = FILLERS + (20 + i) * STORY_TOPICS + t;
-    }
-    rng random = {1};
-    lineup *l = lineup_new(planted(), suspects, STORY_TOPICS, comet_witnesses, &random);
-    lineup_panel p;
-    lineup_study(l, term_of("bank"), BANK);
-    lineup_parade(l, 8, &random, &p);
-    CU_ASSERT(p.count == 8 && p.guilty_count == 3 && picks_first(&p, JUDGE_USES, 1 << 0 | 1 << 1 | 1 << 7));
-    CU_ASSERT(p.picks[JUDGE_VECTOR][0] == 0 && picks_first(&p, JUDGE_PAPER, 1 << 0 | 1 << 1 | 1 << 7));
-    lineup_study(l, term_of("comet"), COMET);
-    lineup_parade(l, 20, &random, &p);
-    CU_ASSERT(p.count == STORY_TOPICS && picks_first(&p, JUDGE_USES, 1 << 2 | 1 << 9));
-    lineup_free(l);
-}
-
 SUITE(CASE(two_meanings_give_two_senses), CASE(one_meaning_gives_one_sense_though_its_topic_has_twin_atoms),
       CASE(two_subjects_are_one_sense_if_the_same_words_serve_in_both),
       CASE(the_plural_lends_evidence_but_has_no_sense_of_its_own),
-      CASE(bigrams_are_repeated_neighbours_on_one_side),
       CASE(a_rare_sense_is_found_and_an_unused_one_is_dropped), CASE(vectors_alone_give_the_senses),
       CASE(a_meaning_that_was_never_met_gets_no_sense), CASE(a_mixed_context_is_tagged_with_doubt),
       CASE(a_sense_that_came_late_has_an_onset), CASE(a_review_keeps_ids_adds_senses_and_drops_none),
@@ -616,8 +360,4 @@ SUITE(CASE(two_meanings_give_two_senses), CASE(one_meaning_gives_one_sense_thoug
       CASE(a_lesson_splits_a_sense_and_undoing_it_joins_them_again),
       CASE(a_lesson_names_a_known_meaning_and_adds_an_unknown_one),
       CASE(a_label_has_phrases_first_and_no_word_twice), CASE(a_damaged_lexeme_is_refused_or_safe_to_use),
-      CASE(an_id_is_read_as_it_is_spelt), CASE(a_changepoint_falls_between_days_where_the_rate_changes),
-      CASE(no_two_examples_are_copies), CASE(a_context_has_its_places_and_casing),
-      CASE(a_context_is_the_same_alone_as_in_its_story), CASE(forms_are_regular_inflections),
-      CASE(neighbours_share_the_topic), CASE(an_atom_page_matches_the_plain_formula),
-      CASE(meta_atoms_recover_planted_groups_of_atoms), CASE(the_lineup_uses_forms_and_company));
+      CASE(an_id_is_read_as_it_is_spelt), CASE(a_changepoint_falls_between_days_where_the_rate_changes));
